@@ -1,0 +1,3 @@
+if(STATELENS_WINDOW)
+    add_subdirectory(window)
+endif()

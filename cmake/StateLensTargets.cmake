@@ -1,0 +1,26 @@
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without this sloppiness ccache skips every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE_PROGRAM})
+endif()
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${STATELENS_WERROR}>:-Werror>)
+
+# Makes the library statelens_NAME from the folder NAME under the current one. Its headers are included as
+# "NAME/file.h" through a link that only its dependants can see, so an include against the layering does not compile.
+function(statelens_library name)
+    cmake_parse_arguments(ARG "" "FOLDER" "PUBLIC;PRIVATE" ${ARGN})
+    if(NOT ARG_FOLDER)
+        set(ARG_FOLDER ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+    endif()
+    set(include_root ${PROJECT_BINARY_DIR}/include/statelens_${name})
+    file(MAKE_DIRECTORY ${include_root})
+    file(CREATE_LINK ${ARG_FOLDER} ${include_root}/${name} SYMBOLIC)
+
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDER}/*.cpp ${ARG_FOLDER}/*.h)
+    add_library(statelens_${name} STATIC ${sources})
+    set_target_properties(statelens_${name} PROPERTIES LINKER_LANGUAGE CXX)
+    target_include_directories(statelens_${name} PUBLIC ${include_root})
+    target_link_libraries(statelens_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()

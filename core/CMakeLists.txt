@@ -1,0 +1,21 @@
+find_package(CURL REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(SentencePiece REQUIRED IMPORTED_TARGET sentencepiece)
+
+# Each library may depend only on those above it.
+statelens_library(support PUBLIC nlohmann_json::nlohmann_json Threads::Threads PRIVATE OpenSSL::Crypto)
+statelens_library(corpus PUBLIC statelens_support)
+statelens_library(worlds PUBLIC statelens_corpus)
+statelens_library(formats PUBLIC statelens_corpus PRIVATE statelens_worlds)
+statelens_library(text PUBLIC statelens_support PRIVATE PkgConfig::PCRE2 PkgConfig::SentencePiece)
+statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models)
+statelens_library(evaluation PUBLIC statelens_training)
+statelens_library(studies PUBLIC statelens_evaluation)
+statelens_library(workspace PUBLIC statelens_studies PRIVATE CURL::libcurl)
+statelens_library(runners PUBLIC statelens_workspace)
+
+target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(statelens_models PRIVATE <ATen/ATen.h> <torch/csrc/autograd/custom_function.h>)

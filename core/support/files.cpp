@@ -1,0 +1,160 @@
+#include "support/files.h"
+
+#include "support/error.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <random>
+#include <system_error>
+
+namespace statelens {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view temporaryPrefix = ".partial-";
+
+[[noreturn]] void throwSystemError(const fs::path& file) {
+    throw FileError(file, std::generic_category().message(errno));
+}
+
+struct stat statusOf(const FileDescriptor& descriptor, const fs::path& file) {
+    struct stat status {};
+    if (fstat(descriptor.get(), &status) != 0) {
+        throwSystemError(file);
+    }
+    if (S_ISDIR(status.st_mode)) {
+        throw FileError(file, "is a folder, not a file");
+    }
+    return status;
+}
+
+fs::path temporaryBeside(const fs::path& file) {
+    createFolders(file.parent_path());
+    return file.parent_path() / concat(temporaryPrefix, std::random_device()(), "-", file.filename().string());
+}
+
+} // namespace
+
+std::string readFile(const fs::path& file) {
+    const FileDescriptor descriptor(file, O_RDONLY);
+    const auto requireWithinLimit = [&](std::uint64_t size) {
+        if (size > maxTextFileBytes) {
+            throw FileError(file, "is larger than the limit of " + formatBytes(maxTextFileBytes));
+        }
+    };
+    const auto statedSize = static_cast<std::size_t>(statusOf(descriptor, file).st_size);
+    requireWithinLimit(statedSize);
+
+    // Read to the end, since a pipe states no size.
+    std::string content;
+    content.reserve(statedSize);
+    std::string block(1 << 16, '\0');
+    while (const auto count = read(descriptor.get(), block.data(), block.size())) {
+        if (count > 0) {
+            content.append(block, 0, count);
+            requireWithinLimit(content.size());
+        } else if (errno != EINTR) {
+            throwSystemError(file);
+        }
+    }
+    return content;
+}
+
+void writeFileAtomically(const fs::path& file, std::string_view content) {
+    // Renaming would replace a device or a pipe, such as /dev/stdout, instead of writing to it.
+    if (std::error_code ignored; fs::is_other(file, ignored)) {
+        FileDescriptor(file, O_WRONLY).write(content);
+        return;
+    }
+    AtomicFile output(file);
+    output.write(content);
+    output.commit();
+}
+
+void appendToFile(const fs::path& file, std::string_view content) {
+    FileDescriptor(file, O_WRONLY | O_CREAT | O_APPEND).write(content);
+}
+
+void createFolders(const fs::path& folder) {
+    std::error_code failure;
+    if (!folder.empty() && !fs::create_directories(folder, failure) && failure) {
+        throw FileError(folder, "cannot create the folder: " + failure.message());
+    }
+}
+
+FileDescriptor::FileDescriptor(fs::path file, int flags)
+    : file_(std::move(file)), descriptor_(open(file_.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0) {
+        throwSystemError(file_);
+    }
+}
+
+FileDescriptor::~FileDescriptor() {
+    close(descriptor_);
+}
+
+void FileDescriptor::write(std::string_view bytes) const {
+    while (!bytes.empty()) {
+        const auto count = ::write(descriptor_, bytes.data(), bytes.size());
+        if (count >= 0) {
+            bytes.remove_prefix(count);
+        } else if (errno != EINTR) {
+            throwSystemError(file_);
+        }
+    }
+}
+
+bool FileDescriptor::tryLock() const {
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) {
+        return true;
+    }
+    if (errno != EWOULDBLOCK) {
+        throwSystemError(file_);
+    }
+    return false;
+}
+
+AtomicFile::AtomicFile(fs::path file)
+    : file_(std::move(file)), temporary_(temporaryBeside(file_)), descriptor_(temporary_, O_WRONLY | O_CREAT | O_EXCL) {
+}
+
+AtomicFile::~AtomicFile() {
+    unlink(temporary_.c_str());
+}
+
+void AtomicFile::commit() {
+    if (fsync(descriptor_.get()) != 0 || rename(temporary_.c_str(), file_.c_str()) != 0) {
+        throwSystemError(file_);
+    }
+}
+
+void AtomicFile::removeLeftovers(const fs::path& folder) {
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.path().filename().string().starts_with(temporaryPrefix)) {
+            unlink(entry.path().c_str());
+        }
+    }
+}
+
+MappedFile::MappedFile(const fs::path& file) {
+    const FileDescriptor descriptor(file, O_RDONLY);
+    size_ = statusOf(descriptor, file).st_size;
+    if (size_ > 0) {
+        address_ = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor.get(), 0);
+        if (address_ == MAP_FAILED) {
+            throwSystemError(file);
+        }
+    }
+}
+
+MappedFile::~MappedFile() {
+    if (size_ > 0) {
+        munmap(address_, size_);
+    }
+}
+
+} // namespace statelens

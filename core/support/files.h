@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace statelens {
+
+inline constexpr std::uint64_t maxTextFileBytes = 2'000'000'000;
+
+/// Every function here throws a FileError that names the file and the system's reason.
+std::string readFile(const std::filesystem::path& file);
+/// Creates missing folders. Readers see the old content or the new, never a part.
+void writeFileAtomically(const std::filesystem::path& file, std::string_view content);
+void appendToFile(const std::filesystem::path& file, std::string_view content);
+void createFolders(const std::filesystem::path& folder);
+
+class FileDescriptor {
+public:
+    FileDescriptor(std::filesystem::path file, int flags);
+    ~FileDescriptor();
+    FileDescriptor(const FileDescriptor&) = delete;
+    FileDescriptor& operator=(const FileDescriptor&) = delete;
+
+    int get() const { return descriptor_; }
+    void write(std::string_view bytes) const;
+    /// Takes an exclusive lock until this object or its process ends. False if someone else holds it.
+    bool tryLock() const;
+
+private:
+    std::filesystem::path file_;
+    int descriptor_;
+};
+
+/// A file written in pieces beside its destination, which it replaces on commit(). Without that, nothing is left.
+class AtomicFile {
+public:
+    explicit AtomicFile(std::filesystem::path file);
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+
+    void write(std::string_view bytes) { descriptor_.write(bytes); }
+    void commit();
+
+    /// Removes what killed writers left under a folder that nobody else is writing to.
+    static void removeLeftovers(const std::filesystem::path& folder);
+
+private:
+    std::filesystem::path file_;
+    std::filesystem::path temporary_;
+    FileDescriptor descriptor_;
+};
+
+class MappedFile {
+public:
+    explicit MappedFile(const std::filesystem::path& file);
+    ~MappedFile();
+    MappedFile(const MappedFile&) = delete;
+    MappedFile& operator=(const MappedFile&) = delete;
+
+    std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
+
+private:
+    void* address_ = nullptr;
+    std::size_t size_ = 0;
+};
+
+} // namespace statelens

@@ -1,0 +1,81 @@
+#include "support/json.h"
+
+#include "support/files.h"
+#include "support/text_file.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+std::string_view after(std::string_view text, std::string_view marker) {
+    const auto position = text.find(marker);
+    return position == std::string_view::npos ? text : text.substr(position + marker.size());
+}
+
+} // namespace
+
+std::string describe(const Json::exception& failure) {
+    return std::string(after(failure.what(), "] "));
+}
+
+Json parseJson(std::string_view text, const std::filesystem::path& file, std::size_t firstLine) {
+    // Copying and writing a value recurse, so unbounded nesting would overflow the stack.
+    const auto limitDepth = [&](int depth, Json::parse_event_t, Json&) {
+        if (depth > maxJsonDepth) {
+            throw FileError(file, firstLine, concat("JSON is nested deeper than the limit of ", maxJsonDepth));
+        }
+        return true;
+    };
+    try {
+        return Json::parse(text, limitDepth);
+    } catch (const Json::parse_error& failure) {
+        const auto before = text.substr(0, failure.byte > 0 ? failure.byte - 1 : 0);
+        throw FileError(file, firstLine + std::ranges::count(before, '\n'),
+                        concat("invalid JSON: ", after(failure.what(), " - ").substr(0, 200)));
+    } catch (const Json::exception& failure) {
+        throw FileError(file, firstLine, "invalid JSON: " + describe(failure));
+    }
+}
+
+Json readJsonFile(const std::filesystem::path& file) {
+    return parseJson(readTextFile(file), file);
+}
+
+void writeJsonFile(const std::filesystem::path& file, const Json& value) {
+    writeFileAtomically(file, value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+std::string toJsonLine(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void forEachJsonLine(const std::filesystem::path& file, const std::function<void(const Json&)>& visit) {
+    const std::string text = readTextFile(file);
+    for (const Line& line : nonBlankLines(text)) {
+        const Json value = parseJson(line.text, file, line.number);
+        try {
+            visit(value);
+        } catch (const Json::exception& failure) {
+            throw FileError(file, line.number, describe(failure));
+        } catch (const Error& failure) {
+            throw FileError(file, line.number, failure.what());
+        }
+    }
+}
+
+void readVersionedFile(const std::filesystem::path& file, int newestVersion,
+                       const std::function<void(const Json&)>& read) {
+    const Json value = readJsonFile(file);
+    try {
+        if (const int version = value.at("version"); version > newestVersion) {
+            throw FileError(file, concat("has format version ", version, ", but this StateLens reads up to version ",
+                                         newestVersion, "; open it with a newer release"));
+        }
+        read(value);
+    } catch (const Json::exception& failure) {
+        throw FileError(file, "is damaged: " + describe(failure));
+    }
+}
+
+} // namespace statelens

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <locale>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace statelens {
+
+/// The parts, streamed one after another.
+template <typename... Parts>
+std::string concat(const Parts&... parts) {
+    std::ostringstream stream;
+    stream.imbue(std::locale::classic());
+    (stream << ... << parts);
+    return stream.str();
+}
+
+std::string_view trim(std::string_view text);
+/// Keeps empty pieces.
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string asciiLower(std::string_view text);
+
+std::string formatFixed(double value, int decimals);
+/// "45 s", "3 min 20 s" or "2 h 05 min".
+std::string formatDuration(double seconds);
+/// "558 MB", in powers of 1,000.
+std::string formatBytes(std::uint64_t bytes);
+
+} // namespace statelens

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "corpus/corpus.h"
+#include "support/random.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace statelens {
+
+enum class Verdict { Coherent, Incoherent, Unreadable };
+
+/// "coherent", "incoherent" or "unreadable".
+std::string_view nameOf(Verdict verdict);
+
+struct Judgement {
+    Verdict verdict = Verdict::Unreadable;
+    std::string reason;
+    std::optional<State> state; ///< after the sentence, where known
+};
+
+enum class Strictness { Forgiving, Strict };
+
+struct StateCandidate {
+    std::string phrase; ///< as statePhrases() words it
+    State facts;        ///< canonical
+};
+
+struct EntityCandidates {
+    std::string entity;
+    std::vector<StateCandidate> candidates;
+};
+
+struct ParsedState {
+    State facts; ///< canonical
+    std::size_t unparsablePhrases = 0;
+};
+
+/// A domain's rules. Implementations hold no mutable state, so threads can share them.
+class World {
+public:
+    virtual ~World() = default;
+
+    virtual std::string name() const = 0;
+
+    /// The steps at which a context that is trained on or evaluated ends.
+    virtual std::vector<std::size_t> contextSteps(const Transcript& transcript) const = 0;
+    /// What a model reads: steps 0 to `step`.
+    virtual std::string contextText(const Transcript& transcript, std::size_t step) const = 0;
+
+    /// A state in words, in the domain's fixed order. Its text is these phrases joined by phraseDelimiter() and a space.
+    virtual std::vector<std::string> statePhrases(const State& state) const = 0;
+    virtual std::string phraseDelimiter() const = 0;
+    /// The inverse, for phrases in any order.
+    virtual ParsedState parseState(std::string_view text) const = 0;
+    /// The form in which states are compared: without what their wording leaves out, such as a beaker's layer order.
+    virtual State canonical(const State& state) const = 0;
+    /// Whether one entity's facts say that it holds nothing.
+    virtual bool isEmpty(const State& entityFacts) const = 0;
+    /// Every state of every entity, in the fixed order; or nothing where states cannot be listed.
+    virtual const std::vector<EntityCandidates>& stateCandidates() const;
+
+    /// Whether the four functions below work. Without a simulator they throw an Error, except that vary() copies.
+    virtual bool hasSimulator() const;
+    /// Judges the sentence as the one that follows `step`.
+    virtual Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
+                            Strictness strictness) const;
+    /// One sentence for each distinct state that can follow `step`.
+    virtual std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const;
+    /// A new transcript with gold states and no id.
+    virtual Transcript generate(Random& random) const;
+    /// The same wording in a slightly different world, with states to match and the same annotated steps.
+    virtual Transcript vary(const Transcript& transcript, Random& random) const;
+};
+
+std::vector<std::string> domainNames();
+/// Throws an Error that lists the domains.
+const World& worldNamed(std::string_view domain);
+/// Throws an Error if the corpus is empty or mixes domains.
+const World& worldOf(const Corpus& corpus);
+
+/// Every context of the corpus, in order.
+std::vector<Example> examplesOf(const Corpus& corpus, const World& world);
+/// Transcript i depends only on the seed and i, so a longer corpus extends a shorter one.
+std::vector<Transcript> generateTranscripts(const World& world, std::size_t count, std::uint64_t seed);
+
+} // namespace statelens
