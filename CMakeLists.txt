@@ -23,7 +23,7 @@ include(StateLensTargets)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
-find_package(LibTorch 2.7 REQUIRED)
+find_package(LibTorch 2.9 REQUIRED)
 
 add_subdirectory(core)
 if(STATELENS_WINDOW)

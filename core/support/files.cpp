@@ -3,7 +3,6 @@
 #include "support/error.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -109,13 +108,22 @@ void FileDescriptor::write(std::string_view bytes) const {
 }
 
 bool FileDescriptor::tryLock() const {
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) {
+    flock wholeFile{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    if (fcntl(descriptor_, F_OFD_SETLK, &wholeFile) == 0) {
         return true;
     }
-    if (errno != EWOULDBLOCK) {
+    if (errno != EAGAIN && errno != EACCES) {
         throwSystemError(file_);
     }
     return false;
+}
+
+bool FileDescriptor::isLockedElsewhere() const {
+    flock wholeFile{.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    if (fcntl(descriptor_, F_OFD_GETLK, &wholeFile) != 0) {
+        throwSystemError(file_);
+    }
+    return wholeFile.l_type != F_UNLCK;
 }
 
 AtomicFile::AtomicFile(fs::path file)

@@ -27,6 +27,8 @@ public:
     void write(std::string_view bytes) const;
     /// Takes an exclusive lock until this object or its process ends. False if someone else holds it.
     bool tryLock() const;
+    /// Asks without taking the lock, so that looking never gets in a writer's way.
+    bool isLockedElsewhere() const;
 
 private:
     std::filesystem::path file_;

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "support/json.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace statelens {
+
+/// One example's part in a metric, which is the sum of the amounts over the sum of the counts.
+struct MetricRow {
+    std::string transcript;
+    std::size_t step = 0;
+    double amount = 0;
+    double count = 1;
+};
+
+struct Metric {
+    std::string name;
+    double value = 0;
+    double low = 0; ///< a 95% interval, from resampling transcripts
+    double high = 0;
+    std::size_t n = 0; ///< the sum of the rows' counts
+    std::optional<double> baseline;
+    std::string note;
+    std::vector<MetricRow> rows;
+};
+
+/// The rows of a transcript must be adjacent, and their counts must not all be zero.
+Metric summarise(std::string name, std::vector<MetricRow> rows);
+double ratioOf(const std::vector<MetricRow>& rows);
+
+struct Evaluation {
+    std::vector<Metric> metrics;
+    std::size_t contexts = 0;
+    std::size_t overlongContexts = 0;
+
+    /// Null if it was not computed.
+    const Metric* find(const std::string& name) const;
+};
+
+Json toJson(const Evaluation& evaluation, bool withRows);
+void writeEvaluation(const std::filesystem::path& file, const Evaluation& evaluation);
+Evaluation readEvaluation(const std::filesystem::path& file);
+
+} // namespace statelens

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace statelens {
+
+/// With Bf16, matrix products and attention take bf16; weights, norms, losses and the optimiser stay in fp32.
+enum class Precision { Fp32, Bf16 };
+
+struct DeviceInfo {
+    std::string name;        ///< "cpu" or "cuda:N"
+    std::string description; ///< the maker's name for it
+    std::uint64_t totalMemory = 0;
+    std::uint64_t usedMemory = 0; ///< by this process
+    bool hasBf16Instructions = false;
+
+    bool isGpu() const { return name != "cpu"; }
+};
+
+/// Where and how a model computes.
+struct Compute {
+    std::string device = "auto";
+    Precision precision = Precision::Fp32;
+    /// Runs the GPU's code path on the CPU too, so that it can be checked where there is no GPU.
+    bool portableKernels = false;
+};
+
+/// The CPU, then each GPU. The first call loads CUDA where there is a driver, which can take a second.
+std::vector<DeviceInfo> availableDevices();
+/// "auto" is the first GPU, or else the CPU; "cuda" is the first GPU. A missing device is an Error that says why.
+DeviceInfo findDevice(const std::string& name);
+/// Why availableDevices() lists no GPU; empty when it does.
+std::string whyNoGpu();
+
+std::string libTorchVersion();
+int cpuThreads();
+/// Call before any model is made.
+void setCpuThreads(int count);
+
+} // namespace statelens

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "models/model.h"
+#include "support/task.h"
+
+#include <optional>
+
+namespace statelens {
+
+/// One summand of the objective: `weight` times the mean loss over the batch's tokens of this term.
+struct LossTerm {
+    DecoderRole decoder = DecoderRole::Main;
+    double weight = 1;
+    TokenIds bannedWhenMeasuring;
+};
+
+struct Target {
+    std::size_t term = 0;
+    TokenIds labels;
+};
+
+/// A source is encoded once for all of its targets.
+struct TrainingExample {
+    TokenIds source;
+    std::vector<Target> targets;
+};
+
+struct TermLoss {
+    double sum = 0;
+    std::int64_t tokens = 0;
+
+    double mean() const { return sum / static_cast<double>(tokens); }
+};
+
+struct LearnerOptions {
+    std::vector<LossTerm> terms;
+    /// A frozen encoder runs without dropout, and its encodings are kept up to `encodingCacheBytes`.
+    bool freezeEncoder = false;
+    std::uint64_t encodingCacheBytes = 0;
+    std::optional<double> dropout; ///< replaces all of the model's own rates
+    double weightDecay = 0;
+    double clipNorm = 0;     ///< 0 does not clip
+    std::size_t pieces = 1;  ///< a batch is run in this many parts, whose gradients add up to the whole batch's
+    std::size_t maxPieceTokens = 0; ///< more source tokens in a part count as running out of memory; 0 for no limit
+};
+
+/// Trains a model with AdamW. Only the decoders that the terms name, and the encoder unless frozen, change.
+class Learner {
+public:
+    Learner(Model& model, LearnerOptions options);
+    ~Learner();
+
+    /// One optimiser step, which does not wait for a GPU. `random` draws the dropout masks. A stop throws Cancelled
+    /// and leaves the weights as they were. When memory runs out, it uses more pieces and gives a notice.
+    void step(std::span<const TrainingExample> batch, double learningRate, Random random, const Task& task);
+    /// Each term's loss over the steps since the last call.
+    std::vector<TermLoss> takeLosses();
+    /// Each term's loss without dropout or learning.
+    std::vector<TermLoss> measure(std::span<const TrainingExample> batch, std::stop_token stop = {});
+
+    /// The trained weights and the optimiser's state, by name, with the caller's note, in one file.
+    void saveCheckpoint(const std::filesystem::path& file, const std::string& note) const;
+    /// Returns the note.
+    std::string loadCheckpoint(const std::filesystem::path& file);
+
+private:
+    class Implementation;
+    std::unique_ptr<Implementation> implementation_;
+};
+
+} // namespace statelens

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/model.h"
+
+#include <string>
+#include <vector>
+
+namespace statelens {
+
+enum class SourceKind { Context, MaskedContext };
+
+enum class TargetKind {
+    Context,
+    NextSentence,
+    State,
+    MarkedState,           ///< [START] state [END]
+    SometimesStateThenNext ///< with probability p the marked state, then the next sentence
+};
+
+enum class TermWeight { One, StateWeight, OneMinusStateWeight };
+
+struct MethodTerm {
+    std::string name; ///< as logged: "text", "state", "joint" or "denoise"
+    TargetKind target;
+    DecoderRole decoder = DecoderRole::Main;
+    TermWeight weight = TermWeight::One;
+};
+
+/// A method is data for the one training loop.
+struct Method {
+    std::string name;
+    std::string summary;
+    SourceKind source = SourceKind::Context;
+    std::vector<MethodTerm> terms;
+    bool freezesEncoder = false;
+    /// Said when the method starts from a model that is not a run; empty if that is ordinary.
+    std::string noticeWithoutParent;
+
+    /// The term that teaches states, or null.
+    const MethodTerm* stateTerm() const;
+    bool teachesText() const;
+    bool usesMarkers() const;
+};
+
+const std::vector<Method>& methods();
+std::vector<std::string> methodNames();
+/// Throws a UsageError that lists the methods.
+const Method& methodNamed(const std::string& name);
+
+} // namespace statelens

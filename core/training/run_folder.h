@@ -1,0 +1,82 @@
+#pragma once
+
+#include "corpus/transcript.h"
+#include "models/model.h"
+#include "training/settings.h"
+
+#include <filesystem>
+#include <optional>
+
+namespace statelens {
+
+/// How a model was taught to write states.
+struct StateFormat {
+    DecoderRole decoder = DecoderRole::Main;
+    bool marked = false;
+    bool shuffled = false;
+};
+
+/// What can be asked of a run's model.
+struct Abilities {
+    bool writesText = false;
+    bool writesStateFirst = false; ///< `ras` at p = 1 never learns a sentence without a state before it
+    std::optional<StateFormat> states;
+};
+
+/// A run whose process died reads as Stopped.
+enum class RunStatus { Running, Stopped, Failed, Finished };
+
+std::string_view nameOf(RunStatus status);
+
+struct DataSource {
+    std::filesystem::path path;
+    std::string fingerprint; ///< of the transcripts used
+    std::size_t examples = 0;
+    std::size_t overlongContexts = 0; ///< these keep their end
+};
+
+struct RunRecord {
+    TrainingSettings settings;
+    std::string baseModel;         ///< `tiny` or the pretrained model that this run descends from
+    std::string parentFingerprint; ///< of the run that it started from, if any
+    std::string domain;
+    DataSource train;
+    DataSource dev;
+    Abilities abilities;
+    std::string device;
+    std::string precision;
+    std::size_t parameters = 0;
+    /// From the training set, for the metrics' baselines.
+    State commonestNontrivialState;
+    State commonestFacts;
+
+    RunStatus status = RunStatus::Running;
+    std::string message; ///< why it failed or ended
+    std::int64_t steps = 0;
+    std::int64_t bestStep = 0; ///< of the weights in the model folder
+};
+
+/// The files of a run.
+class RunFolder {
+public:
+    explicit RunFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+    const std::filesystem::path& path() const { return path_; }
+    std::filesystem::path model() const { return path_ / "model"; }
+    std::filesystem::path events() const { return path_ / "events.jsonl"; }
+    std::filesystem::path checkpoint() const { return path_ / "checkpoint.safetensors"; }
+    std::filesystem::path lock() const { return path_ / "lock"; }
+
+    bool exists() const;
+    /// True from the first evaluation on dev, or the first stop.
+    bool hasModel() const;
+    RunRecord read() const;
+    void write(const RunRecord& record) const;
+
+private:
+    std::filesystem::path recordFile() const { return path_ / "run.json"; }
+
+    std::filesystem::path path_;
+};
+
+} // namespace statelens

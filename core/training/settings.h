@@ -1,0 +1,84 @@
+#pragma once
+
+#include "support/json.h"
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace statelens {
+
+inline const std::string tinyModel = "tiny";
+
+/// Everything that decides a run besides its data. settingFields() explains each member; defaultSettings() fills them.
+struct TrainingSettings {
+    std::string method;
+    std::string model;
+    std::int64_t seed = 1;
+
+    std::int64_t maxSteps = 0;
+    std::int64_t epochs = 100;
+    std::int64_t batchSize = 24;
+    std::int64_t accumulation = 1;
+    double learningRate = 1e-5;
+    std::string schedule = "linear";
+    double warmup = 0.1;
+    double weightDecay = 0;
+    double clipNorm = 1;
+    double dropout = -1;
+
+    std::int64_t evalEvery = 0;
+    std::int64_t patience = 5;
+    std::string selectBy = "text";
+
+    double stateWeight = 0.5;
+    std::string stateOrder = "shuffled";
+    std::string layer = "gold";
+    std::int64_t trainExamples = 0;
+    std::int64_t annotations = 0;
+    bool augment = false;
+
+    std::int64_t tinyWidth = 64;
+    std::int64_t tinyEncoderLayers = 2;
+    std::int64_t tinyDecoderLayers = 2;
+
+    std::string precision = "auto";
+    std::string device = "auto";
+    std::int64_t logEvery = 10;
+    std::int64_t checkpointSeconds = 120;
+    std::int64_t encodingCacheMb = 6000;
+
+    bool operator==(const TrainingSettings&) const = default;
+};
+
+/// Describes a setting once for the command line, the window's form and stored files.
+struct SettingField {
+    std::string name; ///< the flag without its dashes, and the JSON key
+    std::string label;
+    std::string help;
+    std::variant<std::int64_t TrainingSettings::*, double TrainingSettings::*, bool TrainingSettings::*,
+                 std::string TrainingSettings::*>
+        member;
+    double minimum = 0;
+    double maximum = 0;
+    std::vector<std::string> choices; ///< empty for free text
+    bool mayChangeOnResume = false;
+};
+
+const std::vector<SettingField>& settingFields();
+
+/// "laptop", "latent-state" and "baked-in".
+const std::vector<std::string>& recipeNames();
+/// `model` is as in TrainingSettings. Without a recipe, `tiny` and runs made from it get "laptop", and a pretrained
+/// model gets the recipe of the method's paper. Reads the disk if `model` is a run.
+TrainingSettings defaultSettings(const std::string& method, const std::string& model, std::string recipe = {});
+
+/// Throws a UsageError that names the setting.
+void validate(const TrainingSettings& settings);
+
+Json toJson(const TrainingSettings& settings);
+/// Keys that are absent keep their value in `base`. An unknown key is a UsageError.
+TrainingSettings settingsFromJson(const Json& json, TrainingSettings base = {});
+
+} // namespace statelens
