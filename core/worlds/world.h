@@ -57,6 +57,8 @@ public:
     virtual ParsedState parseState(std::string_view text) const = 0;
     /// The form in which states are compared: without what their wording leaves out, such as a beaker's layer order.
     virtual State canonical(const State& state) const = 0;
+    /// Throws an Error that names the first fact that this domain cannot have.
+    virtual void checkState(const State& state) const;
     /// Whether one entity's facts say that it holds nothing.
     virtual bool isEmpty(const State& entityFacts) const = 0;
     /// Every state of every entity, in the fixed order; or nothing where states cannot be listed.

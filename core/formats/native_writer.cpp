@@ -1,0 +1,48 @@
+#include "formats/formats.h"
+#include "support/json.h"
+
+namespace statelens {
+namespace {
+
+void addOtherFields(Json& object, const std::string& otherFields) {
+    if (!otherFields.empty()) {
+        object.update(Json::parse(otherFields));
+    }
+}
+
+Json toJson(const Step& step) {
+    Json object{{"text", step.text}};
+    for (const auto& [layer, state] : step.states) {
+        Json& facts = object["states"][layer] = Json::array();
+        for (const Fact& fact : state) {
+            facts.push_back(Json::array({fact.entity, fact.attribute, fact.value}));
+        }
+    }
+    addOtherFields(object, step.otherFields);
+    return object;
+}
+
+Json toJson(const Transcript& transcript) {
+    Json object{{"id", transcript.id}, {"domain", transcript.domain}};
+    if (!transcript.split.empty()) {
+        object["split"] = transcript.split;
+    }
+    addOtherFields(object, transcript.otherFields);
+    Json& steps = object["steps"] = Json::array();
+    for (const Step& step : transcript.steps) {
+        steps.push_back(toJson(step));
+    }
+    return object;
+}
+
+} // namespace
+
+std::string toNativeText(const std::vector<Transcript>& transcripts) {
+    std::string text;
+    for (const Transcript& transcript : transcripts) {
+        text += toJsonLine(toJson(transcript));
+    }
+    return text;
+}
+
+} // namespace statelens

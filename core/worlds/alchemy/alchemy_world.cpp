@@ -1,0 +1,125 @@
+#include "worlds/alchemy/alchemy_world.h"
+
+#include "support/error.h"
+#include "worlds/alchemy/generator.h"
+#include "worlds/alchemy/wording.h"
+
+#include <algorithm>
+#include <set>
+
+namespace statelens {
+using namespace alchemy;
+namespace {
+
+/// Every multiset of colours that fits a beaker, smallest first.
+std::vector<Beaker> allContents() {
+    std::vector<Beaker> contents(1);
+    for (std::size_t index = 0; contents[index].size() < beakerCapacity; ++index) {
+        for (const Colour colour : allColours) {
+            if (Beaker units = contents[index]; units.empty() || colour >= units.back()) {
+                units.push_back(colour);
+                contents.push_back(std::move(units));
+            }
+        }
+    }
+    return contents;
+}
+
+std::set<PlacedBeaker> canonicalBeakers(const State& state) {
+    std::set<PlacedBeaker> beakers;
+    for (const Fact& fact : state) {
+        if (auto beaker = beakerOf(fact)) {
+            std::ranges::sort(beaker->units);
+            beakers.insert(std::move(*beaker));
+        }
+    }
+    return beakers;
+}
+
+} // namespace
+
+AlchemyWorld::AlchemyWorld() {
+    const std::vector<Beaker> contents = allContents();
+    for (std::size_t position = 0; position < beakerCount; ++position) {
+        candidates_.push_back({.entity = factOf(position, {}).entity});
+        for (const Beaker& units : contents) {
+            candidates_.back().candidates.push_back({phraseOf(position, units), {factOf(position, units)}});
+        }
+    }
+}
+
+std::string AlchemyWorld::name() const {
+    return std::string(domainName);
+}
+
+std::vector<std::size_t> AlchemyWorld::contextSteps(const Transcript& transcript) const {
+    // As in the papers, the first instruction is never a target.
+    std::vector<std::size_t> steps;
+    for (std::size_t step = 1; step + 1 < transcript.steps.size(); ++step) {
+        steps.push_back(step);
+    }
+    return steps;
+}
+
+std::string AlchemyWorld::contextText(const Transcript& transcript, std::size_t step) const {
+    std::string text = transcript.steps.at(0).text;
+    for (std::size_t next = 1; next <= step; ++next) {
+        text.append(text.ends_with('.') ? " " : ". ").append(transcript.steps.at(next).text);
+    }
+    return text;
+}
+
+std::vector<std::string> AlchemyWorld::statePhrases(const State& state) const {
+    std::vector<std::string> phrases;
+    for (const PlacedBeaker& beaker : canonicalBeakers(state)) {
+        phrases.push_back(phraseOf(beaker.position, beaker.units));
+    }
+    return phrases;
+}
+
+ParsedState AlchemyWorld::parseState(std::string_view text) const {
+    ParsedState parsed;
+    for (const std::string_view phrase : split(text, phraseDelimiter())) {
+        if (const auto beaker = parsePhrase(phrase)) {
+            parsed.facts.push_back(factOf(beaker->position, beaker->units));
+        } else if (!trim(phrase).empty()) {
+            ++parsed.unparsablePhrases;
+        }
+    }
+    parsed.facts = canonical(parsed.facts);
+    return parsed;
+}
+
+State AlchemyWorld::canonical(const State& state) const {
+    State facts;
+    for (const PlacedBeaker& beaker : canonicalBeakers(state)) {
+        facts.push_back(factOf(beaker.position, beaker.units));
+    }
+    return facts;
+}
+
+void AlchemyWorld::checkState(const State& state) const {
+    std::array<bool, beakerCount> given{};
+    for (const Fact& fact : state) {
+        const auto beaker = beakerOf(fact);
+        if (!beaker) {
+            throw Error(concat("[\"", fact.entity, "\", \"", fact.attribute, "\", \"", fact.value,
+                               "\"] is not an Alchemy fact, which has \"beaker 1\" to \"beaker 7\", \"contents\", and "
+                               "\"empty\" or up to 4 of brown, green, orange, purple, red and yellow"));
+        }
+        if (std::exchange(given.at(beaker->position), true)) {
+            throw Error(fact.entity + " is given twice");
+        }
+    }
+}
+
+bool AlchemyWorld::isEmpty(const State& entityFacts) const {
+    return std::ranges::all_of(canonicalBeakers(entityFacts),
+                               [](const PlacedBeaker& beaker) { return beaker.units.empty(); });
+}
+
+Transcript AlchemyWorld::generate(Random& random) const {
+    return generateTranscript(random);
+}
+
+} // namespace statelens

@@ -1,0 +1,85 @@
+#include "worlds/generic_world.h"
+
+#include "support/strings.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+std::string phraseOf(const Fact& fact) {
+    std::string phrase = "the " + fact.attribute + " of " + fact.entity + " is " + fact.value;
+    // A semicolon inside a fact would end its phrase.
+    std::ranges::replace(phrase, ';', ',');
+    return std::string(trim(phrase));
+}
+
+/// The attribute ends at the first " of ", and the entity at the next " is ".
+std::optional<Fact> parsePhrase(std::string_view phrase) {
+    const std::string text = std::string(trim(phrase)) + ' ';
+    const auto of = text.find(" of ", 4);
+    const auto is = of == std::string::npos ? of : text.find(" is ", of + 4);
+    if (!text.starts_with("the ") || is == std::string::npos) {
+        return std::nullopt;
+    }
+    const auto part = [&](std::size_t begin, std::size_t end) {
+        return std::string(trim(std::string_view(text).substr(begin, end - begin)));
+    };
+    return Fact{part(of + 4, is), part(4, of), part(is + 4, text.size())};
+}
+
+State asSortedSet(State facts) {
+    std::ranges::sort(facts);
+    facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
+    return facts;
+}
+
+} // namespace
+
+std::vector<std::size_t> GenericWorld::contextSteps(const Transcript& transcript) const {
+    std::vector<std::size_t> steps;
+    for (std::size_t step = 0; step < transcript.steps.size(); ++step) {
+        if (step + 1 < transcript.steps.size() || !transcript.steps[step].states.empty()) {
+            steps.push_back(step);
+        }
+    }
+    return steps;
+}
+
+std::string GenericWorld::contextText(const Transcript& transcript, std::size_t step) const {
+    std::string text = transcript.steps.at(0).text;
+    for (std::size_t next = 1; next <= step; ++next) {
+        text.append(" ").append(transcript.steps.at(next).text);
+    }
+    return text;
+}
+
+std::vector<std::string> GenericWorld::statePhrases(const State& state) const {
+    std::vector<std::string> phrases;
+    std::ranges::transform(canonical(state), std::back_inserter(phrases), phraseOf);
+    return phrases;
+}
+
+ParsedState GenericWorld::parseState(std::string_view text) const {
+    ParsedState parsed;
+    for (const std::string_view phrase : split(text, phraseDelimiter())) {
+        if (auto fact = parsePhrase(phrase)) {
+            parsed.facts.push_back(std::move(*fact));
+        } else if (!trim(phrase).empty()) {
+            ++parsed.unparsablePhrases;
+        }
+    }
+    parsed.facts = asSortedSet(std::move(parsed.facts));
+    return parsed;
+}
+
+State GenericWorld::canonical(const State& state) const {
+    // Wording does not show where an attribute such as "number of legs" ends, so facts compare as they read back.
+    State facts;
+    for (const Fact& fact : state) {
+        facts.push_back(parsePhrase(phraseOf(fact)).value_or(fact));
+    }
+    return asSortedSet(std::move(facts));
+}
+
+} // namespace statelens

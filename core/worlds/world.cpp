@@ -1,0 +1,111 @@
+#include "worlds/world.h"
+
+#include "support/error.h"
+#include "worlds/alchemy/alchemy_world.h"
+#include "worlds/generic_world.h"
+
+#include <array>
+
+namespace statelens {
+namespace {
+
+const std::array<const World*, 2>& allWorlds() {
+    static const AlchemyWorld alchemy;
+    static const GenericWorld generic;
+    static const std::array<const World*, 2> worlds{&alchemy, &generic};
+    return worlds;
+}
+
+[[noreturn]] void throwNoSimulator(const World& world, std::string_view purpose) {
+    throw Error(concat("the ", world.name(), " domain has no simulator, so it cannot ", purpose));
+}
+
+} // namespace
+
+std::string_view nameOf(Verdict verdict) {
+    constexpr std::array<std::string_view, 3> names{"coherent", "incoherent", "unreadable"};
+    return names.at(static_cast<std::size_t>(verdict));
+}
+
+void World::checkState(const State& /*state*/) const {}
+
+const std::vector<EntityCandidates>& World::stateCandidates() const {
+    static const std::vector<EntityCandidates> none;
+    return none;
+}
+
+bool World::hasSimulator() const {
+    return false;
+}
+
+Judgement World::judge(const Transcript& /*transcript*/, std::size_t /*step*/, std::string_view /*sentence*/,
+                       Strictness /*strictness*/) const {
+    throwNoSimulator(*this, "judge sentences");
+}
+
+std::vector<std::string> World::validSentences(const Transcript& /*transcript*/, std::size_t /*step*/) const {
+    throwNoSimulator(*this, "list valid sentences");
+}
+
+Transcript World::generate(Random& /*random*/) const {
+    throwNoSimulator(*this, "generate transcripts");
+}
+
+Transcript World::vary(const Transcript& transcript, Random& /*random*/) const {
+    return transcript;
+}
+
+std::vector<std::string> domainNames() {
+    std::vector<std::string> names;
+    for (const World* world : allWorlds()) {
+        names.push_back(world->name());
+    }
+    return names;
+}
+
+const World& worldNamed(std::string_view domain) {
+    for (const World* world : allWorlds()) {
+        if (world->name() == domain) {
+            return *world;
+        }
+    }
+    throw Error(concat("there is no domain \"", domain, "\"; the domains are ", join(domainNames(), ", ")));
+}
+
+const World& worldOf(const Corpus& corpus) {
+    if (corpus.transcripts.empty()) {
+        throw Error("there are no transcripts");
+    }
+    const Transcript& first = corpus.transcripts.front();
+    for (const Transcript& other : corpus.transcripts) {
+        if (other.domain != first.domain) {
+            throw Error(concat("the transcripts mix domains: \"", first.id, "\" is ", first.domain, " and \"", other.id,
+                               "\" is ", other.domain));
+        }
+    }
+    return worldNamed(first.domain);
+}
+
+std::vector<Example> examplesOf(const Corpus& corpus, const World& world) {
+    std::vector<Example> examples;
+    for (std::size_t index = 0; index < corpus.transcripts.size(); ++index) {
+        for (const std::size_t step : world.contextSteps(corpus.transcripts[index])) {
+            examples.push_back({index, step});
+        }
+    }
+    return examples;
+}
+
+std::vector<Transcript> generateTranscripts(const World& world, std::size_t count, std::uint64_t seed) {
+    const Random root = Random(seed).fork("transcripts");
+    const std::string idPrefix = concat(world.name(), "-", seed, "-");
+    std::vector<Transcript> transcripts;
+    for (std::size_t index = 0; index < count; ++index) {
+        Random random = root.fork(index);
+        transcripts.push_back(world.generate(random));
+        transcripts.back().id = idPrefix + std::to_string(index + 1);
+    }
+    return transcripts;
+}
+
+} // namespace statelens
