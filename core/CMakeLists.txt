@@ -15,7 +15,14 @@ statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_t
 statelens_library(evaluation PUBLIC statelens_training)
 statelens_library(studies PUBLIC statelens_evaluation)
 statelens_library(workspace PUBLIC statelens_studies PRIVATE CURL::libcurl)
-statelens_library(runners PUBLIC statelens_workspace)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
-target_precompile_headers(statelens_models PRIVATE <ATen/ATen.h> <torch/csrc/autograd/custom_function.h>)
+target_precompile_headers(statelens_models PRIVATE <ATen/ATen.h> <ATen/Parallel.h>)
+
+set(kernel_options -ffp-contract=fast -fno-math-errno)
+set_source_files_properties(models/cpu/avx512.cpp models/cpu/avx2.cpp models/cpu/baseline.cpp
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${kernel_options}")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    set_property(SOURCE models/cpu/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -march=x86-64-v4)
+    set_property(SOURCE models/cpu/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -march=x86-64-v3)
+endif()

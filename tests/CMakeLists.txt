@@ -20,7 +20,7 @@ function(statelens_test_folder folder)
     endforeach()
 endfunction()
 
-foreach(library support corpus formats text models training evaluation studies workspace runners)
+foreach(library support corpus formats text models training evaluation studies workspace)
     statelens_test_folder(${library} statelens_${library})
 endforeach()
 statelens_test_folder(worlds statelens_worlds statelens_formats)
