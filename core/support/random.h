@@ -8,7 +8,8 @@
 
 namespace statelens {
 
-/// A SplitMix64 stream. The standard distributions differ between libraries, and a seed has to mean the same everywhere.
+/// A SplitMix64 stream. The standard distributions differ between libraries, and a seed has to mean the same
+/// everywhere.
 class Random {
 public:
     explicit Random(std::uint64_t seed) : state_(seed) {}

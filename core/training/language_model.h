@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/model.h"
-#include "training/token_codec.h"
 #include "training/run_folder.h"
+#include "training/token_codec.h"
 
 namespace statelens {
 
