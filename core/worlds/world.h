@@ -50,7 +50,8 @@ public:
     /// What a model reads: steps 0 to `step`.
     virtual std::string contextText(const Transcript& transcript, std::size_t step) const = 0;
 
-    /// A state in words, in the domain's fixed order. Its text is these phrases joined by phraseDelimiter() and a space.
+    /// A state in words, in the domain's fixed order. Its text is these phrases joined by phraseDelimiter() and a
+    /// space.
     virtual std::vector<std::string> statePhrases(const State& state) const = 0;
     virtual std::string phraseDelimiter() const = 0;
     /// The inverse, for phrases in any order.

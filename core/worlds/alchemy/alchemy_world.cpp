@@ -2,6 +2,8 @@
 
 #include "support/error.h"
 #include "worlds/alchemy/generator.h"
+#include "worlds/alchemy/judge.h"
+#include "worlds/alchemy/variation.h"
 #include "worlds/alchemy/wording.h"
 
 #include <algorithm>
@@ -118,8 +120,26 @@ bool AlchemyWorld::isEmpty(const State& entityFacts) const {
                                [](const PlacedBeaker& beaker) { return beaker.units.empty(); });
 }
 
+Judgement AlchemyWorld::judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
+                              Strictness /*strictness*/) const {
+    return judgeSentence(transcript, step, sentence, parser_);
+}
+
+std::vector<std::string> AlchemyWorld::validSentences(const Transcript& transcript, std::size_t step) const {
+    std::vector<std::string> sentences;
+    // Two different actions never end in the same state.
+    if (const auto scene = sceneAfter(transcript, step, parser_)) {
+        std::ranges::transform(possibleActions(scene->bench), std::back_inserter(sentences), plainSentence);
+    }
+    return sentences;
+}
+
 Transcript AlchemyWorld::generate(Random& random) const {
     return generateTranscript(random);
+}
+
+Transcript AlchemyWorld::vary(const Transcript& transcript, Random& random) const {
+    return varied(transcript, parser_.lexicon(), random);
 }
 
 } // namespace statelens

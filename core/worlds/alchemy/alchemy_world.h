@@ -1,5 +1,6 @@
 #pragma once
 
+#include "worlds/alchemy/language/parser.h"
 #include "worlds/world.h"
 
 namespace statelens {
@@ -23,10 +24,15 @@ public:
     const std::vector<EntityCandidates>& stateCandidates() const override { return candidates_; }
 
     bool hasSimulator() const override { return true; }
+    Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
+                    Strictness strictness) const override;
+    std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const override;
     Transcript generate(Random& random) const override;
+    Transcript vary(const Transcript& transcript, Random& random) const override;
 
 private:
     std::vector<EntityCandidates> candidates_;
+    alchemy::Parser parser_;
 };
 
 } // namespace statelens

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t instructionCount = 5;
 // A mix needs an earlier pour. These chances bring drains, pours and mixes to about 50, 32 and 18 percent.
 constexpr double mixChance = 0.74;
-constexpr double pourChance = 0.41;
+constexpr double pourChance = 0.55;
 constexpr double pronounChance = 0.25;
 constexpr double colourReferenceChance = 0.15;
 constexpr double colourMentionChance = 0.75;
@@ -18,14 +18,6 @@ constexpr double colourMentionChance = 0.75;
 std::string unitsInWords(std::size_t units) {
     constexpr std::array<std::string_view, beakerCapacity> words{"one unit", "two units", "three units", "four units"};
     return std::string(words.at(units - 1));
-}
-
-std::string colourList(const Beaker& units) {
-    std::string list;
-    for (const Colour colour : coloursIn(units)) {
-        list.append(list.empty() ? "" : " and ").append(nameOf(colour));
-    }
-    return list;
 }
 
 std::optional<Action> randomAction(const Bench& bench, Random& random) {

@@ -42,6 +42,14 @@ std::string unitCount(std::size_t count) {
     return std::to_string(count) + (count == 1 ? " unit" : " units");
 }
 
+std::string colourList(const Beaker& units) {
+    std::string list;
+    for (const Colour colour : coloursIn(units)) {
+        list.append(list.empty() ? "" : " and ").append(nameOf(colour));
+    }
+    return list;
+}
+
 std::string phraseOf(std::size_t position, const Beaker& units) {
     std::string phrase = beakerName(position);
     std::string_view link = " has ";

@@ -10,6 +10,8 @@ namespace statelens::alchemy {
 std::string beakerName(std::size_t position);
 /// "1 unit" or "3 units".
 std::string unitCount(std::size_t count);
+/// The distinct colours: "green and red".
+std::string colourList(const Beaker& units);
 
 /// "the first beaker is empty" or "the last beaker has 1 green and 2 yellow".
 std::string phraseOf(std::size_t position, const Beaker& units);

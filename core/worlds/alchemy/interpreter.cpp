@@ -1,0 +1,135 @@
+#include "worlds/alchemy/interpreter.h"
+
+#include "support/strings.h"
+#include "worlds/alchemy/wording.h"
+
+#include <algorithm>
+
+namespace statelens::alchemy {
+namespace {
+
+using Kind = Amount::Kind;
+
+Interpretation impossible(std::string obstacle) {
+    return {.obstacle = std::move(obstacle)};
+}
+
+Interpretation checked(const Action& action, const Bench& bench) {
+    auto obstacle = obstacleTo(action, bench);
+    return obstacle ? impossible(std::move(*obstacle)) : Interpretation{action};
+}
+
+/// The colours of what is to be moved, as opposed to those that only say which beaker is meant.
+std::vector<Colour> coloursMoved(const Reference& source) {
+    const auto part = std::ranges::find_if(source.parts, [](const Description& description) {
+        return !description.isVessel && !description.colours.empty();
+    });
+    return part == source.parts.end() ? std::vector<Colour>() : part->colours;
+}
+
+/// The units that an amount comes to, out of so many; nothing if that is not a whole number.
+std::optional<int> unitsIn(const Amount& amount, int available) {
+    if (amount.kind == Kind::Units) {
+        return amount.count;
+    }
+    if (amount.kind == Kind::AllBut) {
+        return available - amount.count;
+    }
+    if (amount.kind != Kind::Fraction) {
+        return available;
+    }
+    if (amount.denominator > 0 && available * amount.count % amount.denominator == 0) {
+        return available * amount.count / amount.denominator;
+    }
+    // People also call one mark on the glass a quarter.
+    return amount.denominator == beakerCapacity ? std::optional(amount.count) : std::nullopt;
+}
+
+Interpretation transfer(const Clause& clause, std::size_t source, std::size_t target, const Bench& bench) {
+    const Beaker& units = bench[source];
+    const ActionKind kind = clause.verb == Verb::Drain ? ActionKind::Drain : ActionKind::Pour;
+    if (units.empty()) {
+        return impossible(beakerName(source) + " is empty");
+    }
+    const std::vector<Colour> colours = coloursMoved(clause.source);
+    const auto isMeant = [&](Colour colour) { return colours.empty() || std::ranges::count(colours, colour) > 0; };
+    const auto onTop = static_cast<int>(std::find_if_not(units.rbegin(), units.rend(), isMeant) - units.rbegin());
+    if (onTop == 0) {
+        return impossible(
+            concat("the ", colourList(colours), " in ", beakerName(source), " lies under ", nameOf(units.back())));
+    }
+    const auto count = unitsIn(clause.amount, onTop);
+    if (!count) {
+        return impossible(concat(clause.amount.count, "/", clause.amount.denominator, " of ", unitCount(onTop),
+                                 " is not a whole number of units"));
+    }
+    if (*count < 1) {
+        return impossible("it would take nothing out of " + beakerName(source));
+    }
+    if (*count > onTop && onTop < std::ssize(units)) {
+        return impossible(concat(beakerName(source), " has only ", unitCount(onTop), " of ", colourList(colours),
+                                 " on top, not ", *count));
+    }
+    return checked({kind, source, target, static_cast<std::size_t>(*count)}, bench);
+}
+
+Interpretation attempt(const Clause& clause, std::size_t source, std::size_t target, const Bench& bench) {
+    if (clause.verb == Verb::Mix || (clause.verb == Verb::Combine && source == target)) {
+        return checked({ActionKind::Mix, source, source, 0}, bench);
+    }
+    return transfer(clause, source, target, bench);
+}
+
+} // namespace
+
+Interpretation interpret(const Clause& clause, const Scene& scene) {
+    if (clause.result.value_or(Colour::Brown) != Colour::Brown) {
+        return impossible(concat("mixing makes brown, not ", nameOf(*clause.result)));
+    }
+    Clause stated = clause;
+    if (clause.amount.kind == Kind::AsBefore) {
+        if (scene.history.empty() || !scene.history.back()) {
+            return impossible("no amount has been spoken of");
+        }
+        stated.amount = {Kind::Units, static_cast<int>(scene.history.back()->units)};
+    }
+    Reference source = clause.source;
+    if (clause.verb == Verb::Mix) {
+        // "Mix the chemicals" can mean only a beaker that has something to mix.
+        source.parts.push_back({.isMixture = true});
+    }
+    Referents sources = resolve(source, scene);
+    if (sources.positions.empty() && clause.verb == Verb::Mix) {
+        sources = resolve(clause.source, scene);
+    }
+    const bool hasTarget = clause.verb == Verb::Pour || clause.verb == Verb::Combine;
+    const Referents targets = hasTarget ? resolve(clause.target, scene) : sources;
+    if (sources.positions.empty() || targets.positions.empty()) {
+        return impossible(sources.positions.empty() ? sources.obstacle : targets.obstacle);
+    }
+    std::string firstObstacle;
+    for (const std::size_t from : sources.positions) {
+        for (const std::size_t to : hasTarget ? targets.positions : std::vector{from}) {
+            Interpretation reading = attempt(stated, from, to, scene.bench);
+            if (reading.action) {
+                return reading;
+            }
+            firstObstacle = firstObstacle.empty() ? reading.obstacle : firstObstacle;
+        }
+    }
+    return impossible(firstObstacle);
+}
+
+Clause completed(Clause repetition, const Action& previous, const Amount& amountBefore) {
+    constexpr std::array verbs{Verb::Drain, Verb::Pour, Verb::Mix};
+    repetition.verb = verbs.at(static_cast<std::size_t>(previous.kind));
+    if (repetition.amount.kind == Kind::Unstated) {
+        repetition.amount = amountBefore;
+    }
+    if (repetition.source.parts.empty()) {
+        repetition.source.parts.push_back({.number = static_cast<int>(previous.source) + 1});
+    }
+    return repetition;
+}
+
+} // namespace statelens::alchemy

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "worlds/alchemy/references.h"
+
+namespace statelens::alchemy {
+
+struct Interpretation {
+    std::optional<Action> action;
+    std::string obstacle; ///< why there is none
+};
+
+/// The likeliest possible action that a clause can mean. Its verb must not be Verb::Repeat.
+Interpretation interpret(const Clause& clause, const Scene& scene);
+
+/// Fills in what "do the same for the red one" leaves out. `amountBefore` is how the previous action was worded.
+Clause completed(Clause repetition, const Action& previous, const Amount& amountBefore);
+
+} // namespace statelens::alchemy

@@ -1,0 +1,199 @@
+#include "worlds/alchemy/language/lexicon.h"
+
+#include "support/strings.h"
+#include "worlds/alchemy/beakers.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace statelens::alchemy {
+namespace {
+
+/// In the order of Colour. People saw these as pictures, in which brown looked reddish.
+constexpr std::array<std::string_view, allColours.size()> colourWords{"brown browns brownish maroon auburn mauve muddy",
+                                                                      "green greens lime",
+                                                                      "orange oranges",
+                                                                      "purple purples violet pink magenta lavender",
+                                                                      "red reds crimson scarlet",
+                                                                      "yellow yellows mustard golden gold"};
+constexpr std::string_view foreignColourWords = "blue black white grey gray cyan teal turquoise silver indigo beige";
+
+constexpr std::array<std::string_view, 13> numberWords{"zero",  "",      "two",  "three", "four",   "five",  "six",
+                                                       "seven", "eight", "nine", "ten",   "eleven", "twelve"};
+constexpr std::array<std::string_view, 13> ordinalWords{"zeroth",
+                                                        "first initial",
+                                                        "second secondmost",
+                                                        "third thirds",
+                                                        "fourth fourths forth",
+                                                        "fifth",
+                                                        "sixth",
+                                                        "seventh",
+                                                        "eighth",
+                                                        "ninth",
+                                                        "tenth",
+                                                        "eleventh",
+                                                        "twelfth"};
+
+/// The first word of each group is its lemma. Slips that are words themselves, such as "poor", have to be listed.
+constexpr std::array synonyms{
+    "the", "beaker beakers flask flasks jar jars container containers vial vials vessel cup glass tube bottle",
+    "chemical chemicals liquid liquids fluid fluids content contents solution solutions substance compound ink liquor "
+    "element elements stuff water potion",
+    "unit units part parts portion portions line lines tick ticks measure measures measurement section sections ounce "
+    "ounces notch notches level levels layer layers liter liters litre litres mark marks ml dose serving",
+    "pour pours pouring poured poor tip decant",
+    "throw throws throwing thrown threw through toss tossing tossed chuck spill flush",
+    "drain drains draining drained remove removes removing removed discard discards discarding discarded delete "
+    "eliminate subtract siphon ditch trash",
+    "dump dumps dumping dumped", "empty empties emptying emptied clear",
+    "add adds adding transfer transferring transferred move moving moved put putting place placed",
+    "take takes taking took grab pick", "reduce reducing reduced lower decrease", "dispose disposing disposed",
+    "mix mixes mixing stir stirs stirring shake blend blends swirl agitate react reacts reacting",
+    "mixed stirred blended combined reacted", "combine combines combining merge",
+    "mixture mixtures mixer combination concoction",
+    "turn turns turning turned become becomes became becoming change changes changed changing",
+    "make makes making made create creates creating forms forming formed produce produces producing obtain yield",
+    "leave leaves leaving keep keeping", "containing contains contain contained holding holds hold has have having",
+    "remaining leftover", "remains remain", "rest remainder balance leftovers", "entire whole",
+    "middle center centre central centermost middlemost innermost", "farthest furthest farther further extreme",
+    "nearest closest", "left lefthand", "right righthand", "last final",
+    "largest larger bigger biggest large big fullest fuller tallest", "smallest smaller small lesser shortest emptiest",
+    "color colors colour colours colored coloured", "directly immediately immediate",
+    "adjacent neighboring neighbouring", "neighbor neighbour", "quarter quarters",
+    "step steps action process procedure instruction", "labeled labelled numbered", "previous previously earlier prior",
+    "completely entirely fully altogether totally", "thoroughly properly vigorously gently carefully slowly",
+    "lastly firstly secondly thirdly fourthly afterwards afterward additionally subsequently",
+    "watch observe see notice", "start starting begin finish continue continuing proceed", "until till",
+    "into onto atop", "do doing", "is are was were be been", "'s",
+    // Known, so that they are neither skipped nor repaired into something else.
+    "not never don dont without nor or if"};
+
+bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+bool isLetter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || static_cast<unsigned char>(c) >= 0x80;
+}
+
+/// The length of the number, word, possessive or sign with which the text starts; 0 at other punctuation.
+std::size_t tokenLength(std::string_view text) {
+    const auto endOfRun = [&](std::size_t start, auto belongs) {
+        return static_cast<std::size_t>(std::find_if_not(text.begin() + start, text.end(), belongs) - text.begin());
+    };
+    if (isDigit(text[0])) {
+        const std::size_t digits = endOfRun(0, isDigit);
+        const std::string suffix = asciiLower(text.substr(digits, 2));
+        const bool isOrdinal = suffix == "st" || suffix == "nd" || suffix == "rd" || suffix == "th";
+        return isOrdinal ? endOfRun(digits, isLetter) : digits;
+    }
+    if (text[0] == '\'') {
+        return endOfRun(1, isLetter) == 2 && asciiLower(text.substr(1, 1)) == "s" ? 2 : 0;
+    }
+    return std::string_view("/%&").find(text[0]) != std::string_view::npos ? 1 : endOfRun(0, isLetter);
+}
+
+/// Whether so many insertions, deletions, replacements or swaps of neighbours turn one into the other.
+bool withinEdits(std::string_view a, std::string_view b, std::size_t edits) {
+    while (!a.empty() && !b.empty() && a.front() == b.front()) {
+        a.remove_prefix(1);
+        b.remove_prefix(1);
+    }
+    if (a.empty() || b.empty()) {
+        return a.size() + b.size() <= edits;
+    }
+    if (edits == 0 || std::max(a.size(), b.size()) - std::min(a.size(), b.size()) > edits) {
+        return false;
+    }
+    const bool swapped = a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
+    return withinEdits(a.substr(1), b.substr(1), edits - 1) || withinEdits(a.substr(1), b, edits - 1) ||
+           withinEdits(a, b.substr(1), edits - 1) || (swapped && withinEdits(a.substr(2), b.substr(2), edits - 1));
+}
+
+} // namespace
+
+Lexicon::Lexicon(const std::vector<std::string_view>& furtherWords) {
+    for (std::size_t colour = 0; colour < colourWords.size(); ++colour) {
+        add(colourWords[colour], colourLemma, static_cast<int>(colour));
+    }
+    add("one ones", "one", 1);
+    for (std::size_t number = 0; number < numberWords.size(); ++number) {
+        add(numberWords[number], numberLemma, static_cast<int>(number));
+        add(ordinalWords[number], ordinalLemma, static_cast<int>(number));
+    }
+    for (const std::string_view group : synonyms) {
+        add(group, group.substr(0, group.find(' ')), 0);
+    }
+    for (const std::string_view word : furtherWords) {
+        add(word, word, 0);
+    }
+    add(foreignColourWords, colourLemma, foreignColour);
+}
+
+void Lexicon::add(std::string_view spellings, std::string_view lemma, int value) {
+    for (const std::string_view spelling : split(spellings, " ")) {
+        if (!spelling.empty() && indexOf_.emplace(spelling, entries_.size()).second) {
+            entries_.push_back({spelling, lemma, value});
+        }
+    }
+}
+
+const Lexicon::Entry* Lexicon::find(std::string_view spelling) const {
+    const auto found = indexOf_.find(spelling);
+    return found == indexOf_.end() ? nullptr : &entries_[found->second];
+}
+
+const Lexicon::Entry* Lexicon::nearest(std::string_view spelling, std::size_t maxEdits) const {
+    const auto found = std::ranges::find_if(
+        entries_, [&](const Entry& entry) { return withinEdits(spelling, entry.spelling, maxEdits); });
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+void Lexicon::append(std::string_view spelling, bool isAside, std::vector<Word>& words) const {
+    constexpr std::size_t shortestForOneEdit = 3;
+    constexpr std::size_t shortestForTwoEdits = 7;
+    constexpr std::size_t longestRepaired = 24;
+    constexpr int largestNumber = 1'000'000;
+    if (isDigit(spelling[0])) {
+        int value = largestNumber;
+        std::from_chars(spelling.data(), spelling.data() + spelling.size(), value);
+        words.push_back(
+            {isDigit(spelling.back()) ? numberLemma : ordinalLemma, std::min(value, largestNumber), spelling, isAside});
+        return;
+    }
+    const std::string lower = asciiLower(spelling);
+    const Entry* entry = find(lower);
+    if (entry == nullptr && lower.size() >= shortestForOneEdit && lower.size() <= longestRepaired) {
+        entry = nearest(lower, 1);
+        // A missing space, as in "fromthe".
+        for (std::size_t cut = 2; entry == nullptr && cut + 2 < lower.size(); ++cut) {
+            if (find(lower.substr(0, cut)) != nullptr && find(lower.substr(cut)) != nullptr) {
+                append(spelling.substr(0, cut), isAside, words);
+                append(spelling.substr(cut), isAside, words);
+                return;
+            }
+        }
+        if (entry == nullptr && lower.size() >= shortestForTwoEdits) {
+            entry = nearest(lower, 2);
+        }
+    }
+    words.push_back(entry != nullptr ? Word{entry->lemma, entry->value, spelling, isAside}
+                                     : Word{{}, 0, spelling, isAside});
+}
+
+std::vector<Word> Lexicon::words(std::string_view sentence) const {
+    std::vector<Word> words;
+    bool isAside = false;
+    while (!sentence.empty()) {
+        const std::size_t length = tokenLength(sentence);
+        if (length > 0) {
+            append(sentence.substr(0, length), isAside, words);
+        } else if (sentence[0] == '(' || sentence[0] == ')') {
+            isAside = sentence[0] == '(';
+        }
+        sentence.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return words;
+}
+
+} // namespace statelens::alchemy

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "worlds/alchemy/language/instruction.h"
+#include "worlds/alchemy/simulator.h"
+
+namespace statelens::alchemy {
+
+/// What an instruction's words can refer to.
+struct Scene {
+    Bench bench;
+    /// The action of each earlier instruction, oldest first, where it is known.
+    std::vector<std::optional<Action>> history;
+};
+
+struct Referents {
+    std::vector<std::size_t> positions; ///< the likeliest first
+    std::string obstacle;               ///< why there are none
+};
+
+/// The beakers that the words can mean. People leave much open, so there can be several.
+Referents resolve(const Reference& reference, const Scene& scene);
+
+} // namespace statelens::alchemy
