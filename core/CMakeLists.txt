@@ -9,7 +9,7 @@ statelens_library(support PUBLIC nlohmann_json::nlohmann_json Threads::Threads P
 statelens_library(corpus PUBLIC statelens_support)
 statelens_library(worlds PUBLIC statelens_corpus)
 statelens_library(formats PUBLIC statelens_corpus PRIVATE statelens_worlds)
-statelens_library(text PUBLIC statelens_support PRIVATE PkgConfig::PCRE2 PkgConfig::SentencePiece)
+statelens_library(text PUBLIC statelens_support PRIVATE OpenSSL::Crypto PkgConfig::PCRE2 PkgConfig::SentencePiece)
 statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models)
 statelens_library(evaluation PUBLIC statelens_training)
