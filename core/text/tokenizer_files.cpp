@@ -74,12 +74,28 @@ AddedToken parseSpecialToken(const json& value) {
     return token;
 }
 
+/// Other families keep files of the same names, which would load and give wrong ids.
+void requireKnownFamily(const json& config) {
+    const auto setting = [&](const char* key, const char* fallback) {
+        return config.contains(key) && config[key].is_string() ? config[key].get<std::string>() : fallback;
+    };
+    if (const std::string type = setting("model_type", "bart"); type != "bart" && type != "t5") {
+        throw Error(concat("the architecture \"", type, "\" is not supported; StateLens runs BART and T5"));
+    }
+    const std::string name = setting("tokenizer_class", "BartTokenizer");
+    if (!name.starts_with("BartTokenizer") && !name.starts_with("RobertaTokenizer") &&
+        !name.starts_with("T5Tokenizer")) {
+        throw Error(concat("the tokenizer ", name, " is not supported; StateLens reads those of BART and T5"));
+    }
+}
+
 /// Gathers a tokenizer from the files that Transformers has written over the years, with its order of precedence.
 class TokenizerFiles {
 public:
     explicit TokenizerFiles(fs::path folder) : folder_(std::move(folder)) {}
 
     std::unique_ptr<Tokenizer> load() {
+        readIfPresent(folder_ / "config.json", requireKnownFamily);
         readIfPresent(folder_ / "tokenizer_config.json", [&](const json& config) { readConfig(config); });
         if (!configListsAdded_) {
             readIfPresent(folder_ / "special_tokens_map.json", [&](const json& map) { readSpecialTokens(map); });
@@ -100,6 +116,7 @@ public:
 
 private:
     void readConfig(const json& config) {
+        requireKnownFamily(config);
         addPrefixSpace_ = config.contains("add_prefix_space") && config["add_prefix_space"] == true;
         sentinels_ = config.value("extra_ids", sentinels_);
         if (sentinels_ < 0 || sentinels_ > 100'000) {
