@@ -23,6 +23,7 @@ struct Metric {
     double high = 0;
     std::size_t n = 0; ///< the sum of the rows' counts
     std::optional<double> baseline;
+    std::optional<double> unreadable; ///< of samples, the share that the judge could not read
     std::string note;
     std::vector<MetricRow> rows;
 };

@@ -39,9 +39,8 @@ struct LearnerOptions {
     std::uint64_t encodingCacheBytes = 0;
     std::optional<double> dropout; ///< replaces all of the model's own rates
     double weightDecay = 0;
-    double clipNorm = 0;     ///< 0 does not clip
-    std::size_t pieces = 1;  ///< a batch is run in this many parts, whose gradients add up to the whole batch's
-    std::size_t maxPieceTokens = 0; ///< more source tokens in a part count as running out of memory; 0 for no limit
+    double clipNorm = 0;    ///< 0 does not clip
+    std::size_t pieces = 1; ///< a batch is run in this many parts, whose gradients add up to the whole batch's
 };
 
 /// Trains a model with AdamW. Only the decoders that the terms name, and the encoder unless frozen, change.

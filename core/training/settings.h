@@ -31,6 +31,7 @@ struct TrainingSettings {
     std::int64_t evalEvery = 0;
     std::int64_t patience = 5;
     std::string selectBy = "text";
+    std::int64_t devExamples = 0;
 
     double stateWeight = 0.5;
     std::string stateOrder = "shuffled";

@@ -4,6 +4,16 @@
 
 namespace statelens {
 
+struct StateWording {
+    std::string delimiter;
+    bool marked = false;
+};
+
+struct PiecePlace {
+    bool first = false;
+    bool last = false;
+};
+
 /// Builds sources and targets. Training and every read-out go through it, so they cannot drift apart.
 class TokenCodec {
 public:
@@ -23,6 +33,8 @@ public:
     TokenIds opening() const;
     /// The opening, and [START] if the state is marked.
     TokenIds stateOpening(bool marked) const;
+    /// A phrase with what closes it: the delimiter, or after the last phrase [END] or the end token.
+    TokenIds statePiece(std::string_view phrase, PiecePlace place, const StateWording& wording) const;
     /// What follows a state's last phrase.
     TokenId stateClosing(bool marked) const;
     /// The text and the end token.
@@ -30,14 +42,15 @@ public:
 
     /// A target that is too long keeps its start.
     TokenIds textTarget(std::string_view text) const;
-    TokenIds stateTarget(std::string_view stateText, bool marked) const;
-    TokenIds stateThenTextTarget(std::string_view stateText, std::string_view text) const;
+    TokenIds stateTarget(const std::vector<std::string>& phrases, const StateWording& wording) const;
+    TokenIds stateThenTextTarget(const std::vector<std::string>& phrases, const StateWording& wording,
+                                 std::string_view text) const;
 
     /// Without markers and outer blanks.
     std::string decode(TokenIds ids) const;
 
 private:
-    TokenIds stateThen(std::string_view stateText, bool marked, const TokenIds& rest) const;
+    TokenIds closedState(const std::vector<std::string>& phrases, const StateWording& wording) const;
     TokenIds fitted(TokenIds target) const;
     std::size_t sourceRoom() const;
 

@@ -1,0 +1,3 @@
+#include "models/cpu/kernel_table.h"
+
+const statelens::cpu::Kernels statelens::cpu::baselineKernels = kernelTable;

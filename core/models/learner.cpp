@@ -1,0 +1,172 @@
+#include "models/learner.h"
+
+#include "models/learning/adamw.h"
+#include "models/learning/encoding_cache.h"
+#include "models/learning/objective.h"
+#include "models/weights/safetensors.h"
+
+namespace statelens {
+namespace {
+
+std::map<std::string, WeightPointer> trainedWeights(const Network& network, const LearnerOptions& options) {
+    std::map<std::string, WeightPointer> trained;
+    const auto add = [&](const WeightMap& weights, const std::string& prefix) {
+        for (const auto& [name, named] : weights) {
+            if (named.kind != WeightKind::OutputBias) {
+                trained[prefix + name] = named.weight;
+            }
+        }
+    };
+    if (!options.freezeEncoder) {
+        add(network.encoderWeights(), "");
+    }
+    for (const LossTerm& term : options.terms) {
+        if (options.freezeEncoder && term.decoder == DecoderRole::Main) {
+            throw Error("the main decoder shares its embeddings with the encoder, so it cannot learn on a frozen one");
+        }
+        add(network.decoderWeights(term.decoder), term.decoder == DecoderRole::State ? "state_decoder." : "");
+    }
+    return trained;
+}
+
+/// LibTorch's own dropout takes no generator but the device's. Only training draws from that, one run at a time.
+void seedDevice(at::Device device, std::uint64_t seed) {
+    at::globalContext().lazyInitDevice(device.type());
+    at::Generator generator = at::globalContext().defaultGenerator(device);
+    const std::scoped_lock lock(generator.mutex());
+    generator.set_current_seed(seed);
+}
+
+std::vector<TermLoss> termLosses(const at::Tensor& sums, const std::vector<std::int64_t>& tokens) {
+    const at::Tensor host = sums.cpu();
+    std::vector<TermLoss> losses;
+    for (std::size_t term = 0; term < tokens.size(); ++term) {
+        losses.push_back({host.const_data_ptr<double>()[term], tokens[term]});
+    }
+    return losses;
+}
+
+} // namespace
+
+class Learner::Implementation {
+public:
+    Implementation(const Network& network, LearnerOptions options)
+        : network_(network), options_(std::move(options)),
+          optimiser_(trainedWeights(network, options_), options_.weightDecay, options_.clipNorm),
+          cache_(network, options_.encodingCacheBytes), lossSums_(noLosses()), lossTokens_(options_.terms.size()) {}
+
+    void step(std::span<const TrainingExample> batch, double learningRate, Random random, const Task& task) {
+        const auto tokens = countTokens(batch, options_.terms.size());
+        std::vector<float> tokenWeights;
+        for (std::size_t term = 0; term < tokens.size(); ++term) {
+            const auto count = static_cast<double>(std::max<std::int64_t>(1, tokens[term]));
+            tokenWeights.push_back(static_cast<float>(options_.terms[term].weight / count));
+        }
+        const at::Tensor sums = withinMemory(batch.size(), task, [&] {
+            Pass pass = network_.newPass(task.stop);
+            pass.learning = true;
+            const auto rate = options_.dropout;
+            pass.dropout = rate ? DropoutRates{*rate, *rate, *rate} : network_.architecture().dropout;
+            pass.random = random;
+            if (!pass.cpuKernels) {
+                seedDevice(pass.device, pass.random.next());
+            }
+            optimiser_.clearGradients();
+            return runInPieces(batch, tokenWeights, pass);
+        });
+        optimiser_.step(learningRate);
+        lossSums_ += sums;
+        std::ranges::transform(lossTokens_, tokens, lossTokens_.begin(), std::plus());
+    }
+
+    std::vector<TermLoss> takeLosses() {
+        return termLosses(std::exchange(lossSums_, noLosses()),
+                          std::exchange(lossTokens_, std::vector<std::int64_t>(options_.terms.size())));
+    }
+
+    std::vector<TermLoss> measure(std::span<const TrainingExample> batch, std::stop_token stop) {
+        const at::NoGradGuard noGradients;
+        const at::Tensor sums = withinMemory(batch.size(), {}, [&] {
+            Pass pass = network_.newPass(stop);
+            return runInPieces(batch, {}, pass);
+        });
+        return termLosses(sums, countTokens(batch, options_.terms.size()));
+    }
+
+    AdamW& optimiser() { return optimiser_; }
+
+private:
+    at::Tensor noLosses() const {
+        return at::zeros({std::ssize(options_.terms)}, at::device(network_.newPass({}).device).dtype(at::kDouble));
+    }
+
+    at::Tensor withinMemory(std::size_t batchSize, const Task& task, const std::function<at::Tensor()>& attempt) {
+        while (true) {
+            try {
+                return attempt();
+            } catch (const c10::OutOfMemoryError&) {
+                if (cache_.abandon()) {
+                    task.notice("Memory ran out, so the frozen encoder's results are no longer kept.");
+                    continue;
+                }
+                if (options_.pieces >= batchSize) {
+                    throw Error("the device has too little memory for even one example of this model");
+                }
+                options_.pieces = std::min(batchSize, 2 * options_.pieces);
+                task.notice(concat("Memory ran out, so each batch now runs in ", options_.pieces,
+                                   " pieces. The effective batch size is still ", batchSize, "."));
+            }
+        }
+    }
+
+    at::Tensor runInPieces(std::span<const TrainingExample> batch, std::span<const float> tokenWeights, Pass& pass) {
+        at::Tensor sums = noLosses();
+        const std::size_t pieces = std::min(options_.pieces, batch.size());
+        for (std::size_t index = 0; index < pieces; ++index) {
+            const std::size_t begin = index * batch.size() / pieces;
+            const auto piece = batch.subspan(begin, (index + 1) * batch.size() / pieces - begin);
+            std::vector<TokenIds> sources;
+            std::ranges::transform(piece, std::back_inserter(sources), &TrainingExample::source);
+            const Encodings::Data encodings =
+                options_.freezeEncoder ? cache_.encode(sources, pass.stop) : network_.encode(sources, pass);
+            sums += runObjective(network_, piece, encodings, options_.terms, tokenWeights, pass);
+        }
+        return sums;
+    }
+
+    const Network& network_;
+    LearnerOptions options_;
+    AdamW optimiser_;
+    EncodingCache cache_;
+    at::Tensor lossSums_;
+    std::vector<std::int64_t> lossTokens_;
+};
+
+Learner::Learner(Model& model, LearnerOptions options)
+    : implementation_(std::make_unique<Implementation>(model.network(), std::move(options))) {}
+
+Learner::~Learner() = default;
+
+void Learner::step(std::span<const TrainingExample> batch, double learningRate, Random random, const Task& task) {
+    implementation_->step(batch, learningRate, random, task);
+}
+
+std::vector<TermLoss> Learner::takeLosses() {
+    return implementation_->takeLosses();
+}
+
+std::vector<TermLoss> Learner::measure(std::span<const TrainingExample> batch, std::stop_token stop) {
+    return implementation_->measure(batch, std::move(stop));
+}
+
+void Learner::saveCheckpoint(const std::filesystem::path& file, const std::string& note) const {
+    writeSafetensors(file, implementation_->optimiser().state(), {{"note", note}});
+}
+
+std::string Learner::loadCheckpoint(const std::filesystem::path& file) {
+    const SafetensorsFile checkpoint(file);
+    implementation_->optimiser().restore(checkpoint);
+    return checkpoint.metadata("note");
+}
+
+} // namespace statelens

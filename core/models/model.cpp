@@ -1,0 +1,91 @@
+#include "models/model.h"
+
+#include "models/decoding/candidate_search.h"
+#include "models/decoding/generation.h"
+#include "models/weights/model_folder.h"
+#include "models/weights/random_bart.h"
+
+namespace statelens {
+
+Model::Model(std::unique_ptr<Network> network) : network_(std::move(network)) {}
+Model::Model(Model&&) noexcept = default;
+Model& Model::operator=(Model&&) noexcept = default;
+Model::~Model() = default;
+
+Model Model::load(const std::filesystem::path& folder, const Compute& compute) {
+    findDevice(compute.device); // CUDA has to be loaded before LibTorch's first use.
+    return Model(readModelFolder(folder, compute));
+}
+
+Model Model::createBart(const BartShape& shape, Random random, const Compute& compute) {
+    return Model(createRandomBart(shape, random, compute));
+}
+
+void Model::save(const std::filesystem::path& folder) const {
+    writeModelFolder(folder, *network_);
+}
+
+std::size_t Model::vocabularySize() const {
+    return network_->vocabularySize();
+}
+
+std::size_t Model::maxLength() const {
+    return network_->architecture().maxLength;
+}
+
+std::size_t Model::parameterCount() const {
+    std::size_t count = 0;
+    for (const auto& [name, named] : network_->mainWeights()) {
+        count += named.kind == WeightKind::OutputBias ? 0 : named.weight->value.numel();
+    }
+    return count;
+}
+
+bool Model::hasStateDecoder() const {
+    return network_->hasStateDecoder();
+}
+
+void Model::growVocabulary(std::size_t size, Random random) {
+    network_->growVocabulary(static_cast<std::int64_t>(size), random);
+}
+
+void Model::addStateDecoder() {
+    const WeightMap& original = network_->decoderWeights(DecoderRole::Main);
+    network_->setStateDecoder([&](const WeightSpec& spec) {
+        return original.contains(spec.name) ? original.at(spec.name).weight->value.detach().clone() : at::Tensor();
+    });
+}
+
+void Model::removeStateDecoder() {
+    network_->removeStateDecoder();
+}
+
+Encodings Model::encode(std::span<const TokenIds> sources, std::stop_token stop) const {
+    const at::NoGradGuard noGradients;
+    Pass pass = network_->newPass(std::move(stop));
+    return Encodings(std::make_shared<Encodings::Data>(network_->encode(sources, pass)));
+}
+
+std::vector<std::vector<double>> Model::score(const Encodings& encodings, std::span<const CandidateSet> sets,
+                                              const DecodingOptions& options) const {
+    std::vector<std::vector<double>> scores;
+    for (const auto& ranked : searchCandidates(*network_, encodings, sets, std::nullopt, options)) {
+        auto& byIndex = scores.emplace_back(ranked.size());
+        for (const ScoredCandidate& candidate : ranked) {
+            byIndex[candidate.index] = candidate.logProbability;
+        }
+    }
+    return scores;
+}
+
+std::vector<std::vector<ScoredCandidate>> Model::best(const Encodings& encodings, std::span<const CandidateSet> sets,
+                                                      std::size_t count, const DecodingOptions& options) const {
+    return searchCandidates(*network_, encodings, sets, count, options);
+}
+
+std::vector<TokenIds> Model::generate(const Encodings& encodings, std::span<const GenerationRequest> requests,
+                                      const GenerationOptions& generation, const DecodingOptions& options) const {
+    return generateTokens(*network_, encodings, requests, generation, options);
+}
+
+} // namespace statelens

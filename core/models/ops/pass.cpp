@@ -1,0 +1,58 @@
+#include "models/ops/pass.h"
+
+#include <torch/csrc/autograd/custom_function.h>
+
+namespace statelens {
+namespace {
+
+struct Backward : torch::CustomClassHolder {
+    std::function<Gradients(const at::Tensor&)> function;
+    std::size_t inputCount = 0;
+};
+
+struct Step : torch::autograd::Function<Step> {
+    static at::Tensor forward(torch::autograd::AutogradContext* context, at::TensorList /*inputs*/,
+                              const std::function<at::Tensor()>* compute, const c10::intrusive_ptr<Backward>* back) {
+        context->saved_data["backward"] = c10::IValue::make_capsule(*back);
+        return (*compute)();
+    }
+
+    static Gradients backward(torch::autograd::AutogradContext* context, const Gradients& outputs) {
+        const auto back = c10::static_intrusive_pointer_cast<Backward>(context->saved_data["backward"].toCapsule());
+        // Dropping the function frees the activations that it holds.
+        Gradients gradients = std::exchange(back->function, nullptr)(outputs.front().contiguous());
+        gradients.resize(back->inputCount + 2);
+        return gradients;
+    }
+};
+
+} // namespace
+
+const cpu::Kernels& cpuKernels() {
+    static const std::string capability = at::get_cpu_capability();
+    static const cpu::Kernels& kernels = capability == "AVX512" ? cpu::avx512Kernels
+                                         : capability == "AVX2" ? cpu::avx2Kernels
+                                                                : cpu::baselineKernels;
+    return kernels;
+}
+
+cpu::Values valuesOf(const at::Tensor& tensor) {
+    if (!tensor.defined()) {
+        return {};
+    }
+    TORCH_INTERNAL_ASSERT(tensor.is_contiguous());
+    return {tensor.data_ptr(), tensor.scalar_type() == at::kBFloat16};
+}
+
+at::Tensor differentiable(const std::vector<at::Tensor>& inputs, const std::function<at::Tensor()>& forward,
+                          std::function<Gradients(const at::Tensor&)> backward) {
+    if (!at::GradMode::is_enabled()) {
+        return forward();
+    }
+    const auto back = c10::make_intrusive<Backward>();
+    back->function = std::move(backward);
+    back->inputCount = inputs.size();
+    return Step::apply(at::TensorList(inputs), &forward, &back);
+}
+
+} // namespace statelens

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/cpu/kernels.h"
+#include "support/random.h"
+
+#include <ATen/ATen.h>
+
+#include <memory>
+#include <span>
+#include <stop_token>
+
+namespace statelens {
+
+struct DropoutRates {
+    double hidden = 0;
+    double attention = 0;
+    double activation = 0;
+};
+
+/// How one trip through the network is computed. Activations are [tokens, width]: sequences lie end to end, unpadded.
+struct Pass {
+    at::Device device = at::kCPU;
+    at::ScalarType productType = at::kFloat;
+    bool cpuKernels = true; ///< else only LibTorch's operators, which run on any device
+    bool learning = false;  ///< weights get gradients
+    DropoutRates dropout;
+    Random random{0};
+    std::stop_token stop;
+
+    cpu::Mask drawMask(double rate) { return {static_cast<float>(rate), random.next()}; }
+
+    /// A copy on the device, made without waiting for the device's earlier work.
+    template <typename Number>
+    at::Tensor tensor(const std::vector<Number>& numbers) const {
+        return at::tensor(at::ArrayRef<Number>(numbers)).to(device, /*non_blocking=*/true);
+    }
+};
+
+/// An fp32 parameter.
+struct Weight {
+    at::Tensor value;
+    /// The value in the type and layout that products want, until it changes.
+    at::Tensor forTraining;
+    at::Tensor forInference;
+
+    void changed() { forTraining = forInference = at::Tensor(); }
+};
+
+using WeightPointer = std::shared_ptr<Weight>;
+
+/// The best set for this processor. Like LibTorch's own kernels, it honours ATEN_CPU_CAPABILITY.
+const cpu::Kernels& cpuKernels();
+/// Of a contiguous tensor; null for an undefined one.
+cpu::Values valuesOf(const at::Tensor& tensor);
+
+using Gradients = std::vector<at::Tensor>;
+
+/// Runs `forward` as one autograd step. `backward` takes the result's contiguous gradient and gives one for each
+/// input, leaving out or undefined those that it has added in place. It must not hold the result, which holds it.
+at::Tensor differentiable(const std::vector<at::Tensor>& inputs, const std::function<at::Tensor()>& forward,
+                          std::function<Gradients(const at::Tensor&)> backward);
+
+} // namespace statelens

@@ -1,0 +1,67 @@
+#include "models/weights/random_bart.h"
+
+namespace statelens {
+namespace {
+double X(const char* n, double d) {
+    const char* v = getenv(n);
+    return v ? atof(v) : d;
+}
+
+/// Waves of falling frequency. With them "three tokens back" is one linear map at every position, which a small model
+/// would otherwise have to learn for each position apart.
+at::Tensor waves(std::int64_t positions, std::int64_t width) {
+    const double longestWave = X("X_WAVE", 200);
+    const at::Tensor frequencies = at::pow(longestWave, -at::linspace(0, 1, width / 2, at::kDouble)) * X("X_F0", 1.5);
+    const at::Tensor angles = at::outer(at::arange(positions, at::kDouble), frequencies);
+    return at::cat({angles.sin(), angles.cos()}, 1).to(at::kFloat) * std::sqrt(2.0);
+}
+
+/// BART's deviation of 0.02 suits a width near a thousand; these scale with the width.
+at::Tensor initialValue(const WeightSpec& spec, Random random) {
+    const double unit = 1 / std::sqrt(spec.shape.back());
+    switch (spec.kind) {
+    case WeightKind::Matrix:
+        return drawNormal(spec.shape, random) * unit * X("X_INIT", 0.6);
+    case WeightKind::TokenTable:
+        return drawNormal(spec.shape, random) * unit * X("X_EMB", 1);
+    case WeightKind::PositionTable:
+        return waves(spec.shape[0], spec.shape[1]) * unit * X("X_POS", 1);
+    case WeightKind::Gain:
+        return at::ones(spec.shape);
+    case WeightKind::Bias:
+    case WeightKind::OutputBias:
+        return at::zeros(spec.shape);
+    case WeightKind::OutputTable:
+        break;
+    }
+    return {};
+}
+
+} // namespace
+
+std::unique_ptr<Network> createRandomBart(const BartShape& shape, Random random, const Compute& compute) {
+    const Json config{{"model_type", "bart"},
+                      {"is_encoder_decoder", true},
+                      {"vocab_size", shape.vocabulary},
+                      {"d_model", shape.width},
+                      {"encoder_layers", shape.encoderLayers},
+                      {"decoder_layers", shape.decoderLayers},
+                      {"encoder_attention_heads", shape.heads},
+                      {"decoder_attention_heads", shape.heads},
+                      {"encoder_ffn_dim", shape.feedForward},
+                      {"decoder_ffn_dim", shape.feedForward},
+                      {"max_position_embeddings", shape.positions},
+                      {"activation_function", "gelu"},
+                      {"scale_embedding", false},
+                      {"dropout", 0.0},
+                      {"attention_dropout", 0.0},
+                      {"activation_dropout", 0.0},
+                      {"bos_token_id", shape.begin},
+                      {"pad_token_id", shape.padding},
+                      {"eos_token_id", shape.end},
+                      {"decoder_start_token_id", shape.end}};
+    return std::make_unique<Network>(
+        config, [&](const WeightSpec& spec) { return initialValue(spec, random.fork(spec.name)); }, compute);
+}
+
+} // namespace statelens

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "support/files.h"
+
+#include <ATen/ATen.h>
+
+#include <map>
+
+namespace statelens {
+
+/// One safetensors file. Its whole header is checked against the file's size before any tensor is touched.
+class SafetensorsFile {
+public:
+    explicit SafetensorsFile(std::filesystem::path file);
+
+    const std::filesystem::path& path() const { return path_; }
+    bool contains(const std::string& name) const { return entries_.contains(name); }
+    /// An fp32 copy on the CPU. Throws if the tensor is missing or has another shape.
+    at::Tensor read(const std::string& name, at::IntArrayRef shape) const;
+    std::string metadata(const std::string& key) const;
+
+private:
+    struct Entry {
+        std::string type;
+        std::vector<std::int64_t> shape;
+        std::uint64_t begin = 0;
+        std::uint64_t end = 0;
+    };
+
+    void readHeader(std::string_view header, std::uint64_t dataStart, std::uint64_t dataSize);
+
+    std::filesystem::path path_;
+    std::map<std::string, Entry> entries_;
+    std::map<std::string, std::string> metadata_;
+};
+
+void writeSafetensors(const std::filesystem::path& file, const std::map<std::string, at::Tensor>& tensors,
+                      std::map<std::string, std::string> metadata = {});
+
+/// A model folder's model.safetensors, or the shards that its index lists.
+std::vector<SafetensorsFile> openModelWeights(const std::filesystem::path& folder);
+
+} // namespace statelens

@@ -1,0 +1,53 @@
+#include "training/language_model.h"
+
+namespace statelens {
+namespace fs = std::filesystem;
+namespace {
+
+std::uintmax_t weightBytes(const fs::path& folder) {
+    std::uintmax_t bytes = 0;
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ".safetensors" && entry.is_regular_file()) {
+            bytes += entry.file_size();
+        }
+    }
+    return bytes;
+}
+
+} // namespace
+
+LanguageModel LanguageModel::load(const fs::path& folder, const Compute& compute) {
+    Model model = Model::load(folder, compute);
+    TokenCodec codec(loadTokenizer(folder), model.maxLength());
+    return {std::move(model), std::move(codec)};
+}
+
+void LanguageModel::save(const fs::path& folder) const {
+    // The model's configuration is written last, and marks the folder as whole.
+    codec.tokenizer().save(folder);
+    model.save(folder);
+}
+
+void LanguageModel::addMarkers(Random random) {
+    codec.addMarkers();
+    model.growVocabulary(codec.tokenizer().size(), random);
+}
+
+Compute chooseCompute(const std::string& device, const std::string& precision, const fs::path& modelFolder) {
+    // Below this, converting numbers costs more than the faster products save.
+    constexpr std::uintmax_t leastBytesForBf16 = 40'000'000;
+    const DeviceInfo found = findDevice(device);
+    const bool bf16 = precision == "auto" ? found.hasBf16Instructions && weightBytes(modelFolder) >= leastBytesForBf16
+                                          : precision == nameOf(Precision::Bf16);
+    if (bf16 && found.isGpu() && !found.hasBf16Instructions) {
+        throw Error(concat(found.name, " (", found.description, ") cannot compute in bf16; choose fp32"));
+    }
+    return {found.name, bf16 ? Precision::Bf16 : Precision::Fp32};
+}
+
+std::string nameOf(Precision precision) {
+    return precision == Precision::Bf16 ? "bf16" : "fp32";
+}
+
+} // namespace statelens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/learner.h"
+#include "training/method.h"
+#include "training/token_codec.h"
+#include "training/training_data.h"
+
+namespace statelens {
+
+/// Turns a method and its data into sources and targets. A batch depends only on the settings and its step, so a
+/// resumed run needs no position in the data.
+class Lessons {
+public:
+    /// The arguments must outlive the object.
+    Lessons(const TrainingSettings& settings, const TrainingData& data, const TokenCodec& codec);
+
+    /// The method's terms, and any that only the dev loss reports.
+    const std::vector<std::string>& termNames() const { return termNames_; }
+    const std::vector<LossTerm>& lossTerms() const { return lossTerms_; }
+
+    std::int64_t stepsPerEpoch() const;
+    /// `step` counts from 0.
+    std::vector<TrainingExample> batch(std::int64_t step);
+    std::vector<TrainingExample> devExamples() const;
+
+private:
+    void addTerm(const MethodTerm& term, double weight);
+    TrainingExample exampleOf(const Transcript& transcript, const TrainingItem& item, std::size_t termCount,
+                              Random random) const;
+    std::optional<TokenIds> targetOf(TargetKind kind, const Transcript& transcript, const TrainingItem& item,
+                                     Random& random) const;
+    std::vector<std::string> phrasesOf(const Step& step, Random& random) const;
+
+    const TrainingSettings& settings_;
+    const TrainingData& data_;
+    const TokenCodec& codec_;
+    const Method& method_;
+    std::vector<std::string> termNames_;
+    std::vector<LossTerm> lossTerms_;
+    std::vector<TargetKind> targetKinds_;
+    std::int64_t orderedEpoch_ = -1;
+    std::vector<std::size_t> order_;
+};
+
+} // namespace statelens

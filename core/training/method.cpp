@@ -1,0 +1,72 @@
+#include "training/method.h"
+
+#include "support/error.h"
+
+#include <algorithm>
+
+namespace statelens {
+
+const MethodTerm* Method::stateTerm() const {
+    const auto found = std::ranges::find_if(terms, [](const MethodTerm& term) {
+        return term.target != TargetKind::Context && term.target != TargetKind::NextSentence;
+    });
+    return found == terms.end() ? nullptr : &*found;
+}
+
+bool Method::teachesText() const {
+    return std::ranges::any_of(terms, [](const MethodTerm& term) {
+        return term.target == TargetKind::NextSentence || term.target == TargetKind::SometimesStateThenNext;
+    });
+}
+
+bool Method::usesMarkers() const {
+    return stateTerm() != nullptr && stateTerm()->target != TargetKind::State;
+}
+
+const std::vector<Method>& methods() {
+    static const std::vector<Method> all{
+        {.name = "denoise",
+         .summary = "Restore a context with 15% of its tokens masked; stands in for pre-training",
+         .source = SourceKind::MaskedContext,
+         .terms = {{"denoise", TargetKind::Context}}},
+        {.name = "text", .summary = "Predict the next sentence", .terms = {{"text", TargetKind::NextSentence}}},
+        {.name = "probe",
+         .summary = "Decode the state from a frozen encoder",
+         .terms = {{"state", TargetKind::State, DecoderRole::State}},
+         .freezesEncoder = true,
+         .noticeWithoutParent = "This probe reads an encoder that no run has trained, which makes it a control. To "
+                                "probe a run, start from that run."},
+        {.name = "upper-bound",
+         .summary = "Train encoder and decoder to write the state",
+         .terms = {{"state", TargetKind::State}}},
+        {.name = "auxiliary",
+         .summary = "Predict the next sentence, and the state with a second decoder",
+         .terms = {{"text", TargetKind::NextSentence}, {"state", TargetKind::State, DecoderRole::State}},
+         .noticeWithoutParent = "The paper starts auxiliary supervision from a converged text run. This run learns "
+                                "both losses from the start."},
+        {.name = "multitask",
+         .summary = "One decoder writes the state or the next sentence",
+         .terms = {{"text", TargetKind::NextSentence, DecoderRole::Main, TermWeight::OneMinusStateWeight},
+                   {"state", TargetKind::MarkedState, DecoderRole::Main, TermWeight::StateWeight}}},
+        {.name = "ras",
+         .summary = "Sometimes write the state before the next sentence",
+         .terms = {{"joint", TargetKind::SometimesStateThenNext}}},
+    };
+    return all;
+}
+
+std::vector<std::string> methodNames() {
+    std::vector<std::string> names;
+    std::ranges::transform(methods(), std::back_inserter(names), &Method::name);
+    return names;
+}
+
+const Method& methodNamed(const std::string& name) {
+    const auto found = std::ranges::find(methods(), name, &Method::name);
+    if (found == methods().end()) {
+        throw UsageError(concat("method must be one of ", join(methodNames(), ", "), ", not \"", name, "\""));
+    }
+    return *found;
+}
+
+} // namespace statelens

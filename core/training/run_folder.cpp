@@ -1,0 +1,146 @@
+#include "training/run_folder.h"
+
+#include "support/files.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+
+namespace statelens {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int runVersion = 1;
+constexpr std::array<std::string_view, 4> statusNames{"running", "stopped", "failed", "finished"};
+
+Json toJson(const State& state) {
+    Json facts = Json::array();
+    for (const Fact& fact : state) {
+        facts.push_back(Json::array({fact.entity, fact.attribute, fact.value}));
+    }
+    return facts;
+}
+
+State stateFrom(const Json& facts) {
+    State state;
+    for (const Json& fact : facts) {
+        state.push_back({fact.at(0), fact.at(1), fact.at(2)});
+    }
+    return state;
+}
+
+Json toJson(const DataSource& source) {
+    return {{"path", source.path.string()},
+            {"fingerprint", source.fingerprint},
+            {"examples", source.examples},
+            {"overlong_contexts", source.overlongContexts}};
+}
+
+DataSource sourceFrom(const Json& json) {
+    return {json.at("path").get<std::string>(), json.at("fingerprint"), json.at("examples"),
+            json.at("overlong_contexts")};
+}
+
+Json toJson(const Abilities& abilities) {
+    Json states;
+    if (const auto& format = abilities.states) {
+        states = {{"decoder", format->decoder == DecoderRole::State ? "state" : "main"},
+                  {"marked", format->marked},
+                  {"shuffled", format->shuffled}};
+    }
+    return {{"text", abilities.writesText}, {"state_first", abilities.writesStateFirst}, {"states", states}};
+}
+
+Abilities abilitiesFrom(const Json& json) {
+    Abilities abilities{json.at("text"), json.at("state_first")};
+    if (const Json& states = json.at("states"); !states.is_null()) {
+        abilities.states = {states.at("decoder") == "state" ? DecoderRole::State : DecoderRole::Main,
+                            states.at("marked"), states.at("shuffled")};
+    }
+    return abilities;
+}
+
+RunStatus statusNamed(const std::string& name) {
+    const auto* const found = std::ranges::find(statusNames, name);
+    if (found == statusNames.end()) {
+        throw UsageError(concat("there is no status \"", name, "\""));
+    }
+    return static_cast<RunStatus>(found - statusNames.begin());
+}
+
+RunRecord recordFrom(const Json& json) {
+    return {.settings = settingsFromJson(json.at("settings")),
+            .baseModel = json.at("base_model"),
+            .parentFingerprint = json.at("parent_fingerprint"),
+            .domain = json.at("domain"),
+            .train = sourceFrom(json.at("train")),
+            .dev = sourceFrom(json.at("dev")),
+            .abilities = abilitiesFrom(json.at("abilities")),
+            .device = json.at("device"),
+            .precision = json.at("precision"),
+            .parameters = json.at("parameters"),
+            .commonestNontrivialState = stateFrom(json.at("commonest_nontrivial_state")),
+            .commonestFacts = stateFrom(json.at("commonest_facts")),
+            .status = statusNamed(json.at("status")),
+            .message = json.at("message"),
+            .steps = json.at("steps"),
+            .bestStep = json.at("best_step")};
+}
+
+} // namespace
+
+std::string_view nameOf(RunStatus status) {
+    return statusNames.at(static_cast<std::size_t>(status));
+}
+
+bool RunFolder::exists() const {
+    std::error_code ignored;
+    return !path_.empty() && fs::exists(recordFile(), ignored);
+}
+
+bool RunFolder::hasModel() const {
+    return fs::exists(model() / "config.json");
+}
+
+RunRecord RunFolder::read() const {
+    if (!exists()) {
+        throw FileError(path_, "is not a run folder: it has no run.json");
+    }
+    const auto isHeld = [&] { return fs::exists(lock()) && FileDescriptor(lock(), O_RDONLY).isLockedElsewhere(); };
+    // Asking both before and after the read covers a trainer that starts or ends meanwhile.
+    const bool wasHeld = isHeld();
+    RunRecord record;
+    try {
+        readVersionedFile(recordFile(), runVersion, [&](const Json& json) { record = recordFrom(json); });
+    } catch (const UsageError& failure) {
+        throw FileError(recordFile(), concat("is damaged: ", failure.what()));
+    }
+    if (record.status == RunStatus::Running && !wasHeld && !isHeld()) {
+        record.status = RunStatus::Stopped;
+        record.message = "The process that was training it ended.";
+    }
+    return record;
+}
+
+void RunFolder::write(const RunRecord& record) const {
+    writeJsonFile(recordFile(), {{"version", runVersion},
+                                 {"status", nameOf(record.status)},
+                                 {"message", record.message},
+                                 {"steps", record.steps},
+                                 {"best_step", record.bestStep},
+                                 {"settings", toJson(record.settings)},
+                                 {"base_model", record.baseModel},
+                                 {"parent_fingerprint", record.parentFingerprint},
+                                 {"domain", record.domain},
+                                 {"train", toJson(record.train)},
+                                 {"dev", toJson(record.dev)},
+                                 {"abilities", toJson(record.abilities)},
+                                 {"device", record.device},
+                                 {"precision", record.precision},
+                                 {"parameters", record.parameters},
+                                 {"commonest_nontrivial_state", toJson(record.commonestNontrivialState)},
+                                 {"commonest_facts", toJson(record.commonestFacts)}});
+}
+
+} // namespace statelens

@@ -1,0 +1,129 @@
+#include "training/settings.h"
+
+#include "training/method.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+using S = TrainingSettings;
+
+constexpr double billion = 1e9;
+constexpr bool mayChangeOnResume = true;
+
+void checkValue(const SettingField& /*field*/, bool /*value*/) {}
+
+void checkValue(const SettingField& field, const std::string& value) {
+    if (!field.choices.empty() && std::ranges::count(field.choices, value) == 0) {
+        throw UsageError(concat(field.name, " must be one of ", join(field.choices, ", "), ", not \"", value, "\""));
+    }
+    if (value.empty()) {
+        throw UsageError(field.name + " must not be empty");
+    }
+}
+
+template <typename Number>
+void checkValue(const SettingField& field, Number value) {
+    const auto number = static_cast<double>(value);
+    if (!(number >= field.minimum && number <= field.maximum)) {
+        throw UsageError(concat(field.name, " must be from ", static_cast<Number>(field.minimum), " to ",
+                                static_cast<Number>(field.maximum), ", not ", value));
+    }
+}
+
+} // namespace
+
+const std::vector<SettingField>& settingFields() {
+    static const std::vector<SettingField> fields{
+        {"method", "Method", "What the model learns", &S::method, 0, 0, methodNames()},
+        {"model", "Model", "tiny, a Hugging Face name, a model folder or a run folder", &S::model},
+        {"seed", "Seed", "Fixes the first weights, the data's order and dropout", &S::seed, 0, 4294967295},
+
+        {"max-steps", "Steps", "Optimiser steps; 0 goes by epochs", &S::maxSteps, 0, billion},
+        {"epochs", "Epochs", "Passes over the data; 0 shows about 400,000 examples, in at most 100 passes", &S::epochs,
+         0, 1e6},
+        {"batch-size", "Batch size", "Examples computed at once", &S::batchSize, 1, 65536},
+        {"accumulation", "Accumulation", "Batches whose gradients add up to one step", &S::accumulation, 1, 4096},
+        {"learning-rate", "Learning rate", "AdamW's highest rate", &S::learningRate, 1e-12, 1},
+        {"schedule", "Schedule", "How the rate falls after the warm-up", &S::schedule, 0, 0,
+         {"constant", "linear", "cosine"}},
+        {"warmup", "Warm-up", "Share of the steps over which the rate rises", &S::warmup, 0, 1},
+        {"weight-decay", "Weight decay", "Applies to matrices, not to biases or gains", &S::weightDecay, 0, 10},
+        {"clip-norm", "Gradient clipping", "Largest gradient norm; 0 does not clip", &S::clipNorm, 0, 1e6},
+        {"dropout", "Dropout", "Replaces the model's rates; -1 keeps them", &S::dropout, -1, 0.9},
+
+        {"eval-every", "Dev interval", "Steps between dev losses; 0 is each epoch, but at most 100 times a run",
+         &S::evalEvery, 0, billion},
+        {"patience", "Patience", "Dev losses without a new best before stopping; 0 never stops, -1 goes by data size",
+         &S::patience, -1, 1e6},
+        {"select-by", "Select by", "The dev loss that picks the weights to keep; the total where there is no such term",
+         &S::selectBy, 0, 0, {"text", "state", "total"}},
+        {"dev-examples", "Dev examples", "How many the dev loss is measured on; 0 is all", &S::devExamples, 0, billion},
+
+        {"state-weight", "State weight (p)", "The state's share in multitask and ras", &S::stateWeight, 0, 1},
+        {"state-order", "State order", "The order of the facts in a state target", &S::stateOrder, 0, 0,
+         {"fixed", "shuffled"}},
+        {"layer", "Layer", "The annotation layer to learn and be scored against", &S::layer},
+        {"train-examples", "Training examples", "Size of the seed's subset of the training data; 0 is all",
+         &S::trainExamples, 0, billion},
+        {"annotations", "Annotations", "How many training examples keep their state; 0 is all", &S::annotations, 0,
+         billion},
+        {"augment", "Augment", "Vary each training transcript where the domain can, such as by swapping colours",
+         &S::augment},
+
+        {"tiny-width", "Tiny width", "Hidden size of a new tiny model, a multiple of 16", &S::tinyWidth, 16, 1024},
+        {"tiny-encoder-layers", "Tiny encoder layers", "Encoder depth of a new tiny model", &S::tinyEncoderLayers, 1,
+         24},
+        {"tiny-decoder-layers", "Tiny decoder layers", "Decoder depth of a new tiny model", &S::tinyDecoderLayers, 1,
+         24},
+
+        {"precision", "Precision", "auto takes bf16 for large models on devices with instructions for it",
+         &S::precision, 0, 0, {"auto", "fp32", "bf16"}, mayChangeOnResume},
+        {"device", "Device", "auto, cpu, cuda or cuda:N", &S::device, 0, 0, {}, mayChangeOnResume},
+        {"log-every", "Log interval", "Steps between logged training losses", &S::logEvery, 1, billion, {},
+         mayChangeOnResume},
+        {"checkpoint-seconds", "Checkpoint interval", "Seconds between checkpoints", &S::checkpointSeconds, 0, billion,
+         {}, mayChangeOnResume},
+        {"encoding-cache-mb", "Encoding cache (MB)", "Memory in which a probe keeps its frozen encoder's results",
+         &S::encodingCacheMb, 0, 1e7, {}, mayChangeOnResume},
+    };
+    return fields;
+}
+
+void validate(const TrainingSettings& settings) {
+    for (const SettingField& field : settingFields()) {
+        std::visit([&](auto member) { checkValue(field, settings.*member); }, field.member);
+    }
+    if (settings.dropout < 0 && settings.dropout != -1) {
+        throw UsageError(concat("dropout must be from 0 to 0.9, or -1 for the model's own, not ", settings.dropout));
+    }
+    if (settings.tinyWidth % 16 != 0) {
+        throw UsageError(concat("tiny-width must be a multiple of 16, not ", settings.tinyWidth));
+    }
+}
+
+Json toJson(const TrainingSettings& settings) {
+    Json json;
+    for (const SettingField& field : settingFields()) {
+        std::visit([&](auto member) { json[field.name] = settings.*member; }, field.member);
+    }
+    return json;
+}
+
+TrainingSettings settingsFromJson(const Json& json, TrainingSettings base) {
+    for (const auto& item : json.items()) {
+        const auto field = std::ranges::find(settingFields(), item.key(), &SettingField::name);
+        if (field == settingFields().end()) {
+            throw UsageError(concat("there is no setting \"", item.key(), "\""));
+        }
+        try {
+            std::visit([&](auto member) { item.value().get_to(base.*member); }, field->member);
+        } catch (const Json::exception& failure) {
+            throw UsageError(concat(item.key(), ": ", describe(failure)));
+        }
+    }
+    return base;
+}
+
+} // namespace statelens

@@ -1,0 +1,176 @@
+#include "training/train.h"
+
+#include "support/files.h"
+#include "training/starting_model.h"
+#include "training/training_loop.h"
+#include "training/trivial_states.h"
+
+#include <fcntl.h>
+
+namespace statelens {
+namespace fs = std::filesystem;
+namespace {
+
+/// Paths are stored whole, so that the run can be resumed from any working directory.
+TrainingRequest withWholePaths(TrainingRequest request) {
+    request.train = fs::absolute(request.train).lexically_normal();
+    request.dev = fs::absolute(request.dev).lexically_normal();
+    std::string& model = request.settings.model;
+    if (std::error_code ignored; model != tinyModel && fs::is_directory(model, ignored)) {
+        model = fs::canonical(model).string();
+    }
+    return request;
+}
+
+void requireFree(const RunFolder& run) {
+    if (!fs::exists(run.path())) {
+        return;
+    }
+    if (!fs::is_directory(run.path())) {
+        throw FileError(run.path(), "is a file, but a run needs a folder");
+    }
+    for (const auto& entry : fs::directory_iterator(run.path())) {
+        if (entry.path() != run.lock() && !entry.path().filename().string().starts_with('.')) {
+            throw FileError(run.path(), "holds other files and is not a run; choose a new or empty folder");
+        }
+    }
+}
+
+void requireSameRun(const RunFolder& run, const RunRecord& stored, const RunRecord& wanted) {
+    const auto refuse = [&](const std::string& difference) {
+        throw FileError(run.path(), concat("holds a run with ", difference,
+                                           "; repeat its settings to resume it, or choose another folder"));
+    };
+    const Json storedSettings = toJson(stored.settings);
+    const Json wantedSettings = toJson(wanted.settings);
+    for (const SettingField& field : settingFields()) {
+        // A parent is known by its weights, wherever it has been moved.
+        const bool isParent = field.name == "model" && !stored.parentFingerprint.empty();
+        if (!field.mayChangeOnResume && !isParent && storedSettings[field.name] != wantedSettings[field.name]) {
+            refuse(concat(field.name, " ", storedSettings[field.name], ", not ", wantedSettings[field.name]));
+        }
+    }
+    if (stored.parentFingerprint != wanted.parentFingerprint) {
+        refuse("other starting weights than those of " + wanted.settings.model);
+    }
+    if (stored.train.fingerprint != wanted.train.fingerprint) {
+        refuse("other training data than " + wanted.train.path.string() + " now has");
+    }
+    if (stored.dev.fingerprint != wanted.dev.fingerprint) {
+        refuse("other dev data than " + wanted.dev.path.string() + " now has");
+    }
+}
+
+/// The record of the wanted run if the folder has it finished. Throws if the folder holds anything else.
+std::optional<RunRecord> findFinished(const RunFolder& run, const RunRecord& wanted) {
+    if (!run.exists()) {
+        requireFree(run);
+        return std::nullopt;
+    }
+    RunRecord stored = run.read();
+    requireSameRun(run, stored, wanted);
+    return stored.status == RunStatus::Finished ? std::optional(std::move(stored)) : std::nullopt;
+}
+
+std::size_t countOverlong(const DataSplit& split, const World& world, const TokenCodec& codec) {
+    return std::ranges::count_if(split.items, [&](const TrainingItem& item) {
+        return codec.isOverlong(world.contextText(split.corpus.transcripts[item.example.transcript], item.example.step));
+    });
+}
+
+void describeModel(RunRecord& record, const StartingModel& start, const TrainingData& data) {
+    record.baseModel = start.baseModel;
+    record.abilities = start.abilities;
+    record.device = start.compute.device;
+    record.precision = nameOf(start.compute.precision);
+    record.parameters = start.language.model.parameterCount();
+    record.train.overlongContexts = countOverlong(data.train, *data.world, start.language.codec);
+    record.dev.overlongContexts = countOverlong(data.dev, *data.world, start.language.codec);
+    CommonestStates commonest = commonestStates(data.train, *data.world, record.settings.layer);
+    record.commonestNontrivialState = std::move(commonest.nontrivialState);
+    record.commonestFacts = std::move(commonest.facts);
+}
+
+std::vector<std::string> openingNotices(const RunRecord& record, const StartingModel& start, const TrainingData& data) {
+    const DeviceInfo device = findDevice(record.device);
+    std::vector<std::string> notices{concat("Training ", record.parameters, " parameters on ", record.train.examples,
+                                            " examples, in ", record.precision, " on ", device.name, " (",
+                                            device.description, ", ", formatBytes(device.totalMemory), ").")};
+    notices.insert(notices.end(), data.notices.begin(), data.notices.end());
+    if (const auto& notice = methodNamed(record.settings.method).noticeWithoutParent;
+        !notice.empty() && record.parentFingerprint.empty()) {
+        notices.push_back(notice);
+    }
+    if (record.train.overlongContexts + record.dev.overlongContexts > 0) {
+        notices.push_back(concat(record.train.overlongContexts, " training and ", record.dev.overlongContexts,
+                                 " dev contexts exceed the model's ", start.language.model.maxLength(),
+                                 " tokens, and keep only their end."));
+    }
+    return notices;
+}
+
+RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord record,
+                       const std::vector<std::string>& notices, const Task& task) {
+    const auto recordEnd = [&](RunStatus status, std::string message) {
+        record.status = status;
+        record.message = std::move(message);
+        record.steps = loop.step();
+        record.bestStep = loop.savedStep();
+        run.write(record);
+    };
+    run.write(record);
+    try {
+        recordEnd(RunStatus::Finished, loop.run(notices, task));
+    } catch (const Cancelled&) {
+        recordEnd(RunStatus::Stopped, concat("Stopped at step ", loop.step(), "."));
+        throw;
+    } catch (const std::exception& failure) {
+        recordEnd(RunStatus::Failed, failure.what());
+        throw;
+    }
+    fs::remove(run.checkpoint());
+    return record;
+}
+
+} // namespace
+
+RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel, const Task& task) {
+    validate(request.settings);
+    const TrainingData data = loadTrainingData(request, task);
+    const TrainingRequest whole = withWholePaths(request);
+    const RunFolder run(request.out);
+    RunRecord record{.settings = whole.settings,
+                     .parentFingerprint = parentFingerprint(whole.settings),
+                     .domain = data.world->name(),
+                     .train = {whole.train, data.train.fingerprint, data.train.items.size()},
+                     .dev = {whole.dev, data.dev.fingerprint, data.dev.items.size()}};
+    if (auto finished = findFinished(run, record)) {
+        return *finished;
+    }
+    StartingModel start = prepareModel(whole.settings, data, locateModel, task);
+    describeModel(record, start, data);
+    TrainingLoop loop(whole.settings, data, start.language, run);
+    throwIfStopped(task.stop);
+
+    createFolders(run.path());
+    const FileDescriptor lock(run.lock(), O_WRONLY | O_CREAT);
+    if (!lock.tryLock()) {
+        throw FileError(run.path(), "is being trained already");
+    }
+    // Another trainer may have used the folder while the model was loading.
+    if (auto finished = findFinished(run, record)) {
+        return *finished;
+    }
+    if (run.exists()) {
+        AtomicFile::removeLeftovers(run.path());
+    }
+    const auto notices = openingNotices(record, start, data);
+    return runAndRecord(loop, run, std::move(record), notices, task);
+}
+
+TrainingRequest requestOf(const RunFolder& run) {
+    RunRecord record = run.read();
+    return {record.train.path, record.dev.path, run.path(), std::move(record.settings)};
+}
+
+} // namespace statelens

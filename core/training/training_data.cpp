@@ -1,0 +1,134 @@
+#include "training/training_data.h"
+
+#include "formats/formats.h"
+#include "support/hash.h"
+#include "training/method.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace fs = std::filesystem;
+namespace {
+
+Corpus readSplit(const fs::path& path, const std::string& split, std::vector<std::string>& notices, const Task& task) {
+    Corpus corpus = readCorpus(path, task);
+    notices.insert(notices.end(), corpus.warnings.begin(), corpus.warnings.end());
+    try {
+        corpus = selectSplit(std::move(corpus), split);
+        worldOf(corpus);
+    } catch (const Error& failure) {
+        throw FileError(path, failure.what());
+    }
+    return corpus;
+}
+
+/// The same tenth for every seed, so that replicates are selected on the same data.
+void holdOutDev(TrainingData& data) {
+    auto& train = data.train.corpus.transcripts;
+    auto& dev = data.dev.corpus.transcripts;
+    if (train.size() < 2) {
+        data.notices.emplace_back("The dev data is the training data, so the dev loss does not show over-fitting.");
+        return;
+    }
+    Random(0).fork("hold-out").shuffle(train);
+    const auto kept = train.size() - std::max<std::size_t>(1, train.size() / 10);
+    dev.assign(train.begin() + static_cast<std::ptrdiff_t>(kept), train.end());
+    train.resize(kept);
+    data.notices.push_back(concat("The dev data is the training data, so ", dev.size(), " of its ", kept + dev.size(),
+                                  " transcripts are held out for the dev loss."));
+}
+
+/// Whole transcripts in the seed's order, up to `limit` contexts.
+std::vector<TrainingItem> drawItems(const Corpus& corpus, const World& world, const std::string& layer,
+                                    std::int64_t limit, Random random) {
+    std::vector<TrainingItem> items;
+    for (const std::size_t index : random.permutation(corpus.transcripts.size())) {
+        const Transcript& transcript = corpus.transcripts[index];
+        for (const std::size_t step : world.contextSteps(transcript)) {
+            items.push_back({{index, step}, transcript.steps[step].state(layer) != nullptr});
+        }
+    }
+    if (limit > 0 && limit < std::ssize(items)) {
+        items.resize(limit);
+    }
+    return items;
+}
+
+void withholdStates(std::vector<TrainingItem>& items, std::int64_t annotations) {
+    std::int64_t kept = 0;
+    for (TrainingItem& item : items) {
+        item.annotated = item.annotated && kept++ < annotations;
+    }
+}
+
+void requireAtLeast(std::int64_t wanted, std::int64_t available, const std::string& setting, const fs::path& path) {
+    if (wanted > available) {
+        throw UsageError(concat(setting, " is ", wanted, ", but only ", available, " are available from ", path.string()));
+    }
+}
+
+void keepUsable(DataSplit& split, const Method& method, const fs::path& path) {
+    std::erase_if(split.items, [&](const TrainingItem& item) {
+        const bool hasNext = nextSentenceOf(split.corpus.transcripts[item.example.transcript], item.example.step);
+        return method.source != SourceKind::MaskedContext && !(method.teachesText() && hasNext) &&
+               !(method.stateTerm() != nullptr && item.annotated);
+    });
+    if (split.items.empty()) {
+        throw FileError(path, "its transcripts are too short to give an example: none has a context with a next step");
+    }
+}
+
+void requireAnnotations(const DataSplit& split, const TrainingSettings& settings, const fs::path& path) {
+    if (!split.items.empty() && std::ranges::none_of(split.items, &TrainingItem::annotated)) {
+        const auto layers = layersOf(split.corpus);
+        throw FileError(path, concat(settings.method, " needs states, but no context has the layer \"", settings.layer,
+                                     "\"", layers.empty() ? "" : "; the layers are " + join(layers, ", ")));
+    }
+}
+
+} // namespace
+
+const std::string* nextSentenceOf(const Transcript& transcript, std::size_t step) {
+    return step + 1 < transcript.steps.size() ? &transcript.steps[step + 1].text : nullptr;
+}
+
+TrainingData loadTrainingData(const TrainingRequest& request, const Task& task) {
+    const TrainingSettings& settings = request.settings;
+    const Method& method = methodNamed(settings.method);
+    TrainingData data;
+    data.train.corpus = readSplit(request.train, "train", data.notices, task);
+    data.dev.corpus = readSplit(request.dev, "dev", data.notices, task);
+    data.world = &worldOf(data.train.corpus);
+    if (&worldOf(data.dev.corpus) != data.world) {
+        throw FileError(request.dev, concat("holds ", worldOf(data.dev.corpus).name(),
+                                            " transcripts, but the training data is ", data.world->name()));
+    }
+    if (data.train.corpus.transcripts == data.dev.corpus.transcripts) {
+        holdOutDev(data);
+    }
+
+    auto& items = data.train.items;
+    items = drawItems(data.train.corpus, *data.world, settings.layer, settings.trainExamples,
+                      Random(settings.seed).fork("subset"));
+    data.dev.items = drawItems(data.dev.corpus, *data.world, settings.layer, settings.devExamples, Random(0));
+    requireAtLeast(settings.trainExamples, std::ssize(items), "train-examples", request.train);
+    if (method.stateTerm() != nullptr) {
+        requireAnnotations(data.train, settings, request.train);
+        if (!method.teachesText()) {
+            requireAnnotations(data.dev, settings, request.dev);
+        }
+    }
+    if (settings.annotations > 0) {
+        requireAtLeast(settings.annotations, std::ranges::count_if(items, &TrainingItem::annotated), "annotations",
+                       request.train);
+        withholdStates(items, settings.annotations);
+    }
+    keepUsable(data.train, method, request.train);
+    keepUsable(data.dev, method, request.dev);
+    for (DataSplit* split : {&data.train, &data.dev}) {
+        split->fingerprint = sha256(toNativeText(split->corpus.transcripts));
+    }
+    return data;
+}
+
+} // namespace statelens

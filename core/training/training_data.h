@@ -1,0 +1,33 @@
+#pragma once
+
+#include "training/train.h"
+#include "worlds/world.h"
+
+namespace statelens {
+
+struct TrainingItem {
+    Example example;
+    bool annotated = false; ///< false also where the state is withheld
+};
+
+/// The contexts that give the method something to learn or measure.
+struct DataSplit {
+    Corpus corpus;
+    std::vector<TrainingItem> items;
+    std::string fingerprint;
+};
+
+struct TrainingData {
+    const World* world = nullptr;
+    DataSplit train;
+    DataSplit dev;
+    std::vector<std::string> notices;
+};
+
+/// Subsets depend on the seed and not on the method, and a smaller one lies within a larger one.
+TrainingData loadTrainingData(const TrainingRequest& request, const Task& task);
+
+/// The sentence that follows the context, or null.
+const std::string* nextSentenceOf(const Transcript& transcript, std::size_t step);
+
+} // namespace statelens

@@ -1,0 +1,212 @@
+#include "training/training_loop.h"
+
+#include "training/run_history.h"
+
+#include <cmath>
+
+namespace statelens {
+namespace {
+
+constexpr int checkpointVersion = 1;
+
+LearnerOptions learnerOptions(const TrainingSettings& settings, const Lessons& lessons) {
+    return {.terms = lessons.lossTerms(),
+            .freezeEncoder = methodNamed(settings.method).freezesEncoder,
+            .encodingCacheBytes = static_cast<std::uint64_t>(settings.encodingCacheMb) * 1'000'000,
+            .dropout = settings.dropout < 0 ? std::nullopt : std::optional(settings.dropout),
+            .weightDecay = settings.weightDecay,
+            .clipNorm = settings.clipNorm,
+            .pieces = static_cast<std::size_t>(settings.accumulation)};
+}
+
+void add(std::vector<TermLoss>& sums, const std::vector<TermLoss>& losses, std::int64_t step) {
+    sums.resize(losses.size());
+    for (std::size_t term = 0; term < losses.size(); ++term) {
+        if (!std::isfinite(losses[term].sum)) {
+            throw Error(concat("the loss stopped being a finite number by step ", step, "; try a lower learning rate"));
+        }
+        sums[term].sum += losses[term].sum;
+        sums[term].tokens += losses[term].tokens;
+    }
+}
+
+std::string inWords(const std::map<std::string, double>& losses) {
+    std::vector<std::string> parts;
+    parts.reserve(losses.size());
+    for (const auto& [name, loss] : losses) {
+        parts.push_back(name + " " + formatFixed(loss, 3));
+    }
+    return join(parts, ", ");
+}
+
+} // namespace
+
+TrainingLoop::TrainingLoop(const TrainingSettings& settings, const TrainingData& data, LanguageModel& language,
+                           RunFolder run)
+    : settings_(settings), language_(language), run_(std::move(run)), lessons_(settings, data, language.codec),
+      schedule_(settings, std::ssize(data.train.items), lessons_.stepsPerEpoch()),
+      learner_(language.model, learnerOptions(settings, lessons_)), dev_(lessons_.devExamples()) {}
+
+std::string TrainingLoop::run(const std::vector<std::string>& notices, const Task& task) {
+    if (std::filesystem::exists(run_.checkpoint())) {
+        loadCheckpoint();
+    }
+    appendEvent(run_.events(), {.kind = RunEvent::Kind::Start, .step = step(), .totalSteps = schedule_.totalSteps});
+    Task logged = task;
+    logged.onNotice = [&](const std::string& message) {
+        appendEvent(run_.events(), {.kind = RunEvent::Kind::Notice, .step = step(), .message = message});
+        task.notice(message);
+    };
+    std::ranges::for_each(notices, logged.onNotice);
+    if (step() > 0) {
+        logged.notice(concat("Resumed at step ", step(), "."));
+    }
+    firstStep_ = step();
+    started_ = checkpointed_ = Clock::now();
+    try {
+        return trainToEnd(logged);
+    } catch (const Cancelled&) {
+        collectLosses();
+        if (!position_.bestLoss) {
+            saveModel();
+        }
+        saveCheckpoint();
+        throw;
+    }
+}
+
+std::string TrainingLoop::trainToEnd(const Task& task) {
+    while (true) {
+        const bool isLast = step() == schedule_.totalSteps;
+        if (position_.measuredStep < step() && (isLast || step() % schedule_.evalEvery == 0)) {
+            measureDev(task);
+        }
+        if (isLast) {
+            return concat("Trained for all ", step(), " steps.");
+        }
+        if (schedule_.patience > 0 && position_.measuresSinceBest >= schedule_.patience) {
+            return concat("Stopped early at step ", step(), ": the dev loss has not improved since step ", savedStep(),
+                          ".");
+        }
+        if (Clock::now() - checkpointed_ >= std::chrono::seconds(settings_.checkpointSeconds)) {
+            collectLosses();
+            saveCheckpoint();
+        }
+        const std::string timeLeft = step() > firstStep_ ? ", " + formatDuration(secondsLeft()) + " left" : "";
+        task.advance({"Training", step(), schedule_.totalSteps, latestLosses_.empty() ? "" : latestLosses_ + timeLeft});
+        takeStep(task);
+    }
+}
+
+void TrainingLoop::takeStep(const Task& task) {
+    const double rate = schedule_.learningRate(step());
+    learner_.step(lessons_.batch(step()), rate, Random(settings_.seed).fork("dropout").fork(step()), task);
+    ++position_.step;
+    if (step() == 1 || step() % settings_.logEvery == 0 || step() == schedule_.totalSteps) {
+        collectLosses();
+        const auto means = meansOf(std::exchange(position_.unlogged, {}));
+        latestLosses_ = inWords(means);
+        appendEvent(run_.events(), {.kind = RunEvent::Kind::Train,
+                                    .step = step(),
+                                    .losses = means,
+                                    .learningRate = rate,
+                                    .secondsLeft = secondsLeft()});
+    }
+}
+
+void TrainingLoop::collectLosses() {
+    add(position_.unlogged, learner_.takeLosses(), step());
+}
+
+void TrainingLoop::measureDev(const Task& task) {
+    const auto batchSize = static_cast<std::size_t>(std::max<std::int64_t>(settings_.batchSize, 16));
+    std::vector<TermLoss> sums;
+    for (std::size_t first = 0; first < dev_.size(); first += batchSize) {
+        task.advance({"Training", step(), schedule_.totalSteps, concat("dev loss, ", first, " of ", dev_.size())});
+        add(sums, learner_.measure(std::span(dev_).subspan(first, std::min(batchSize, dev_.size() - first)), task.stop),
+            step());
+    }
+    const auto means = meansOf(sums);
+    appendEvent(run_.events(), {.kind = RunEvent::Kind::Dev, .step = step(), .losses = means});
+    position_.measuredStep = step();
+    ++position_.measuresSinceBest;
+    if (const double loss = selectionLoss(means); !position_.bestLoss || loss < *position_.bestLoss || means.empty()) {
+        position_.bestLoss = loss;
+        position_.measuresSinceBest = 0;
+        saveModel();
+    }
+}
+
+std::map<std::string, double> TrainingLoop::meansOf(const std::vector<TermLoss>& losses) const {
+    std::map<std::string, double> means;
+    for (std::size_t term = 0; term < losses.size(); ++term) {
+        if (losses[term].tokens > 0) {
+            means[lessons_.termNames()[term]] = losses[term].mean();
+        }
+    }
+    return means;
+}
+
+double TrainingLoop::selectionLoss(const std::map<std::string, double>& means) const {
+    if (means.contains(settings_.selectBy)) {
+        return means.at(settings_.selectBy);
+    }
+    double total = 0;
+    for (std::size_t term = 0; term < lessons_.termNames().size(); ++term) {
+        if (const auto mean = means.find(lessons_.termNames()[term]); mean != means.end()) {
+            total += lessons_.lossTerms()[term].weight * mean->second;
+        }
+    }
+    return total;
+}
+
+double TrainingLoop::secondsLeft() const {
+    const std::chrono::duration<double> spent = Clock::now() - started_;
+    return spent.count() * static_cast<double>(schedule_.totalSteps - step()) / static_cast<double>(step() - firstStep_);
+}
+
+void TrainingLoop::saveModel() {
+    language_.save(run_.model());
+    position_.savedStep = step();
+}
+
+void TrainingLoop::saveCheckpoint() {
+    Json unlogged = Json::array();
+    for (const TermLoss& loss : position_.unlogged) {
+        unlogged.push_back({{"sum", loss.sum}, {"tokens", loss.tokens}});
+    }
+    const Json note{{"version", checkpointVersion},
+                    {"step", position_.step},
+                    {"measured_step", position_.measuredStep},
+                    {"saved_step", position_.savedStep},
+                    {"best_loss", position_.bestLoss ? Json(*position_.bestLoss) : Json()},
+                    {"measures_since_best", position_.measuresSinceBest},
+                    {"unlogged", unlogged}};
+    learner_.saveCheckpoint(run_.checkpoint(), note.dump());
+    checkpointed_ = Clock::now();
+}
+
+void TrainingLoop::loadCheckpoint() {
+    const std::string advice = "; remove the checkpoint to train this run from its start";
+    try {
+        const Json note = parseJson(learner_.loadCheckpoint(run_.checkpoint()), run_.checkpoint());
+        if (note.at("version") > checkpointVersion) {
+            throw FileError(run_.checkpoint(), "was written by a newer StateLens");
+        }
+        const Json& best = note.at("best_loss");
+        position_ = {note.at("step"), note.at("measured_step"), note.at("saved_step"),
+                     best.is_null() ? std::nullopt : std::optional(best.get<double>()), note.at("measures_since_best")};
+        for (const Json& loss : note.at("unlogged")) {
+            position_.unlogged.push_back({loss.at("sum"), loss.at("tokens")});
+        }
+        if (step() < 0 || step() > schedule_.totalSteps) {
+            throw FileError(run_.checkpoint(), concat("is at step ", step(), " of ", schedule_.totalSteps));
+        }
+    } catch (const Json::exception& failure) {
+        throw FileError(run_.checkpoint(), "is damaged: " + describe(failure) + advice);
+    } catch (const FileError& failure) {
+        throw Error(failure.what() + advice);
+    }
+}
+
+} // namespace statelens

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "training/language_model.h"
+#include "training/lessons.h"
+#include "training/schedule.h"
+
+#include <chrono>
+
+namespace statelens {
+
+/// The one loop that trains every method. Its arguments must outlive it.
+class TrainingLoop {
+public:
+    TrainingLoop(const TrainingSettings& settings, const TrainingData& data, LanguageModel& language, RunFolder run);
+
+    /// Goes on from the run's checkpoint, if it has one, and returns why it ended. A stop saves a checkpoint and throws
+    /// Cancelled. The notices are logged with the run.
+    std::string run(const std::vector<std::string>& notices, const Task& task);
+
+    std::int64_t step() const { return position_.step; }
+    std::int64_t savedStep() const { return position_.savedStep; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    /// With the learner's state, all that a resumed run needs.
+    struct Position {
+        std::int64_t step = 0;
+        std::int64_t measuredStep = 0;
+        std::int64_t savedStep = 0; ///< of the weights in the model folder
+        std::optional<double> bestLoss;
+        std::int64_t measuresSinceBest = 0;
+        std::vector<TermLoss> unlogged;
+    };
+
+    std::string trainToEnd(const Task& task);
+    void takeStep(const Task& task);
+    void collectLosses();
+    void measureDev(const Task& task);
+    std::map<std::string, double> meansOf(const std::vector<TermLoss>& losses) const;
+    double selectionLoss(const std::map<std::string, double>& means) const;
+    double secondsLeft() const;
+    void saveModel();
+    void saveCheckpoint();
+    void loadCheckpoint();
+
+    const TrainingSettings& settings_;
+    LanguageModel& language_;
+    RunFolder run_;
+    Lessons lessons_;
+    Schedule schedule_;
+    Learner learner_;
+    std::vector<TrainingExample> dev_;
+    Position position_;
+    std::string latestLosses_;
+    std::int64_t firstStep_ = 0;
+    Clock::time_point started_;
+    Clock::time_point checkpointed_;
+};
+
+} // namespace statelens
