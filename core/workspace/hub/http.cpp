@@ -1,0 +1,155 @@
+#include "workspace/hub/http.h"
+
+#include "support/task.h"
+#include "support/version.h"
+
+#include <curl/curl.h>
+
+#include <charconv>
+#include <exception>
+#include <memory>
+#include <mutex>
+
+namespace statelens {
+namespace {
+
+constexpr int maxRedirects = 10;
+constexpr long connectSeconds = 10;
+
+/// The scheme, host and port.
+std::string_view originOf(std::string_view url) {
+    return url.substr(0, url.find_first_of("/?#", url.find("://") + 3));
+}
+
+/// What libcurl's callbacks share. No exception may pass through libcurl, so one is kept for later.
+struct Transfer {
+    CURL* handle;
+    const HttpClient::Receiver& receive;
+    std::stop_token stop;
+    HttpResponse response;
+    std::exception_ptr failure;
+};
+
+std::size_t onHeader(char* bytes, std::size_t /*one*/, std::size_t count, Transfer* transfer) {
+    const std::string_view line(bytes, count);
+    if (line.starts_with("HTTP/")) {
+        transfer->response.headers.clear();
+    } else if (const auto colon = line.find(':'); colon != std::string_view::npos) {
+        transfer->response.headers[asciiLower(line.substr(0, colon))] = trim(line.substr(colon + 1));
+    }
+    curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &transfer->response.status);
+    return count;
+}
+
+std::size_t onBody(char* bytes, std::size_t /*one*/, std::size_t count, Transfer* transfer) {
+    try {
+        if (transfer->response.status / 100 == 2) {
+            transfer->receive(transfer->response, {bytes, count});
+        }
+        return count;
+    } catch (...) {
+        transfer->failure = std::current_exception();
+        return 0;
+    }
+}
+
+int onTick(Transfer* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+    return transfer->stop.stop_requested() ? 1 : 0;
+}
+
+} // namespace
+
+struct HttpClient::Request {
+    std::string url;
+    std::uint64_t offset = 0;
+    Receiver receive; ///< empty for HEAD
+};
+
+std::string HttpResponse::header(const std::string& name) const {
+    const auto found = headers.find(name);
+    return found == headers.end() ? "" : found->second;
+}
+
+std::optional<std::uint64_t> HttpResponse::numericHeader(const std::string& name) const {
+    const std::string text = header(name);
+    std::uint64_t number = 0;
+    const bool parsed = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
+    return parsed ? std::optional(number) : std::nullopt;
+}
+
+HttpClient::HttpClient(std::string baseUrl, std::string token, long patience, std::stop_token stop)
+    : baseUrl_(std::move(baseUrl)), token_(std::move(token)), patience_(patience), stop_(std::move(stop)) {
+    static std::once_flag initialized;
+    std::call_once(initialized, [] { curl_global_init(CURL_GLOBAL_DEFAULT); });
+}
+
+HttpResponse HttpClient::head(const std::string& path, const std::function<bool(const HttpResponse&)>& suffices) const {
+    return follow({baseUrl_ + path}, suffices);
+}
+
+HttpResponse HttpClient::get(const std::string& path, std::uint64_t offset, const Receiver& receive) const {
+    return follow({baseUrl_ + path, offset, receive}, [](const HttpResponse&) { return false; });
+}
+
+std::string HttpClient::host() const {
+    const std::string_view origin = originOf(baseUrl_);
+    return std::string(origin.substr(origin.find_last_of("/@") + 1));
+}
+
+HttpResponse HttpClient::follow(Request request, const std::function<bool(const HttpResponse&)>& suffices) const {
+    for (int redirects = 0; redirects <= maxRedirects; ++redirects) {
+        if (!request.url.starts_with("https://") && !request.url.starts_with("http://")) {
+            throw NetworkError(host() + " redirects to something other than a web address");
+        }
+        HttpResponse response = send(request);
+        if (response.status / 100 != 3 || suffices(response)) {
+            return response;
+        }
+        request.url = response.header("location");
+    }
+    throw NetworkError(host() + " redirects without end");
+}
+
+HttpResponse HttpClient::send(const Request& request) const {
+    throwIfStopped(stop_);
+    const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> owner(curl_easy_init(), &curl_easy_cleanup);
+    CURL* handle = owner.get();
+    Transfer transfer{handle, request.receive, stop_};
+    curl_easy_setopt(handle, CURLOPT_URL, request.url.c_str());
+    curl_easy_setopt(handle, CURLOPT_NOBODY, request.receive ? 0L : 1L);
+    curl_easy_setopt(handle, CURLOPT_USERAGENT, concat("statelens/", version()).c_str());
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, connectSeconds);
+    curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, patience_);
+    curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, &onHeader);
+    curl_easy_setopt(handle, CURLOPT_HEADERDATA, &transfer);
+    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, &onBody);
+    curl_easy_setopt(handle, CURLOPT_WRITEDATA, &transfer);
+    curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, &onTick);
+    curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &transfer);
+    curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
+    if (request.offset > 0) {
+        curl_easy_setopt(handle, CURLOPT_RANGE, concat(request.offset, "-").c_str());
+    }
+    if (!token_.empty() && originOf(request.url) == originOf(baseUrl_)) {
+        curl_easy_setopt(handle, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(handle, CURLOPT_XOAUTH2_BEARER, token_.c_str());
+    }
+
+    const CURLcode result = curl_easy_perform(handle);
+    if (transfer.failure) {
+        std::rethrow_exception(transfer.failure);
+    }
+    throwIfStopped(stop_);
+    if (result != CURLE_OK) {
+        throw NetworkError(concat(transfer.response.status == 0 ? "cannot reach " : "lost the connection to ", host(),
+                                  " (", curl_easy_strerror(result), ")"));
+    }
+    if (char* target = nullptr; curl_easy_getinfo(handle, CURLINFO_REDIRECT_URL, &target) == CURLE_OK && target) {
+        transfer.response.headers["location"] = target;
+    }
+    return std::move(transfer.response);
+}
+
+} // namespace statelens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "workspace/hub/http.h"
+#include "workspace/hub/hub_cache.h"
+
+namespace statelens {
+
+/// The main branch of a model on the hub, fetched file by file into the cache. Failures are NetworkErrors.
+class RemoteModel {
+public:
+    /// Asks the hub for the current commit.
+    RemoteModel(std::string name, HttpClient client, HubCache cache, Task task);
+
+    const std::string& commit() const { return commit_; }
+
+    /// Makes sure that the file is in the commit's snapshot. False if the model has no such file.
+    bool fetch(const std::string& file) const;
+
+private:
+    struct RemoteFile {
+        std::string name;
+        std::string commit;
+        std::string etag;
+        std::optional<std::uint64_t> size;
+    };
+
+    std::string pathOf(const std::string& file) const;
+    std::optional<RemoteFile> lookUp(const std::string& file) const;
+    void download(const RemoteFile& file) const;
+    void continueDownload(const RemoteFile& file, const std::filesystem::path& partial) const;
+    [[noreturn]] void throwRefusal(const HttpResponse& response, const std::string& file) const;
+
+    std::string name_;
+    HttpClient client_;
+    HubCache cache_;
+    Task task_;
+    std::string commit_;
+};
+
+} // namespace statelens

@@ -1,0 +1,170 @@
+#include "workspace/model_hub.h"
+
+#include "support/json.h"
+#include "support/text_file.h"
+#include "workspace/hub/remote_model.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+namespace statelens {
+namespace fs = std::filesystem;
+namespace {
+
+/// Empty if unset.
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return std::string(value == nullptr ? "" : trim(value));
+}
+
+fs::path folderFrom(const char* variable, const fs::path& fallback) {
+    const std::string value = environment(variable);
+    if (value.starts_with("~/")) {
+        return environment("HOME") + value.substr(1);
+    }
+    return value.empty() ? fallback : fs::path(value);
+}
+
+fs::path cacheRoot() {
+    const fs::path caches = folderFrom("XDG_CACHE_HOME", fs::path(environment("HOME")) / ".cache");
+    return fs::absolute(folderFrom("HF_HUB_CACHE", folderFrom("HF_HOME", caches / "huggingface") / "hub"));
+}
+
+bool isOffline() {
+    const std::string value = asciiLower(environment("HF_HUB_OFFLINE"));
+    return value == "1" || value == "on" || value == "yes" || value == "true";
+}
+
+HttpClient hubClient(const Task& task) {
+    std::string endpoint = environment("HF_ENDPOINT");
+    if (endpoint.empty()) {
+        endpoint = "https://huggingface.co";
+    } else if (!endpoint.starts_with("https://") && !endpoint.starts_with("http://")) {
+        throw Error("HF_ENDPOINT must start with https:// or http://");
+    }
+    endpoint.erase(endpoint.find_last_not_of('/') + 1);
+    std::string token = environment("HF_TOKEN");
+    if (std::ranges::any_of(token, [](unsigned char letter) { return letter <= ' '; })) {
+        throw Error("HF_TOKEN holds a space or a line break");
+    }
+    const long patience = std::clamp(std::atol(environment("HF_HUB_DOWNLOAD_TIMEOUT").c_str()), 0L, 3600L);
+    return {endpoint, std::move(token), patience > 0 ? patience : 30, task.stop};
+}
+
+bool isHubName(std::string_view name) {
+    const auto parts = split(name, "/");
+    return parts.size() <= 2 && std::ranges::all_of(parts, isPlainName) && name.find("--") == std::string_view::npos;
+}
+
+void requireSupported(const fs::path& config, const std::string& model) {
+    const Json settings = readJsonFile(config);
+    const Json type = settings.contains("model_type") ? settings["model_type"] : Json("unknown");
+    if (type != "bart" && type != "t5") {
+        throw Error(concat(model, ": the architecture ", type.dump(), " is not supported; StateLens runs BART and T5"));
+    }
+}
+
+std::set<std::string> shardsIn(const fs::path& index) {
+    std::set<std::string> shards;
+    try {
+        const auto content = nlohmann::json::parse(readTextFile(index));
+        for (const auto& shard : content.at("weight_map")) {
+            shards.insert(shard.get<std::string>());
+        }
+    } catch (const Json::exception& failure) {
+        throw FileError(index, "is damaged: " + describe(failure));
+    }
+    if (!std::ranges::all_of(shards, isPlainName)) {
+        throw FileError(index, "names a shard that is not a plain file name");
+    }
+    return shards;
+}
+
+/// Asks `have` for each file that the model needs, small ones first. Returns what is missing, if anything.
+std::optional<std::string> gather(const std::string& model, ModelFiles files, const fs::path& snapshot,
+                                  const std::function<bool(const std::string&)>& have) {
+    if (!have("config.json")) {
+        return "config.json";
+    }
+    requireSupported(snapshot / "config.json", model);
+    if (!have("tokenizer.json") && !have("spiece.model") && !(have("vocab.json") && have("merges.txt"))) {
+        return "tokenizer";
+    }
+    for (const char* optional : {"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"}) {
+        have(optional);
+    }
+    if (files == ModelFiles::Tokenizer || have("model.safetensors")) {
+        return std::nullopt;
+    }
+    const std::string index = "model.safetensors.index.json";
+    if (!have(index)) {
+        return "weights in the safetensors format";
+    }
+    for (const std::string& shard : shardsIn(snapshot / index)) {
+        if (!have(shard)) {
+            return shard;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<fs::path> findInCache(const std::string& model, ModelFiles files, const HubCache& cache) {
+    const auto commit = cache.mainCommit();
+    if (!commit) {
+        return std::nullopt;
+    }
+    const fs::path snapshot = cache.snapshot(*commit);
+    const auto missing = gather(model, files, snapshot, [&](const auto& file) { return fs::exists(snapshot / file); });
+    return missing ? std::nullopt : std::optional(snapshot);
+}
+
+fs::path fetchFromHub(const std::string& model, ModelFiles files, const HubCache& cache, const Task& task) {
+    const RemoteModel remote(model, hubClient(task), cache, task);
+    fs::path snapshot = cache.snapshot(remote.commit());
+    if (const auto missing = gather(model, files, snapshot, [&](const auto& file) { return remote.fetch(file); })) {
+        throw Error(concat(model, ": the model has no ", *missing,
+                           ". If Transformers loads it, write it to a folder with save_pretrained() and name that"));
+    }
+    // Last, so that an interrupted update leaves the older version in use.
+    cache.setMainCommit(remote.commit());
+    return snapshot;
+}
+
+} // namespace
+
+fs::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Task& task) {
+    std::error_code ignored;
+    if (fs::is_directory(nameOrFolder, ignored)) {
+        return nameOrFolder;
+    }
+    if (fs::exists(nameOrFolder, ignored)) {
+        throw FileError(nameOrFolder, "is a file; name the folder that holds the model");
+    }
+    if (!isHubName(nameOrFolder)) {
+        throw FileError(nameOrFolder, "there is no such folder, and it is not a Hugging Face name such as "
+                                      "facebook/bart-base");
+    }
+
+    const HubCache cache(cacheRoot(), nameOrFolder);
+    try {
+        if (!isOffline()) {
+            return fetchFromHub(nameOrFolder, files, cache, task);
+        }
+        if (const auto cached = findInCache(nameOrFolder, files, cache)) {
+            return *cached;
+        }
+        throw Error(concat(nameOrFolder, ": there is no such folder and no complete copy in ", cacheRoot().string(),
+                           ", and HF_HUB_OFFLINE forbids a download"));
+    } catch (const NetworkError& failure) {
+        if (const auto cached = findInCache(nameOrFolder, files, cache)) {
+            task.notice(concat("Using the cached copy of ", nameOrFolder, ": ", failure.what()));
+            return *cached;
+        }
+        throw Error(concat(nameOrFolder, ": ", failure.what()));
+    } catch (const fs::filesystem_error& failure) {
+        throw FileError(failure.path1(), failure.code().message());
+    }
+}
+
+} // namespace statelens
