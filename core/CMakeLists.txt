@@ -15,6 +15,7 @@ statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_t
 statelens_library(evaluation PUBLIC statelens_training)
 statelens_library(studies PUBLIC statelens_evaluation)
 statelens_library(workspace PUBLIC statelens_studies PRIVATE CURL::libcurl)
+statelens_library(runners PUBLIC statelens_workspace)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(statelens_models PRIVATE <ATen/ATen.h> <ATen/Parallel.h>)

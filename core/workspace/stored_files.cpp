@@ -1,0 +1,92 @@
+#include "workspace/stored_files.h"
+
+namespace statelens::stored {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int version = 1;
+
+void writeVersioned(const fs::path& file, const Json& fields) {
+    Json json{{"version", version}};
+    json.update(fields);
+    writeJsonFile(file, json);
+}
+
+Json planToJson(const RunPlan& plan) {
+    return {
+        {"name", plan.name}, {"train", plan.trainCorpus}, {"dev", plan.devCorpus}, {"settings", toJson(plan.settings)}};
+}
+
+RunPlan planFromJson(const Json& json, const fs::path& file) {
+    try {
+        return {json.at("name"), json.at("train"), json.at("dev"), settingsFromJson(json.at("settings"))};
+    } catch (const UsageError& failure) {
+        throw FileError(file, failure.what());
+    }
+}
+
+} // namespace
+
+CorpusEntry readCorpusEntry(const fs::path& file) {
+    CorpusEntry entry;
+    readVersionedFile(file, version, [&](const Json& json) {
+        entry = {.name = json.at("name"),
+                 .source = json.at("source").get<std::string>(),
+                 .format = json.at("format"),
+                 .fingerprint = json.at("fingerprint"),
+                 .warnings = json.at("warnings")};
+    });
+    return entry;
+}
+
+void write(const fs::path& file, const CorpusEntry& entry) {
+    writeVersioned(file, {{"name", entry.name},
+                          {"source", entry.source.string()},
+                          {"format", entry.format},
+                          {"fingerprint", entry.fingerprint},
+                          {"warnings", entry.warnings}});
+}
+
+RunPlan readPlan(const fs::path& file) {
+    RunPlan plan;
+    readVersionedFile(file, version, [&](const Json& json) { plan = planFromJson(json, file); });
+    return plan;
+}
+
+void write(const fs::path& file, const RunPlan& plan) {
+    writeVersioned(file, planToJson(plan));
+}
+
+WindowState readWindowState(const fs::path& file) {
+    WindowState state;
+    readVersionedFile(file, version, [&](const Json& json) {
+        state = {.selection = {json.at("corpus"), json.at("transcript"), json.at("step"), json.at("entity"),
+                               json.at("run"), json.at("tour-seed")},
+                 .page = json.at("page"),
+                 .geometry = json.at("geometry"),
+                 .activeJobs = json.at("active-jobs")};
+        if (json.contains("draft")) {
+            state.draft = planFromJson(json.at("draft"), file);
+        }
+    });
+    return state;
+}
+
+void write(const fs::path& file, const WindowState& state) {
+    const Selection& selection = state.selection;
+    Json json{{"corpus", selection.corpus},
+              {"transcript", selection.transcript},
+              {"step", selection.step},
+              {"entity", selection.entity},
+              {"run", selection.run},
+              {"tour-seed", selection.tourSeed},
+              {"page", state.page},
+              {"geometry", state.geometry},
+              {"active-jobs", state.activeJobs}};
+    if (state.draft) {
+        json["draft"] = planToJson(*state.draft);
+    }
+    writeVersioned(file, json);
+}
+
+} // namespace statelens::stored

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "workspace/catalogue.h"
+
+namespace statelens {
+
+/// What every page is looking at. Corpora, transcripts and runs are named by their ids.
+struct Selection {
+    std::string corpus;
+    std::string transcript;
+    std::size_t step = 0;
+    std::string entity;
+    std::string run;
+    std::int64_t tourSeed = 1;
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// What the window needs to reopen as it was left.
+struct WindowState {
+    Selection selection;
+    std::string page;
+    std::string geometry;
+    std::vector<std::string> activeJobs; ///< the ids of the runs and tours that were running or waiting
+    std::optional<RunPlan> draft;        ///< the training form
+};
+
+} // namespace statelens

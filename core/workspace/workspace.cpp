@@ -1,0 +1,340 @@
+#include "workspace/workspace.h"
+
+#include "formats/formats.h"
+#include "support/files.h"
+#include "support/hash.h"
+#include "workspace/stored_files.h"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+namespace statelens {
+namespace fs = std::filesystem;
+namespace {
+
+const std::string corporaFolder = "corpora";
+const std::string plansFolder = "plans";
+const std::string runsFolder = "runs";
+const std::string toursFolder = "tours";
+const std::string tourPrefix = "seed-";
+const std::string corpusEntryFile = "corpus.json";
+const std::string transcriptsFile = "transcripts.jsonl";
+const std::string windowFile = "window.json";
+constexpr std::size_t maxNameBytes = 80;
+
+bool isThere(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+}
+
+/// Sorted. A folder that does not exist yet is empty.
+std::set<fs::path> entriesOf(const fs::path& folder) {
+    std::set<fs::path> entries;
+    std::error_code failure;
+    for (fs::directory_iterator entry(folder, failure); !failure && entry != fs::end(entry); entry.increment(failure)) {
+        entries.insert(entry->path());
+    }
+    if (failure && failure != std::errc::no_such_file_or_directory) {
+        throw FileError(folder, failure.message());
+    }
+    return entries;
+}
+
+void removeAll(const fs::path& path) {
+    std::error_code failure;
+    fs::remove_all(path, failure);
+    if (failure) {
+        throw FileError(path, "cannot be removed: " + failure.message());
+    }
+}
+
+void noteProblems(Catalogue& catalogue, const std::function<void()>& read) {
+    try {
+        read();
+    } catch (const Error& failure) {
+        catalogue.problems.emplace_back(failure.what());
+    }
+}
+
+/// Absolute, and without a final slash, so that it has a file name.
+fs::path normalised(const fs::path& path) {
+    const fs::path normal = fs::absolute(path.empty() ? "." : path).lexically_normal();
+    return normal.has_filename() ? normal : normal.parent_path();
+}
+
+std::string portableName(std::string name) {
+    name.resize(std::min(name.size(), maxNameBytes / 2));
+    std::ranges::replace_if(
+        name, [](char letter) { return !std::isalnum(letter, std::locale::classic()); }, '-');
+    return name;
+}
+
+void checkRunName(const std::string& name) {
+    const auto isForbidden = [](unsigned char letter) { return letter == '/' || letter < ' '; };
+    if (name.starts_with('.') || std::ranges::any_of(name, isForbidden)) {
+        throw UsageError("a run's name is also its folder's, so it cannot hold a slash or start with a dot");
+    }
+    if (name.size() > maxNameBytes) {
+        throw UsageError(concat("a run's name is limited to ", maxNameBytes, " bytes"));
+    }
+}
+
+std::optional<std::int64_t> seedOfTour(const std::string& folderName) {
+    std::int64_t seed = 0;
+    if (folderName.starts_with(tourPrefix)) {
+        std::from_chars(folderName.data() + tourPrefix.size(), folderName.data() + folderName.size(), seed);
+    }
+    return folderName == concat(tourPrefix, seed) ? std::optional(seed) : std::nullopt;
+}
+
+void readRecord(RunEntry& run) {
+    if (run.folder.exists()) {
+        run.record = run.folder.read();
+        run.settings = run.record->settings;
+        run.hasModel = run.folder.hasModel();
+    }
+}
+
+} // namespace
+
+Workspace::Workspace(const fs::path& folder) : folder_(normalised(folder)) {}
+
+fs::path Workspace::quickTourFolder(std::int64_t seed) const {
+    return folder_ / quickTourId(seed);
+}
+
+std::string Workspace::quickTourId(std::int64_t seed) {
+    return concat(toursFolder, '/', tourPrefix, seed);
+}
+
+fs::path Workspace::corpusFolder(const std::string& id) const {
+    return folder_ / corporaFolder / id;
+}
+
+fs::path Workspace::planFile(const std::string& name) const {
+    return folder_ / plansFolder / (name + ".json");
+}
+
+RunFolder Workspace::runFolder(const std::string& name) const {
+    return RunFolder(folder_ / runsFolder / name);
+}
+
+bool Workspace::hasRun(const std::string& name) const {
+    return isThere(planFile(name)) || isThere(runFolder(name).path());
+}
+
+std::string Workspace::idOf(const RunFolder& run) const {
+    return run.path().lexically_relative(folder_).string();
+}
+
+Catalogue Workspace::catalogue() const {
+    Catalogue catalogue;
+    noteProblems(catalogue, [&] { listCorpora(catalogue); });
+    noteProblems(catalogue, [&] { listRuns(catalogue); });
+    noteProblems(catalogue, [&] { listTours(catalogue); });
+    return catalogue;
+}
+
+void Workspace::listCorpora(Catalogue& catalogue) const {
+    for (const fs::path& folder : entriesOf(folder_ / corporaFolder)) {
+        if (!isThere(folder / corpusEntryFile)) {
+            continue;
+        }
+        noteProblems(catalogue, [&] {
+            CorpusEntry entry = stored::readCorpusEntry(folder / corpusEntryFile);
+            entry.id = folder.filename().string();
+            entry.file = folder / transcriptsFile;
+            catalogue.corpora.push_back(std::move(entry));
+        });
+    }
+}
+
+void Workspace::listRuns(Catalogue& catalogue) const {
+    std::set<std::string> names;
+    for (const fs::path& plan : entriesOf(folder_ / plansFolder)) {
+        if (plan.extension() == ".json") {
+            names.insert(plan.stem().string());
+        }
+    }
+    for (const fs::path& run : entriesOf(folder_ / runsFolder)) {
+        if (RunFolder(run).exists()) {
+            names.insert(run.filename().string());
+        }
+    }
+    for (const std::string& name : names) {
+        noteProblems(catalogue, [&] {
+            RunEntry run{.id = idOf(runFolder(name)), .name = name, .folder = runFolder(name)};
+            if (isThere(planFile(name))) {
+                const RunPlan plan = stored::readPlan(planFile(name));
+                run.settings = plan.settings;
+                run.devCorpus = plan.devCorpus;
+            }
+            readRecord(run);
+            catalogue.runs.push_back(std::move(run));
+        });
+    }
+}
+
+void Workspace::listTours(Catalogue& catalogue) const {
+    for (const fs::path& folder : entriesOf(folder_ / toursFolder)) {
+        const std::optional<std::int64_t> seed = seedOfTour(folder.filename().string());
+        if (!seed || !isStudy(folder)) {
+            continue;
+        }
+        noteProblems(catalogue, [&] {
+            TourEntry tour{.seed = *seed, .results = readStudyResults(folder), .testCorpus = concat("tour.", *seed)};
+            if (isThere(tour.results.testData)) {
+                catalogue.corpora.push_back({.id = tour.testCorpus,
+                                             .name = concat("Quick tour ", *seed, ", test data"),
+                                             .file = tour.results.testData,
+                                             .format = "generated"});
+            }
+            for (const StageState& stage : tour.results.stages) {
+                RunEntry run{.id = idOf(stage.run),
+                             .name = concat("Tour ", *seed, ": ", stage.name),
+                             .folder = stage.run,
+                             .tourSeed = seed,
+                             .devCorpus = tour.testCorpus};
+                tour.stageRuns.push_back(run.id);
+                readRecord(run);
+                if (run.record) {
+                    catalogue.runs.push_back(std::move(run));
+                }
+            }
+            catalogue.tours.push_back(std::move(tour));
+        });
+    }
+}
+
+std::uint64_t Workspace::changeStamp() const {
+    std::uint64_t stamp = 0;
+    for (const std::string& part : {corporaFolder, plansFolder, runsFolder, toursFolder}) {
+        // Files come and go during the walk. One that ends early gives another stamp, which costs only a re-read.
+        std::error_code failure;
+        for (fs::recursive_directory_iterator entry(folder_ / part, failure); !failure && entry != fs::end(entry);
+             entry.increment(failure)) {
+            if (std::error_code ignored; entry->path().extension() == ".json") {
+                const auto time = entry->last_write_time(ignored).time_since_epoch().count();
+                stamp += std::hash<std::string>()(concat(entry->path().string(), time, entry->file_size(ignored)));
+            }
+        }
+    }
+    return stamp;
+}
+
+CorpusEntry Workspace::importCorpus(const fs::path& source, const Task& task) const {
+    const Corpus corpus = readCorpus(source, task);
+    throwIfStopped(task.stop);
+    return addCorpus(corpus, normalised(source).filename().string(), normalised(source));
+}
+
+CorpusEntry Workspace::addCorpus(const Corpus& corpus, const std::string& name, const fs::path& source) const {
+    const std::string text = toNativeText(corpus.transcripts);
+    CorpusEntry entry{.name = name,
+                      .source = source,
+                      .format = corpus.format,
+                      .fingerprint = sha256(text),
+                      .warnings = corpus.warnings};
+
+    Catalogue present;
+    listCorpora(present);
+    const auto same = std::ranges::find(present.corpora, entry.fingerprint, &CorpusEntry::fingerprint);
+    if (same != present.corpora.end()) {
+        // Writing it again mends a copy that was damaged or deleted.
+        writeFileAtomically(same->file, text);
+        return *same;
+    }
+    for (int number = 2; std::ranges::count(present.corpora, entry.name, &CorpusEntry::name) > 0; ++number) {
+        entry.name = concat(name, " (", number, ")");
+    }
+    entry.id = concat(portableName(name), '-', entry.fingerprint.substr(0, 8));
+    entry.file = corpusFolder(entry.id) / transcriptsFile;
+    // The entry comes last, so that a corpus is listed only when it is whole.
+    writeFileAtomically(entry.file, text);
+    stored::write(corpusFolder(entry.id) / corpusEntryFile, entry);
+    return entry;
+}
+
+void Workspace::removeCorpus(const std::string& id) const {
+    const Catalogue present = catalogue();
+    const CorpusEntry* corpus = present.corpus(id);
+    if (corpus == nullptr || corpus->fingerprint.empty()) {
+        throw Error(concat("the workspace has no imported corpus \"", id, '"'));
+    }
+    for (const RunEntry& run : present.runs) {
+        if (!run.tourSeed && !run.hasStatus(RunStatus::Finished)) {
+            const TrainingRequest request = trainingRequest(run.id);
+            if (request.train == corpus->file || request.dev == corpus->file) {
+                throw Error(concat(corpus->name, " is needed by the unfinished run ", run.name));
+            }
+        }
+    }
+    removeAll(corpusFolder(id) / corpusEntryFile);
+    removeAll(corpusFolder(id));
+}
+
+std::string Workspace::planRun(RunPlan plan) const {
+    validate(plan.settings);
+    if (!isThere(corpusFolder(plan.trainCorpus) / corpusEntryFile) ||
+        !isThere(corpusFolder(plan.devCorpus) / corpusEntryFile)) {
+        throw UsageError("choose the transcripts to train on; open some first if there are none");
+    }
+    plan.name = std::string(trim(plan.name));
+    for (int number = 1; plan.name.empty(); ++number) {
+        if (std::string name = concat(plan.settings.method, '-', number); !hasRun(name)) {
+            plan.name = std::move(name);
+        }
+    }
+    checkRunName(plan.name);
+    if (hasRun(plan.name)) {
+        throw UsageError(concat("there is already a run called \"", plan.name, '"'));
+    }
+    stored::write(planFile(plan.name), plan);
+    return idOf(runFolder(plan.name));
+}
+
+TrainingRequest Workspace::trainingRequest(const std::string& runId) const {
+    const std::string name = fs::path(runId).filename().string();
+    if (!isThere(planFile(name))) {
+        return requestOf(runFolder(name));
+    }
+    // The plan names corpora by id, so it still holds after the workspace has moved.
+    const RunPlan plan = stored::readPlan(planFile(name));
+    return {.train = corpusFolder(plan.trainCorpus) / transcriptsFile,
+            .dev = corpusFolder(plan.devCorpus) / transcriptsFile,
+            .out = runFolder(name).path(),
+            .settings = plan.settings};
+}
+
+void Workspace::removeRun(const std::string& id) const {
+    const Catalogue present = catalogue();
+    const RunEntry* run = present.run(id);
+    if (run == nullptr || run->tourSeed) {
+        throw Error(concat("the workspace has no run \"", id, "\" outside a tour"));
+    }
+    if (run->hasStatus(RunStatus::Running)) {
+        throw Error(run->name + " is training; stop it first");
+    }
+    for (const RunEntry& other : present.runs) {
+        if (!other.hasStatus(RunStatus::Finished) && other.settings.model == run->folder.path().string()) {
+            throw Error(concat(run->name, " is the start of the unfinished run ", other.name));
+        }
+    }
+    removeAll(run->folder.path());
+    removeAll(planFile(run->name));
+}
+
+fs::path Workspace::evaluationFile(const RunFolder& run, const RunRecord& record, const std::string& corpusId) {
+    return run.path() / "evaluations" / concat(corpusId, "-step-", record.bestStep, ".json");
+}
+
+WindowState Workspace::readWindowState() const {
+    return isThere(folder_ / windowFile) ? stored::readWindowState(folder_ / windowFile) : WindowState();
+}
+
+void Workspace::writeWindowState(const WindowState& state) const {
+    stored::write(folder_ / windowFile, state);
+}
+
+} // namespace statelens

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "corpus/corpus.h"
+#include "training/train.h"
+#include "workspace/window_state.h"
+
+namespace statelens {
+
+/// A folder of corpora, runs and Quick tours, and the only code that knows how it is laid out:
+///
+///     corpora/ID/corpus.json, transcripts.jsonl
+///     plans/NAME.json
+///     runs/NAME/
+///     tours/seed-N/
+///     window.json
+///
+/// It holds nothing but the path, so threads can share or copy it. Folders are made when first written to.
+class Workspace {
+public:
+    explicit Workspace(const std::filesystem::path& folder);
+
+    const std::filesystem::path& folder() const { return folder_; }
+    std::filesystem::path quickTourFolder(std::int64_t seed) const;
+    /// No run has the id of a tour.
+    static std::string quickTourId(std::int64_t seed);
+
+    /// A damaged entry is left out and explained among the problems.
+    Catalogue catalogue() const;
+    /// Differs whenever a file that catalogue() reads was written, and is much cheaper to get.
+    std::uint64_t changeStamp() const;
+
+    /// Keeps a native copy, so that the source may move. Transcripts that are here already give their entry.
+    CorpusEntry importCorpus(const std::filesystem::path& source, const Task& task) const;
+    CorpusEntry addCorpus(const Corpus& corpus, const std::string& name, const std::filesystem::path& source) const;
+    /// Refuses a corpus that an unfinished run needs.
+    void removeCorpus(const std::string& id) const;
+
+    /// Checks and stores the plan, naming it if it has no name, and gives the run's id.
+    std::string planRun(RunPlan plan) const;
+    /// The request that starts or resumes a run.
+    TrainingRequest trainingRequest(const std::string& runId) const;
+    /// Refuses a run that is training, or that an unfinished run starts from.
+    void removeRun(const std::string& id) const;
+
+    /// Where the metrics of a run's present weights on a corpus are kept.
+    static std::filesystem::path evaluationFile(const RunFolder& run, const RunRecord& record,
+                                                const std::string& corpusId);
+
+    WindowState readWindowState() const;
+    void writeWindowState(const WindowState& state) const;
+
+private:
+    std::filesystem::path corpusFolder(const std::string& id) const;
+    std::filesystem::path planFile(const std::string& name) const;
+    RunFolder runFolder(const std::string& name) const;
+    bool hasRun(const std::string& name) const;
+    std::string idOf(const RunFolder& run) const;
+    void listCorpora(Catalogue& catalogue) const;
+    void listRuns(Catalogue& catalogue) const;
+    void listTours(Catalogue& catalogue) const;
+
+    std::filesystem::path folder_;
+};
+
+} // namespace statelens
