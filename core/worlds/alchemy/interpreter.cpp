@@ -45,11 +45,31 @@ std::optional<int> unitsIn(const Amount& amount, int available) {
     return amount.denominator == beakerCapacity ? std::optional(amount.count) : std::nullopt;
 }
 
+/// The units that the layers come to, if exactly those lie on top.
+std::optional<std::size_t> unitsInLayers(const std::vector<Layer>& layers, const Beaker& units) {
+    Beaker wanted;
+    for (const Layer& layer : layers) {
+        const auto present = static_cast<int>(std::ranges::count(units, layer.colour));
+        const int count = unitsIn(layer.amount, present).value_or(0);
+        if (count < 1 || count > present) {
+            return std::nullopt;
+        }
+        wanted.insert(wanted.end(), count, layer.colour);
+    }
+    const bool liesOnTop = wanted.size() <= units.size() && std::is_permutation(wanted.begin(), wanted.end(), units.rbegin());
+    return liesOnTop ? std::optional(wanted.size()) : std::nullopt;
+}
+
 Interpretation transfer(const Clause& clause, std::size_t source, std::size_t target, const Bench& bench) {
     const Beaker& units = bench[source];
     const ActionKind kind = clause.verb == Verb::Drain ? ActionKind::Drain : ActionKind::Pour;
     if (units.empty()) {
         return impossible(beakerName(source) + " is empty");
+    }
+    if (!clause.layers.empty()) {
+        const auto count = unitsInLayers(clause.layers, units);
+        return count ? checked({kind, source, target, *count}, bench)
+                     : impossible("those amounts do not lie on top in " + beakerName(source));
     }
     const std::vector<Colour> colours = coloursMoved(clause.source);
     const auto isMeant = [&](Colour colour) { return colours.empty() || std::ranges::count(colours, colour) > 0; };
@@ -94,6 +114,15 @@ Interpretation interpret(const Clause& clause, const Scene& scene) {
         stated.amount = {Kind::Units, static_cast<int>(scene.history.back()->units)};
     }
     Reference source = clause.source;
+        if (clause.verb == Verb::Combine) {
+        // "Mix the red with the green" stirs a beaker that holds both, if there is one.
+        Clause mix{.verb = Verb::Mix, .source = clause.source};
+        std::ranges::copy(clause.target.parts, std::back_inserter(mix.source.parts));
+        const bool namesTwoColours = !coloursMoved(clause.source).empty() && !coloursMoved(clause.target).empty();
+        if (Interpretation reading = interpret(mix, scene); reading.action && namesTwoColours) {
+            return reading;
+        }
+    }
     if (clause.verb == Verb::Mix) {
         // "Mix the chemicals" can mean only a beaker that has something to mix.
         source.parts.push_back({.isMixture = true});
@@ -102,29 +131,34 @@ Interpretation interpret(const Clause& clause, const Scene& scene) {
     if (sources.positions.empty() && clause.verb == Verb::Mix) {
         sources = resolve(clause.source, scene);
     }
-    const bool hasTarget = clause.verb == Verb::Pour || clause.verb == Verb::Combine;
-    const Referents targets = hasTarget ? resolve(clause.target, scene) : sources;
-    if (sources.positions.empty() || targets.positions.empty()) {
-        return impossible(sources.positions.empty() ? sources.obstacle : targets.obstacle);
+        const bool hasTarget = clause.verb == Verb::Pour || clause.verb == Verb::Combine;
+    if (hasTarget && stated.amount.kind == Kind::Units) {
+        // People pour whole beakers, so "the two units of red" also says which beaker.
+        std::ranges::stable_partition(sources.positions, [&](std::size_t at) { return std::ssize(scene.bench[at]) == stated.amount.count; });
     }
-    std::string firstObstacle;
+    std::vector<std::string> obstacles;
     for (const std::size_t from : sources.positions) {
-        for (const std::size_t to : hasTarget ? targets.positions : std::vector{from}) {
+        const Referents targets = hasTarget ? resolve(clause.target, scene, from) : Referents{{from}};
+        for (const std::size_t to : targets.positions) {
             Interpretation reading = attempt(stated, from, to, scene.bench);
             if (reading.action) {
                 return reading;
             }
-            firstObstacle = firstObstacle.empty() ? reading.obstacle : firstObstacle;
+            obstacles.push_back(std::move(reading.obstacle));
         }
+        obstacles.push_back(targets.obstacle);
     }
-    return impossible(firstObstacle);
+    return impossible(obstacles.empty() ? sources.obstacle : obstacles.front());
 }
 
-Clause completed(Clause repetition, const Action& previous, const Amount& amountBefore) {
-    constexpr std::array verbs{Verb::Drain, Verb::Pour, Verb::Mix};
-    repetition.verb = verbs.at(static_cast<std::size_t>(previous.kind));
+Clause completed(Clause repetition, const Clause& original, const Action& previous) {
+    // "Do the same into the last one" pours, whatever came before.
+    repetition.verb = repetition.target.parts.empty() ? original.verb : Verb::Pour;
     if (repetition.amount.kind == Kind::Unstated) {
-        repetition.amount = amountBefore;
+        repetition.amount = original.amount;
+    }
+    if (repetition.target.parts.empty()) {
+        repetition.target.parts.push_back({.number = static_cast<int>(previous.target) + 1});
     }
     if (repetition.source.parts.empty()) {
         repetition.source.parts.push_back({.number = static_cast<int>(previous.source) + 1});

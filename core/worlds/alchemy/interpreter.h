@@ -12,7 +12,7 @@ struct Interpretation {
 /// The likeliest possible action that a clause can mean. Its verb must not be Verb::Repeat.
 Interpretation interpret(const Clause& clause, const Scene& scene);
 
-/// Fills in what "do the same for the red one" leaves out. `amountBefore` is how the previous action was worded.
-Clause completed(Clause repetition, const Action& previous, const Amount& amountBefore);
+/// Fills in what "do the same for the red one" leaves out. `original` is how the previous action was worded.
+Clause completed(Clause repetition, const Clause& original, const Action& previous);
 
 } // namespace statelens::alchemy

@@ -7,19 +7,26 @@
 namespace statelens::alchemy {
 namespace {
 
-/// How much the instruction at a step asked for: "half" and "all" mean something else when repeated than "2 units".
-Amount amountAskedAt(const Transcript& transcript, std::size_t step, const Scene& scene, const Parser& parser) {
+/// The verb and amount of the instruction at a step: "half" and "all" mean something else when repeated than "2 units".
+Clause wordingAt(const Transcript& transcript, std::size_t step, const Action& action, const Parser& parser) {
+    std::optional<Amount> amount;
     for (; step > 0; --step) {
         const Instruction instruction = parser.parse(transcript.steps[step].text);
         if (instruction.clauses.empty()) {
             break;
         }
         const Clause& clause = instruction.clauses.back();
-        if (clause.verb != Verb::Repeat || clause.amount.kind != Amount::Kind::Unstated) {
-            return clause.amount;
+        if (clause.verb != Verb::Repeat) {
+            return {.verb = clause.verb, .amount = amount.value_or(clause.amount)};
+        }
+        if (!amount && clause.amount.kind != Amount::Kind::Unstated) {
+            amount = clause.amount;
         }
     }
-    return {scene.bench[scene.history.back()->source].empty() ? Amount::Kind::All : Amount::Kind::AsBefore};
+    if (action.kind == ActionKind::Drain) {
+        return {.verb = Verb::Drain, .amount = {Amount::Kind::Units, static_cast<int>(action.units)}};
+    }
+    return {.verb = action.kind == ActionKind::Pour ? Verb::Pour : Verb::Mix};
 }
 
 std::string summaryOf(const Action& action) {
@@ -43,14 +50,16 @@ Judgement perform(const Transcript& transcript, std::size_t step, std::string_vi
     }
     Scene next = scene;
     std::vector<std::string> summaries;
-    std::optional<Amount> amountBefore;
+    Clause firstHalf;
     for (Clause clause : instruction.clauses) {
         if (clause.verb == Verb::Repeat) {
-            if (next.history.empty() || !next.history.back()) {
-                return {Verdict::Incoherent, "there is no earlier instruction to repeat"};
+            const std::size_t repeated = clause.repeatedStep.value_or(next.history.size());
+            const auto action = repeated >= 1 && repeated <= next.history.size() ? next.history[repeated - 1] : std::nullopt;
+            if (!action) {
+                return {Verdict::Incoherent, "there is no such earlier instruction to repeat"};
             }
-            clause = completed(clause, *next.history.back(),
-                               amountBefore ? *amountBefore : amountAskedAt(transcript, step, next, parser));
+            // Past `step` lies only the first half of this sentence.
+            clause = completed(clause, repeated > step ? firstHalf : wordingAt(transcript, repeated, *action, parser), *action);
         }
         const Interpretation reading = interpret(clause, next);
         if (!reading.action) {
@@ -59,7 +68,7 @@ Judgement perform(const Transcript& transcript, std::size_t step, std::string_vi
         next.bench = after(*reading.action, next.bench);
         next.history.resize(step + 1);
         next.history.back() = reading.action;
-        amountBefore = clause.amount;
+        firstHalf = clause;
         summaries.push_back(summaryOf(*reading.action));
     }
     scene = std::move(next);

@@ -40,9 +40,12 @@ Positions pick(const Positions& row, const Description& description) {
 
 class Resolver {
 public:
-    Resolver(const Reference& reference, const Scene& scene) : reference_(reference), scene_(scene) {
+    Resolver(const Reference& reference, const Scene& scene, std::optional<std::size_t> source) : reference_(reference), scene_(scene), source_(source) {
         for (const Description& part : reference.parts) {
             colours_.insert(colours_.end(), part.colours.begin(), part.colours.end());
+        }
+        if (colours_.empty() && source && any(&Description::isOfThatColour)) {
+            colours_ = scene.bench[*source];
         }
         colours_ = coloursIn(colours_);
     }
@@ -53,9 +56,11 @@ public:
         }
         std::optional<Positions> named;
         for (const Description& part : reference_.parts) {
-            if (auto located = locate(part); located && located->positions.empty()) {
-                return *located;
-            } else if (located) {
+            const auto located = locate(part);
+ if (located && located->positions.empty()) {
+ return *located;
+ }
+ if (located) {
                 const auto agrees = [&](std::size_t at) { return !named || std::ranges::count(*named, at) > 0; };
                 named = where(located->positions, agrees);
             }
@@ -63,10 +68,15 @@ public:
         if (named && named->empty()) {
             return {.obstacle = "it names two different beakers as one"};
         }
-        if (!named && !describesContents()) {
-            return topic();
+        // A pronoun yields to a position, as in "that of the fifth beaker".
+        if (!named && (!describesContents() || (any(&Description::isPronoun) && colours_.empty()))) {
+            const Referents last = topic();
+            const bool isSpent = !last.positions.empty() && scene_.bench[last.positions.front()].empty();
+            // "What remains" is not in a beaker that has just been emptied.
+            return isSpent && any(&Description::isRemaining) && holding({}).size() == 1 ? Referents{holding({})} : last;
         }
-        return byContents(named.value_or(byPreference(holding(colours_))));
+        const bool mayBeEmpty = std::ranges::count(reference_.parts, 0, &Description::volume) > 0;
+        return byContents(named ? *named : byPreference(mayBeEmpty ? everyPosition : holding(colours_)));
     }
 
 private:
@@ -119,7 +129,7 @@ private:
             const Action& action = *scene_.history[step - 1];
             return Referents{{part.isFormerSource ? action.source : action.target}};
         }
-        return part.isPronoun && colours_.empty() ? std::optional(topic()) : std::nullopt;
+        return std::nullopt;
     }
 
     Referents byRank(const Description& part) const {
@@ -130,7 +140,7 @@ private:
             std::ranges::copy(pick(row, counted), std::back_inserter(positions));
         };
         // "The second red beaker" counts red ones, but "red from the second beaker" counts all.
-        const bool isVague = part.isVague && !part.rank;
+        const bool isVague = (part.isVague && !part.rank) || part.isOfThatColour;
         const std::vector<Colour>& colours = isVague ? colours_ : part.colours;
         if (!colours.empty() || part.isMixture || part.isRemaining || isVague) {
             const Positions row =
@@ -143,7 +153,9 @@ private:
     }
 
     Referents byNeighbour(const Description& part) const {
-        const Referents anchors = Resolver({.parts = reference_.anchor}, scene_).resolve();
+        // In "pour the red into the one next to it", "it" is the red.
+        const bool isBySource = source_ && std::ranges::all_of(reference_.anchor, &Description::isPronoun);
+        Referents anchors = isBySource ? Referents{{*source_}} : alchemy::resolve({.parts = reference_.anchor}, scene_);
         if (anchors.positions.empty()) {
             return reference_.anchor.empty() && part.neighbour != Neighbour::Either
                        ? byRank({.colours = colours_,
@@ -163,7 +175,12 @@ private:
             }
         }
         if (reference_.anchor.empty() && !colours_.empty()) {
-            std::ranges::copy(holding(colours_), std::back_inserter(neighbours.positions));
+            // "The red to the left" need not be left of the beaker last spoken of.
+            Positions others = holding(colours_);
+            if (part.neighbour == Neighbour::Right) {
+                std::ranges::reverse(others);
+            }
+            std::ranges::copy(others, std::back_inserter(neighbours.positions));
         }
         return neighbours;
     }
@@ -172,7 +189,7 @@ private:
         const auto key = [&](std::size_t at) {
             const bool hasOtherColours = !colours_.empty() && coloursIn(scene_.bench[at]) != colours_;
             const auto recency = static_cast<int>(age(at));
-            return std::pair(hasOtherColours && !any(&Description::isRecent),
+            return std::pair(hasOtherColours && !any(&Description::isRecent) && !any(&Description::isPronoun),
                              any(&Description::isOther) ? -recency : recency);
         };
         std::ranges::stable_sort(positions, {}, key);
@@ -215,13 +232,14 @@ private:
 
     const Reference& reference_;
     const Scene& scene_;
+    std::optional<std::size_t> source_;
     std::vector<Colour> colours_; ///< of all parts
 };
 
 } // namespace
 
-Referents resolve(const Reference& reference, const Scene& scene) {
-    return Resolver(reference, scene).resolve();
+Referents resolve(const Reference& reference, const Scene& scene, std::optional<std::size_t> source) {
+ return Resolver(reference, scene, source).resolve();
 }
 
 } // namespace statelens::alchemy

@@ -17,7 +17,8 @@ struct Referents {
     std::string obstacle;               ///< why there are none
 };
 
-/// The beakers that the words can mean. People leave much open, so there can be several.
-Referents resolve(const Reference& reference, const Scene& scene);
+/// The beakers that the words can mean. People leave much open, so there can be several. The target
+/// of a pour is resolved knowing its source.
+Referents resolve(const Reference& reference, const Scene& scene, std::optional<std::size_t> source = std::nullopt);
 
 } // namespace statelens::alchemy

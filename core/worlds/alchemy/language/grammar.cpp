@@ -1,6 +1,9 @@
 #include "worlds/alchemy/language/grammar.h"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -16,7 +19,7 @@ public:
             const std::string_view name = advance();
             expect("=");
             const std::size_t body = readChoice(";");
-            grammar_.nodes_[body].isRule = true;
+            grammar_.nodes_[body].rule = grammar_.ruleCount_++;
             rules_[name] = body;
         }
     }
@@ -108,12 +111,8 @@ private:
 /// Keeps only the best parse of a rule over a span, so no sentence takes exponential time.
 class Grammar::Chart {
 public:
-    struct Match {
-        std::size_t end = 0;
-        std::vector<Mark> marks;
-    };
-
-    Chart(const Grammar& grammar, const std::vector<std::string_view>& words) : nodes_(grammar.nodes_) {
+    Chart(const Grammar& grammar, const std::vector<std::string_view>& words)
+        : nodes_(grammar.nodes_), known_(grammar.ruleCount_ * (words.size() + 1)) {
         for (const std::string_view word : words) {
             const auto found = grammar.wordIds_.find(word);
             words_.push_back(found == grammar.wordIds_.end() ? maxVocabulary : found->second);
@@ -121,71 +120,156 @@ public:
         words_.push_back(maxVocabulary);
     }
 
-    /// Adds to `matches`, best first, the ways in which the node continues `from` to an end that is not there yet.
-    void extend(std::size_t index, const Match& from, std::vector<Match>& matches) {
+    Parse parse() {
+        Matches matches;
+        extend(nodes_.size() - 1, {0, noTrail}, matches);
+        Parse result{.wordsRead = wordsRead_};
+        for (const Match& match : matches.all()) {
+            if (match.end + 1 == words_.size()) {
+                collect(match.trail, result.marks.emplace());
+            }
+        }
+        return result;
+    }
+
+private:
+    static constexpr std::uint32_t noTrail = 0;
+
+    /// The marks passed so far: one mark, or two trails joined. Parses share them, which saves copying.
+    struct Trail {
+        std::uint32_t earlier = noTrail;
+        std::uint32_t later = noTrail;
+        Mark mark;
+    };
+
+    struct Match {
+        std::uint32_t end;
+        std::uint32_t trail;
+    };
+
+    /// The first match offered for each end, in the order offered.
+    class Matches {
+    public:
+        bool lacks(std::size_t end) const { return !ends_[end]; }
+        std::span<const Match> all() const { return {matches_.data(), count_}; }
+
+        void offer(Match match) {
+            if (lacks(match.end)) {
+                ends_[match.end] = true;
+                matches_[count_++] = match;
+            }
+        }
+
+        void clear() {
+            ends_.reset();
+            count_ = 0;
+        }
+
+    private:
+        std::array<Match, maxWords + 1> matches_;
+        std::bitset<maxWords + 1> ends_;
+        std::size_t count_ = 0;
+    };
+
+    /// Where in `ruleMatches_` a rule's matches from one position lie.
+    struct Known {
+        std::uint32_t begin = 0;
+        std::uint16_t count = 0;
+        bool isSet = false;
+    };
+
+    /// Offers, best first, the ways in which the node continues `from`.
+    void extend(std::size_t index, Match from, Matches& matches) {
         const Node& node = nodes_[index];
         if (!node.mayBeEmpty && !node.firstWords[words_[from.end]]) {
             return;
         }
-        if (!node.isRule) {
+        if (node.rule) {
+            extendByRule(node, known_[*node.rule * words_.size() + from.end], from, matches);
+        } else {
             expand(node, from, matches);
-            return;
-        }
-        const auto [entry, isNew] = known_.try_emplace(index * words_.size() + from.end);
-        std::vector<Match>& ofRule = entry->second;
-        if (isNew) {
-            expand(node, {.end = from.end}, ofRule);
-        }
-        for (const Match& match : ofRule) {
-            offer(match.end, from.marks, match.marks, matches);
         }
     }
 
-private:
-    static void offer(std::size_t end, const std::vector<Mark>& earlier, const std::vector<Mark>& later,
-                      std::vector<Match>& matches) {
-        if (std::ranges::find(matches, end, &Match::end) == matches.end()) {
-            matches.push_back({end, earlier});
-            matches.back().marks.insert(matches.back().marks.end(), later.begin(), later.end());
+    void extendByRule(const Node& node, Known& known, Match from, Matches& matches) {
+        if (!known.isSet) {
+            Matches found;
+            expand(node, {from.end, noTrail}, found);
+            known = {static_cast<std::uint32_t>(ruleMatches_.size()), static_cast<std::uint16_t>(found.all().size()), true};
+            std::ranges::copy(found.all(), std::back_inserter(ruleMatches_));
+        }
+        for (const Match& match : std::span(ruleMatches_).subspan(known.begin, known.count)) {
+            if (matches.lacks(match.end)) {
+                matches.offer({match.end, joined(from.trail, match.trail)});
+            }
         }
     }
 
-    void expand(const Node& node, const Match& from, std::vector<Match>& matches) {
+    void expand(const Node& node, Match from, Matches& matches) {
         if (node.kind == Node::Kind::Word) {
-            offer(from.end + 1, from.marks, {}, matches);
+            matches.offer({from.end + 1, from.trail});
+            wordsRead_ = std::max<std::size_t>(wordsRead_, from.end + 1);
         } else if (node.kind == Node::Kind::Mark) {
-            offer(from.end, from.marks, {{node.mark, from.end}}, matches);
+            matches.offer({from.end, joined(from.trail, stored({.mark = {node.mark, from.end}}))});
         } else if (node.kind == Node::Kind::Choice) {
             for (const std::size_t child : node.children) {
                 extend(child, from, matches);
             }
         } else {
-            std::vector<Match> reached{from};
-            for (const std::size_t child : node.children) {
-                for (const Match& match : std::exchange(reached, {})) {
-                    extend(child, match, reached);
-                }
+            expandSequence(node, from, matches);
+        }
+    }
+
+    void expandSequence(const Node& node, Match from, Matches& matches) {
+        Matches one;
+        Matches other;
+        Matches* reached = &one;
+        Matches* next = &other;
+        reached->offer(from);
+        for (auto child = node.children.begin(); child != node.children.end() && !reached->all().empty(); ++child) {
+            next->clear();
+            for (const Match& match : reached->all()) {
+                extend(*child, match, *next);
             }
-            for (const Match& match : reached) {
-                offer(match.end, match.marks, {}, matches);
-            }
+            std::swap(reached, next);
+        }
+        for (const Match& match : reached->all()) {
+            matches.offer(match);
+        }
+    }
+
+    std::uint32_t stored(const Trail& trail) {
+        trails_.push_back(trail);
+        return trails_.size() - 1;
+    }
+
+    std::uint32_t joined(std::uint32_t earlier, std::uint32_t later) {
+        return earlier == noTrail || later == noTrail ? std::max(earlier, later) : stored({earlier, later});
+    }
+
+    void collect(std::uint32_t index, std::vector<Mark>& marks) const {
+        if (const Trail& trail = trails_[index]; trail.earlier != noTrail) {
+            collect(trail.earlier, marks);
+            collect(trail.later, marks);
+        } else if (index != noTrail) {
+            marks.push_back(trail.mark);
         }
     }
 
     const std::vector<Node>& nodes_;
     std::vector<std::size_t> words_;
-    std::unordered_map<std::size_t, std::vector<Match>> known_;
+    std::vector<Known> known_;
+    std::vector<Match> ruleMatches_;
+    std::vector<Trail> trails_{Trail()};
+    std::size_t wordsRead_ = 0;
 };
 
 Grammar::Grammar(std::string_view rules) {
     RuleReader(rules, *this).readAll();
 }
 
-std::optional<std::vector<Grammar::Mark>> Grammar::parse(const std::vector<std::string_view>& words) const {
-    std::vector<Chart::Match> matches;
-    Chart(*this, words).extend(nodes_.size() - 1, {}, matches);
-    const auto whole = std::ranges::find(matches, words.size(), &Chart::Match::end);
-    return whole == matches.end() ? std::nullopt : std::optional(std::move(whole->marks));
+Grammar::Parse Grammar::parse(const std::vector<std::string_view>& words) const {
+    return words.size() > maxWords ? Parse() : Chart(*this, words).parse();
 }
 
 } // namespace statelens::alchemy

@@ -22,12 +22,18 @@ public:
         std::size_t position = 0;
     };
 
+    struct Parse {
+        std::optional<std::vector<Mark>> marks; ///< nothing unless all the words form a sentence
+        std::size_t wordsRead = 0;              ///< how many of them can start a sentence
+    };
+
+    static constexpr std::size_t maxWords = 63;
+
     /// The text must outlive the grammar.
     explicit Grammar(std::string_view rules);
 
     const std::vector<std::string_view>& vocabulary() const { return vocabulary_; }
-    /// Nothing unless all the words form a sentence.
-    std::optional<std::vector<Mark>> parse(const std::vector<std::string_view>& words) const;
+    Parse parse(const std::vector<std::string_view>& words) const;
 
 private:
     class RuleReader;
@@ -41,10 +47,11 @@ private:
         std::vector<std::size_t> children;
         std::bitset<maxVocabulary + 1> firstWords; ///< the last bit, never set, stands for any other word
         bool mayBeEmpty = false;
-        bool isRule = false;
+        std::optional<std::size_t> rule; ///< its number, where this is the body of one
     };
 
     std::vector<Node> nodes_; ///< the sentence is the last
+    std::size_t ruleCount_ = 0;
     std::vector<std::string_view> vocabulary_;
     std::unordered_map<std::string_view, std::size_t> wordIds_;
 };

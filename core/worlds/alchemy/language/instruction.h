@@ -27,6 +27,7 @@ struct Description {
     bool isRecent = false; ///< "that", "the same"
     bool isOther = false;
     bool isRemaining = false;
+    bool isOfThatColour = false; ///< "the first beaker of it"
     bool isFormerSource = false; ///< "you just poured from"
 };
 
@@ -44,14 +45,22 @@ struct Amount {
     int denominator = 1;
 };
 
+/// One of several colours to be taken out, as in "the green and one unit of the red".
+struct Layer {
+    Colour colour = Colour::Brown;
+    Amount amount;
+};
+
 /// To combine is to mix if both references mean one beaker, and otherwise to pour.
 enum class Verb : std::uint8_t { Drain, Pour, Mix, Combine, Repeat };
 
 struct Clause {
     Verb verb = Verb::Repeat;
     Amount amount;
+    std::vector<Layer> layers; ///< in place of the amount
     Reference source;
     Reference target;
+    std::optional<int> repeatedStep; ///< where it is not the previous one
     std::optional<Colour> result; ///< what a mix is said to turn into
 };
 

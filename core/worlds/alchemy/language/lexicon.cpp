@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, allColours.size()> colourWords{"brown bro
                                                                       "purple purples violet pink magenta lavender",
                                                                       "red reds crimson scarlet",
                                                                       "yellow yellows mustard golden gold"};
-constexpr std::string_view foreignColourWords = "blue black white grey gray cyan teal turquoise silver indigo beige";
+constexpr std::string_view foreignColourWords = "blue black white grey gray cyan teal turquoise  indigo beige";
 
 constexpr std::array<std::string_view, 13> numberWords{"zero",  "",      "two",  "three", "four",   "five",  "six",
                                                        "seven", "eight", "nine", "ten",   "eleven", "twelve"};
@@ -36,13 +36,16 @@ constexpr std::array<std::string_view, 13> ordinalWords{"zeroth",
 
 /// The first word of each group is its lemma. Slips that are words themselves, such as "poor", have to be listed.
 constexpr std::array synonyms{
-    "the", "beaker beakers flask flasks jar jars container containers vial vials vessel cup glass tube bottle",
+    "the",
+    "then",
+    "from",
+    "out our", "beaker beakers flask flasks jar jars container containers vial vials beak vessel cup glass tube bottle",
     "chemical chemicals liquid liquids fluid fluids content contents solution solutions substance compound ink liquor "
     "element elements stuff water potion",
     "unit units part parts portion portions line lines tick ticks measure measures measurement section sections ounce "
     "ounces notch notches level levels layer layers liter liters litre litres mark marks ml dose serving",
-    "pour pours pouring poured poor tip decant",
-    "throw throws throwing thrown threw through toss tossing tossed chuck spill flush",
+    "pour pours pouring poured poor pout tip decant",
+    "throw throws throwing thrown threw through throughout toss tossing tossed chuck spill flush",
     "drain drains draining drained remove removes removing removed discard discards discarding discarded delete "
     "eliminate subtract siphon ditch trash",
     "dump dumps dumping dumped", "empty empties emptying emptied clear",
@@ -51,10 +54,17 @@ constexpr std::array synonyms{
     "mix mixes mixing stir stirs stirring shake blend blends swirl agitate react reacts reacting",
     "mixed stirred blended combined reacted", "combine combines combining merge",
     "mixture mixtures mixer combination concoction",
+    "result results",
+    "amount amounts volume quantity",
+    "match matches equal even",
+    "fill refill replace",
+    "toward towards",
+    "use using",
     "turn turns turning turned become becomes became becoming change changes changed changing",
     "make makes making made create creates creating forms forming formed produce produces producing obtain yield",
     "leave leaves leaving keep keeping", "containing contains contain contained holding holds hold has have having",
-    "remaining leftover", "remains remain", "rest remainder balance leftovers", "entire whole",
+    "remaining leftover reaming", "remains remain",
+    "next subsequent following", "rest remainder balance leftovers", "entire whole",
     "middle center centre central centermost middlemost innermost", "farthest furthest farther further extreme",
     "nearest closest", "left lefthand", "right righthand", "last final",
     "largest larger bigger biggest large big fullest fuller tallest", "smallest smaller small lesser shortest emptiest",
@@ -63,8 +73,8 @@ constexpr std::array synonyms{
     "step steps action process procedure instruction", "labeled labelled numbered", "previous previously earlier prior",
     "completely entirely fully altogether totally", "thoroughly properly vigorously gently carefully slowly",
     "lastly firstly secondly thirdly fourthly afterwards afterward additionally subsequently",
-    "watch observe see notice", "start starting begin finish continue continuing proceed", "until till",
-    "into onto atop", "do doing", "is are was were be been", "'s",
+    "watch observe see notice", "start starting begin beginning finish continue continuing proceed", "until till",
+    "into onto atop", "do doing does", "is are was were be been being", "'s",
     // Known, so that they are neither skipped nor repaired into something else.
     "not never don dont without nor or if"};
 
@@ -114,9 +124,10 @@ bool withinEdits(std::string_view a, std::string_view b, std::size_t edits) {
 
 Lexicon::Lexicon(const std::vector<std::string_view>& furtherWords) {
     for (std::size_t colour = 0; colour < colourWords.size(); ++colour) {
-        add(colourWords[colour], colourLemma, static_cast<int>(colour));
+        add(colourWords[colour], allColours[colour] == Colour::Brown ? brownLemma : colourLemma, static_cast<int>(colour));
     }
     add("one ones", "one", 1);
+    add("both", "both", 2);
     for (std::size_t number = 0; number < numberWords.size(); ++number) {
         add(numberWords[number], numberLemma, static_cast<int>(number));
         add(ordinalWords[number], ordinalLemma, static_cast<int>(number));

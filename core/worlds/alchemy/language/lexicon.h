@@ -11,6 +11,7 @@ namespace statelens::alchemy {
 inline constexpr std::string_view numberLemma = "#";
 inline constexpr std::string_view ordinalLemma = "#th";
 inline constexpr std::string_view colourLemma = "#colour";
+inline constexpr std::string_view brownLemma = "#brown";
 /// The value of a colour word, such as "blue", that no chemical has.
 inline constexpr int foreignColour = -1;
 

@@ -15,6 +15,9 @@ public:
     const Lexicon& lexicon() const { return lexicon_; }
 
 private:
+    Grammar::Parse parseWords(const std::vector<Word>& words) const;
+    std::vector<Clause> clausesAfterRepair(const std::vector<Word>& words, std::size_t stumble) const;
+
     Grammar grammar_;
     Lexicon lexicon_;
 };
