@@ -9,14 +9,12 @@ struct EvaluationOptions {
     /// Empty for all that apply to the run and the data. Naming one that does not apply is an Error that says why.
     std::vector<std::string> metrics;
     SamplingOptions sampling; ///< its seed also fixes distractors and the pool of sentences
+    std::string layer; ///< to score states against; empty for the one that the run learned
 };
 
 std::vector<std::string> metricNames();
 
 Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
                     const Task& task);
-
-/// Whether a prediction gives the entity exactly its gold facts.
-bool isEntityRight(const World& world, const State& gold, const State& predicted, const std::string& entity);
 
 } // namespace statelens

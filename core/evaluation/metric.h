@@ -8,6 +8,12 @@
 
 namespace statelens {
 
+/// A metric does not apply to a run or its data, for the reason given.
+class NotMeasurable : public Error {
+public:
+    using Error::Error;
+};
+
 /// One example's part in a metric, which is the sum of the amounts over the sum of the counts.
 struct MetricRow {
     std::string transcript;

@@ -1,33 +1,17 @@
 #pragma once
 
+#include "evaluation/state_readout.h"
 #include "support/task.h"
-#include "training/language_model.h"
-#include "worlds/world.h"
 
 #include <span>
 
 namespace statelens {
 
-struct StateAlternative {
-    State facts; ///< canonical
-    /// Of the whole phrase, given the words that name the entity. Absent where the state was decoded freely.
-    std::optional<double> probability;
-};
-
-struct EntityPrediction {
-    std::string entity;
-    std::vector<StateAlternative> alternatives; ///< best first; never empty
-};
-
-using StatePrediction = std::vector<EntityPrediction>;
-
-/// Each entity's best alternative.
-State bestState(const StatePrediction& prediction);
-
 struct SamplingOptions {
     std::size_t count = 5;
     double temperature = 1;
     std::uint64_t seed = 1;
+    std::size_t maxTokens = 64;
 };
 
 struct Sample {
@@ -67,15 +51,16 @@ public:
     std::size_t countOverlongContexts(const Corpus& corpus, std::span<const Example> examples) const;
 
 private:
-    struct Batch;
-
     template <typename Result, typename Ask>
     std::vector<Result> inBatches(const Corpus& corpus, std::span<const Example> examples, const std::string& activity,
                                   const Task& task, const Ask& ask) const;
-    const StateFormat& stateFormat() const;
+    const World& worldFor(const Corpus& corpus) const;
+    StateReadout readout(const Corpus& corpus) const;
     void requireText() const;
-    std::vector<TokenIds> greedyStateTokens(const Batch& batch) const;
-    std::vector<TokenIds> sentencePrefixes(const Batch& batch) const;
+    /// What stands before each context's next sentence: nothing, unless the run writes the state first.
+    std::vector<TokenIds> statesBeforeText(const Corpus& corpus, const ContextBatch& batch) const;
+    TokenIds sentenceLabels(const std::string& sentence) const;
+    DecodingOptions textOptions(const ContextBatch& batch) const;
 
     RunRecord record_;
     LanguageModel language_;

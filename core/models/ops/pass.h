@@ -4,6 +4,7 @@
 #include "support/random.h"
 
 #include <ATen/ATen.h>
+#include <ATen/core/grad_mode.h>
 
 #include <memory>
 #include <span>

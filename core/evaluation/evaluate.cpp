@@ -1,0 +1,199 @@
+#include "evaluation/evaluate.h"
+
+#include "evaluation/state_metrics.h"
+#include "evaluation/text_metrics.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+/// Asks the model only what the chosen metrics need, and each thing once.
+class Inquiry {
+public:
+    Inquiry(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options, const Task& task)
+        : predictor_(predictor), record_(predictor.record()), corpus_(corpus), world_(worldOf(corpus)),
+          sampling_(options.sampling), task_(task), layer_(options.layer.empty() ? record_.settings.layer : options.layer),
+          textCases_(textCasesOf(corpus, world_)) {
+        std::tie(stateCases_, annotated_) = stateCasesOf(corpus, world_, layer_);
+    }
+
+    Metric entities() { return entityAccuracy(stateCases_, states()); }
+    Metric worlds() { return worldAccuracy(stateCases_, states()); }
+    Metric nontrivial() { return nontrivialAccuracy(stateCases_, states(), world_, record_.commonestNontrivialState); }
+    Metric facts() { return factF1(stateCases_, decoded(), record_.commonestFacts); }
+
+    Metric surprise() {
+        requireText();
+        std::vector<std::vector<std::string>> sentences;
+        for (const Example& example : textCases_.examples) {
+            sentences.push_back({trueSentenceOf(corpus_, example)});
+        }
+        Metric metric = perplexity(textCases_, scoresOf(sentences));
+        if (record_.abilities.writesStateFirst) {
+            metric.note = "Given the model's own state, so not comparable with other runs.";
+        }
+        return metric;
+    }
+
+    Metric contrasts() {
+        requireText();
+        const auto& examples = textCases_.examples;
+        return contrastiveAccuracy(textCases_,
+                                   scoresOf(world_.hasSimulator()
+                                                ? withImpossibleSentences(corpus_, examples, pool(), sampling_.seed)
+                                                : withOtherSteps(corpus_, examples, sampling_.seed)));
+    }
+
+    Metric coherent() { return coherence(textCases_, samples(), pool()); }
+    Metric recalled() { return recall(textCases_, samples()); }
+
+    Metric validNext() {
+        if (pool().sentences.empty()) {
+            throw NotMeasurable("the judge can read none of the data's sentences");
+        }
+        return validNextSentence(
+            textCases_, predictor_.likeliestSentences(corpus_, textCases_.examples, pool().sentences, task_), pool());
+    }
+
+private:
+    void requireStates() const {
+        if (!record_.abilities.states) {
+            throw NotMeasurable("the run has not learned to write states");
+        }
+        if (stateCases_.empty()) {
+            throw NotMeasurable(concat("no context has the layer \"", layer_, "\""));
+        }
+    }
+
+    void requireText() const {
+        if (!record_.abilities.writesText) {
+            throw NotMeasurable("the run has not learned to write the next sentence");
+        }
+        if (textCases_.examples.empty()) {
+            throw NotMeasurable("no context has a next sentence");
+        }
+    }
+
+    void requireJudgedText() const {
+        requireText();
+        if (!world_.hasSimulator()) {
+            throw NotMeasurable(concat("the ", world_.name(), " domain has no simulator to judge sentences"));
+        }
+    }
+
+    const std::vector<ParsedState>& decoded() {
+        requireStates();
+        if (decoded_.empty()) {
+            decoded_ = predictor_.decodedStates(corpus_, annotated_, task_);
+        }
+        return decoded_;
+    }
+
+    const std::vector<State>& states() {
+        requireStates();
+        if (!states_.empty()) {
+            return states_;
+        }
+        if (world_.stateCandidates().empty()) {
+            std::ranges::transform(decoded(), std::back_inserter(states_), &ParsedState::facts);
+        } else {
+            std::ranges::transform(predictor_.states(corpus_, annotated_, 1, task_), std::back_inserter(states_),
+                                   bestState);
+        }
+        return states_;
+    }
+
+    std::vector<std::vector<SentenceScore>> scoresOf(const std::vector<std::vector<std::string>>& sentences) const {
+        return predictor_.sentenceScores(corpus_, textCases_.examples, sentences, task_);
+    }
+
+    const std::vector<std::vector<Sample>>& samples() {
+        requireJudgedText();
+        if (samples_.empty()) {
+            samples_ = predictor_.samples(corpus_, textCases_.examples, sampling_, task_);
+        }
+        return samples_;
+    }
+
+    const SentencePool& pool() {
+        requireJudgedText();
+        if (pool_.verdicts.empty()) {
+            pool_ = drawSentencePool(corpus_, world_, textCases_.examples, sampling_.seed, task_);
+        }
+        return pool_;
+    }
+
+    const Predictor& predictor_;
+    const RunRecord& record_;
+    const Corpus& corpus_;
+    const World& world_;
+    SamplingOptions sampling_;
+    const Task& task_;
+    std::string layer_;
+    TextCases textCases_;
+    std::vector<StateCase> stateCases_;
+    std::vector<Example> annotated_;
+    std::vector<State> states_;
+    std::vector<ParsedState> decoded_;
+    std::vector<std::vector<Sample>> samples_;
+    SentencePool pool_;
+};
+
+struct Definition {
+    const char* name;
+    Metric (Inquiry::*measure)();
+};
+
+constexpr std::array definitions{Definition{"perplexity", &Inquiry::surprise},
+                                 Definition{"entity_accuracy", &Inquiry::entities},
+                                 Definition{"world_accuracy", &Inquiry::worlds},
+                                 Definition{"nontrivial_accuracy", &Inquiry::nontrivial},
+                                 Definition{"fact_f1", &Inquiry::facts},
+                                 Definition{"contrastive_accuracy", &Inquiry::contrasts},
+                                 Definition{"coherence", &Inquiry::coherent},
+                                 Definition{"recall", &Inquiry::recalled},
+                                 Definition{"valid_next_sentence", &Inquiry::validNext}};
+
+} // namespace
+
+std::vector<std::string> metricNames() {
+    std::vector<std::string> names;
+    std::ranges::transform(definitions, std::back_inserter(names), &Definition::name);
+    return names;
+}
+
+Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
+                    const Task& task) {
+    for (const std::string& name : options.metrics) {
+        if (std::ranges::count(metricNames(), name) == 0) {
+            throw UsageError(concat("there is no metric \"", name, "\"; the metrics are ", join(metricNames(), ", ")));
+        }
+    }
+    const std::vector<Example> examples = examplesOf(corpus, worldOf(corpus));
+    Evaluation evaluation{.contexts = examples.size(),
+                          .overlongContexts = predictor.countOverlongContexts(corpus, examples)};
+    Inquiry inquiry(predictor, corpus, options, task);
+    std::vector<std::string> reasons;
+    for (const Definition& definition : definitions) {
+        const bool isNamed = std::ranges::count(options.metrics, definition.name) > 0;
+        try {
+            if (isNamed || options.metrics.empty()) {
+                evaluation.metrics.push_back((inquiry.*definition.measure)());
+            }
+        } catch (const NotMeasurable& failure) {
+            if (isNamed) {
+                throw Error(concat(definition.name, " cannot be measured: ", failure.what()));
+            }
+            if (std::ranges::count(reasons, failure.what()) == 0) {
+                reasons.emplace_back(failure.what());
+            }
+        }
+    }
+    if (evaluation.metrics.empty()) {
+        throw Error("no metric can be measured: " + join(reasons, ", and "));
+    }
+    return evaluation;
+}
+
+} // namespace statelens

@@ -1,0 +1,190 @@
+#include "evaluation/predictor.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+constexpr std::size_t mostContexts = 64;
+constexpr std::size_t mostSourceTokens = 4096;
+
+LanguageModel loadModelOf(const RunFolder& run, const Compute& compute) {
+    if (!run.hasModel()) {
+        throw FileError(run.path(), "has saved no model yet; it does so at its first dev loss, or when stopped");
+    }
+    return LanguageModel::load(run.model(), compute);
+}
+
+} // namespace
+
+Predictor::Predictor(const RunFolder& run, const Compute& compute)
+    : record_(run.read()), language_(loadModelOf(run, compute)) {}
+
+const World& Predictor::worldFor(const Corpus& corpus) const {
+    const World& world = worldOf(corpus);
+    if (world.name() != record_.domain) {
+        throw Error(concat("the run was trained on ", record_.domain, " transcripts, and these are ", world.name()));
+    }
+    return world;
+}
+
+StateReadout Predictor::readout(const Corpus& corpus) const {
+    if (!record_.abilities.states) {
+        throw Error(concat("this ", record_.settings.method, " run has not learned to write states; train a probe on it"));
+    }
+    return {language_, worldFor(corpus), *record_.abilities.states};
+}
+
+void Predictor::requireText() const {
+    if (!record_.abilities.writesText) {
+        throw Error(concat("this ", record_.settings.method, " run has not learned to write the next sentence"));
+    }
+}
+
+template <typename Result, typename Ask>
+std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const Example> examples,
+                                         const std::string& activity, const Task& task, const Ask& ask) const {
+    const World& world = worldFor(corpus);
+    std::vector<Result> results;
+    while (results.size() < examples.size()) {
+        task.advance({activity, std::ssize(results), std::ssize(examples)});
+        std::vector<TokenIds> sources;
+        std::size_t tokens = 0;
+        for (const Example& example : examples.subspan(results.size())) {
+            const Transcript& transcript = corpus.transcripts.at(example.transcript);
+            sources.push_back(language_.codec.source(world.contextText(transcript, example.step)));
+            tokens += sources.back().size();
+            if (sources.size() == mostContexts || tokens >= mostSourceTokens) {
+                break;
+            }
+        }
+        const ContextBatch batch{language_.model.encode(sources, task.stop), results.size(), sources.size(), task.stop};
+        std::ranges::move(ask(batch), std::back_inserter(results));
+    }
+    return results;
+}
+
+std::vector<StatePrediction> Predictor::states(const Corpus& corpus, std::span<const Example> examples,
+                                               std::size_t alternatives, const Task& task) const {
+    const StateReadout reader = readout(corpus);
+    return inBatches<StatePrediction>(corpus, examples, "Reading states", task,
+                                      [&](const ContextBatch& batch) { return reader.predict(batch, alternatives); });
+}
+
+std::vector<ParsedState> Predictor::decodedStates(const Corpus& corpus, std::span<const Example> examples,
+                                                  const Task& task) const {
+    const StateReadout reader = readout(corpus);
+    return inBatches<ParsedState>(corpus, examples, "Decoding states", task,
+                                  [&](const ContextBatch& batch) { return reader.decode(batch); });
+}
+
+std::vector<TokenIds> Predictor::statesBeforeText(const Corpus& corpus, const ContextBatch& batch) const {
+    if (!record_.abilities.writesStateFirst) {
+        return std::vector<TokenIds>(batch.size);
+    }
+    // A probe on such a run has a state decoder too, but the sentence follows the main decoder's state.
+    std::vector<TokenIds> states = StateReadout(language_, worldFor(corpus), {.marked = true}).greedyTokens(batch);
+    for (TokenIds& state : states) {
+        state.resize(std::min(state.size(), language_.codec.maxLength() / 2));
+        state.back() = language_.codec.stateClosing(true);
+    }
+    return states;
+}
+
+TokenIds Predictor::sentenceLabels(const std::string& sentence) const {
+    if (!record_.abilities.writesStateFirst) {
+        return language_.codec.textTarget(sentence);
+    }
+    TokenIds labels = language_.codec.closedText(sentence);
+    labels.resize(std::min(labels.size(), language_.codec.maxLength() / 2));
+    return labels;
+}
+
+DecodingOptions Predictor::textOptions(const ContextBatch& batch) const {
+    return {.banned = language_.codec.markers(), .stop = batch.stop};
+}
+
+std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::span<const Example> examples,
+                                                    const SamplingOptions& options, const Task& task) const {
+    requireText();
+    const World& world = worldFor(corpus);
+    return inBatches<std::vector<Sample>>(corpus, examples, "Sampling", task, [&](const ContextBatch& batch) {
+        const std::vector<TokenIds> states = statesBeforeText(corpus, batch);
+        std::vector<GenerationRequest> requests;
+        for (std::size_t context = 0; context < batch.size; ++context) {
+            const Example& example = examples[batch.first + context];
+            const Random random = Random(options.seed).fork(corpus.transcripts[example.transcript].id).fork(example.step);
+            for (std::size_t index = 0; index < options.count; ++index) {
+                requests.push_back({context, states[context].empty() ? language_.codec.opening() : states[context],
+                                    random.fork(index)});
+            }
+        }
+        const auto written = language_.model.generate(batch.encodings, requests,
+                                                      {options.temperature, options.maxTokens}, textOptions(batch));
+        std::vector<std::vector<Sample>> samples(batch.size);
+        for (std::size_t index = 0; index < requests.size(); ++index) {
+            const Example& example = examples[batch.first + requests[index].context];
+            Sample sample{language_.codec.decode(written[index])};
+            if (world.hasSimulator()) {
+                sample.judgement = world.judge(corpus.transcripts[example.transcript], example.step, sample.text,
+                                               Strictness::Forgiving);
+            }
+            samples[requests[index].context].push_back(std::move(sample));
+        }
+        return samples;
+    });
+}
+
+std::vector<std::vector<SentenceScore>> Predictor::sentenceScores(const Corpus& corpus,
+                                                                  std::span<const Example> examples,
+                                                                  const std::vector<std::vector<std::string>>& sentences,
+                                                                  const Task& task) const {
+    requireText();
+    return inBatches<std::vector<SentenceScore>>(
+        corpus, examples, "Scoring sentences", task, [&](const ContextBatch& batch) {
+            const std::vector<TokenIds> states = statesBeforeText(corpus, batch);
+            std::vector<std::vector<TokenIds>> labels(batch.size);
+            std::vector<CandidateSet> sets;
+            for (std::size_t context = 0; context < batch.size; ++context) {
+                for (const std::string& sentence : sentences.at(batch.first + context)) {
+                    labels[context].push_back(sentenceLabels(sentence));
+                }
+                sets.push_back({context, states[context], labels[context]});
+            }
+            const auto sums = language_.model.score(batch.encodings, sets, textOptions(batch));
+            std::vector<std::vector<SentenceScore>> scores(batch.size);
+            for (std::size_t context = 0; context < batch.size; ++context) {
+                for (std::size_t index = 0; index < labels[context].size(); ++index) {
+                    scores[context].push_back({sums[context][index], labels[context][index].size()});
+                }
+            }
+            return scores;
+        });
+}
+
+std::vector<std::size_t> Predictor::likeliestSentences(const Corpus& corpus, std::span<const Example> examples,
+                                                       const std::vector<std::string>& pool, const Task& task) const {
+    requireText();
+    std::vector<TokenIds> labels;
+    std::ranges::transform(pool, std::back_inserter(labels), [&](const auto& text) { return sentenceLabels(text); });
+    return inBatches<std::size_t>(corpus, examples, "Ranking sentences", task, [&](const ContextBatch& batch) {
+        std::vector<CandidateSet> sets;
+        for (TokenIds& state : statesBeforeText(corpus, batch)) {
+            sets.push_back({sets.size(), std::move(state), labels});
+        }
+        std::vector<std::size_t> likeliest;
+        for (const auto& ranked : language_.model.best(batch.encodings, sets, 1, textOptions(batch))) {
+            likeliest.push_back(ranked.at(0).index);
+        }
+        return likeliest;
+    });
+}
+
+std::size_t Predictor::countOverlongContexts(const Corpus& corpus, std::span<const Example> examples) const {
+    const World& world = worldFor(corpus);
+    return std::ranges::count_if(examples, [&](const Example& example) {
+        return language_.codec.isOverlong(world.contextText(corpus.transcripts[example.transcript], example.step));
+    });
+}
+
+} // namespace statelens

@@ -1,0 +1,111 @@
+#include "evaluation/state_readout.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace statelens {
+
+State bestState(const StatePrediction& prediction) {
+    State state;
+    for (const EntityPrediction& entity : prediction) {
+        const State& facts = entity.alternatives.front().facts;
+        state.insert(state.end(), facts.begin(), facts.end());
+    }
+    return state;
+}
+
+StateReadout::StateReadout(const LanguageModel& language, const World& world, StateFormat format)
+    : language_(language), world_(world), format_(format) {
+    const auto& listed = world.stateCandidates();
+    const StateWording wording{world.phraseDelimiter(), format.marked};
+    for (std::size_t index = 0; index < listed.size(); ++index) {
+        // In a shuffled state any entity can come first, so each is asked about there.
+        const PiecePlace place{format.shuffled || index == 0, !format.shuffled && index + 1 == listed.size()};
+        EntityTokens& entity = entities_.emplace_back();
+        for (const StateCandidate& candidate : listed[index].candidates) {
+            entity.rests.push_back(language.codec.statePiece(candidate.phrase, place, wording));
+        }
+        const auto [lowest, highest] = std::ranges::minmax(entity.rests);
+        entity.naming.assign(lowest.begin(), std::min(std::ranges::mismatch(lowest, highest).in1, lowest.end() - 1));
+        for (TokenIds& rest : entity.rests) {
+            rest.erase(rest.begin(), rest.begin() + std::ssize(entity.naming));
+        }
+    }
+}
+
+std::vector<StatePrediction> StateReadout::predict(const ContextBatch& batch, std::size_t alternatives) const {
+    std::vector<StatePrediction> predictions(batch.size);
+    if (entities_.empty()) {
+        std::ranges::transform(decode(batch), predictions.begin(), [](const ParsedState& parsed) {
+            StatePrediction prediction;
+            for (const std::string& entity : entitiesOf(parsed.facts)) {
+                prediction.push_back({entity, {{factsAbout(parsed.facts, entity)}}});
+            }
+            return prediction;
+        });
+        return predictions;
+    }
+    std::vector<TokenIds> prefixes(batch.size, language_.codec.stateOpening(format_.marked));
+    // In a fixed order, an entity is only ever seen after the earlier ones, for which the model's own best stand in.
+    const std::size_t together = format_.shuffled ? entities_.size() : 1;
+    for (std::size_t begin = 0; begin < entities_.size(); begin += together) {
+        rank(batch, begin, begin + together, std::max<std::size_t>(alternatives, 1), prefixes, predictions);
+    }
+    return predictions;
+}
+
+void StateReadout::rank(const ContextBatch& batch, std::size_t begin, std::size_t end, std::size_t alternatives,
+                        std::vector<TokenIds>& prefixes, std::vector<StatePrediction>& predictions) const {
+    std::vector<CandidateSet> sets;
+    for (std::size_t context = 0; context < batch.size; ++context) {
+        for (std::size_t entity = begin; entity < end; ++entity) {
+            sets.push_back({context, joined(prefixes[context], entities_[entity].naming), entities_[entity].rests});
+        }
+    }
+    const auto ranked =
+        language_.model.best(batch.encodings, sets, alternatives, {.decoder = format_.decoder, .stop = batch.stop});
+    for (std::size_t index = 0; index < sets.size(); ++index) {
+        const CandidateSet& set = sets[index];
+        const EntityCandidates& listed = world_.stateCandidates()[begin + index % (end - begin)];
+        EntityPrediction prediction{listed.entity};
+        for (const ScoredCandidate& scored : ranked[index]) {
+            prediction.alternatives.push_back({listed.candidates[scored.index].facts, std::exp(scored.logProbability)});
+        }
+        predictions[set.context].push_back(std::move(prediction));
+        prefixes[set.context] = joined(set.prefix, set.candidates[ranked[index].front().index]);
+    }
+}
+
+std::size_t StateReadout::longestState() const {
+    std::size_t tokens = 0;
+    for (const EntityTokens& entity : entities_) {
+        tokens += 1 + entity.naming.size() + std::ranges::max(entity.rests, {}, &TokenIds::size).size();
+    }
+    return entities_.empty() ? language_.codec.maxLength() : tokens;
+}
+
+std::vector<TokenIds> StateReadout::greedyTokens(const ContextBatch& batch) const {
+    const TokenIds opening = language_.codec.stateOpening(format_.marked);
+    std::vector<GenerationRequest> requests;
+    for (std::size_t context = 0; context < batch.size; ++context) {
+        requests.push_back({context, opening});
+    }
+    std::vector<TokenIds> states = language_.model.generate(
+        batch.encodings, requests,
+        {.maxTokens = longestState(), .endTokens = {language_.codec.stateClosing(format_.marked)}},
+        {.decoder = format_.decoder, .stop = batch.stop});
+    for (TokenIds& state : states) {
+        state = joined(opening, state);
+    }
+    return states;
+}
+
+std::vector<ParsedState> StateReadout::decode(const ContextBatch& batch) const {
+    std::vector<ParsedState> states;
+    for (const TokenIds& tokens : greedyTokens(batch)) {
+        states.push_back(world_.parseState(language_.codec.decode(tokens)));
+    }
+    return states;
+}
+
+} // namespace statelens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "evaluation/metric.h"
+#include "evaluation/predictor.h"
+#include "evaluation/sentence_pool.h"
+
+namespace statelens {
+
+/// The contexts that have a next sentence. The model's answers below come in the order of these examples.
+struct TextCases {
+    const Corpus& corpus;
+    const World& world;
+    std::vector<Example> examples;
+};
+
+TextCases textCasesOf(const Corpus& corpus, const World& world);
+
+/// The first score of each context is its true sentence's. A metric for which no case counts throws NotMeasurable.
+Metric perplexity(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores);
+Metric contrastiveAccuracy(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores);
+
+Metric coherence(const TextCases& cases, const std::vector<std::vector<Sample>>& samples, const SentencePool& pool);
+Metric recall(const TextCases& cases, const std::vector<std::vector<Sample>>& samples);
+/// `chosen` indexes the pool's sentences.
+Metric validNextSentence(const TextCases& cases, const std::vector<std::size_t>& chosen, const SentencePool& pool);
+
+} // namespace statelens
