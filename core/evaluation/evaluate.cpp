@@ -163,13 +163,29 @@ std::vector<std::string> metricNames() {
     return names;
 }
 
-Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
-                    const Task& task) {
-    for (const std::string& name : options.metrics) {
+void requireMetricNames(const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
         if (std::ranges::count(metricNames(), name) == 0) {
             throw UsageError(concat("there is no metric \"", name, "\"; the metrics are ", join(metricNames(), ", ")));
         }
     }
+}
+
+Corpus selectEvaluationSplit(Corpus corpus, std::string split, const Task& task) {
+    const auto sizes = splitSizes(corpus);
+    if (!split.empty() && !sizes.contains(split)) {
+        throw Error(concat("no transcript is in the split \"", split, "\""));
+    }
+    if (split.empty() && sizes.size() > 1) {
+        split = sizes.contains("test") ? "test" : "dev";
+        task.notice(concat("The data has several splits; this is about \"", split, "\"."));
+    }
+    return selectSplit(std::move(corpus), split);
+}
+
+Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
+                    const Task& task) {
+    requireMetricNames(options.metrics);
     const std::vector<Example> examples = examplesOf(corpus, worldOf(corpus));
     Evaluation evaluation{.contexts = examples.size(),
                           .overlongContexts = predictor.countOverlongContexts(corpus, examples)};

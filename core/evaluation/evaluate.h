@@ -13,6 +13,11 @@ struct EvaluationOptions {
 };
 
 std::vector<std::string> metricNames();
+/// Throws a UsageError that lists the metrics.
+void requireMetricNames(const std::vector<std::string>& names);
+
+/// The named split. Without a name, data with several gives "test", or else "dev", and says so.
+Corpus selectEvaluationSplit(Corpus corpus, std::string split, const Task& task);
 
 Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
                     const Task& task);

@@ -71,6 +71,10 @@ Metric summarise(std::string name, std::vector<MetricRow> rows) {
             .rows = std::move(rows)};
 }
 
+std::string formatValue(const Metric& metric, double value) {
+    return metric.name == "perplexity" ? formatFixed(value, 3) : formatPercent(value);
+}
+
 const Metric* Evaluation::find(const std::string& name) const {
     const auto found = std::ranges::find(metrics, name, &Metric::name);
     return found == metrics.end() ? nullptr : &*found;

@@ -38,6 +38,9 @@ struct Metric {
 Metric summarise(std::string name, std::vector<MetricRow> rows);
 double ratioOf(const std::vector<MetricRow>& rows);
 
+/// One of the metric's numbers as people read it: a share in percent, a perplexity as it is.
+std::string formatValue(const Metric& metric, double value);
+
 struct Evaluation {
     std::vector<Metric> metrics;
     std::size_t contexts = 0;

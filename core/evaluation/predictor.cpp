@@ -8,24 +8,20 @@ namespace {
 constexpr std::size_t mostContexts = 64;
 constexpr std::size_t mostSourceTokens = 4096;
 
-LanguageModel loadModelOf(const RunFolder& run, const Compute& compute) {
-    if (!run.hasModel()) {
-        throw FileError(run.path(), "has saved no model yet; it does so at its first dev loss, or when stopped");
-    }
-    return LanguageModel::load(run.model(), compute);
-}
-
 } // namespace
 
+void requireDomainOf(const RunRecord& record, const Corpus& corpus) {
+    if (const std::string domain = worldOf(corpus).name(); domain != record.domain) {
+        throw Error(concat("the run was trained on ", record.domain, " transcripts, and these are ", domain));
+    }
+}
+
 Predictor::Predictor(const RunFolder& run, const Compute& compute)
-    : record_(run.read()), language_(loadModelOf(run, compute)) {}
+    : record_(run.read()), language_(LanguageModel::load(run.savedModel(), compute)) {}
 
 const World& Predictor::worldFor(const Corpus& corpus) const {
-    const World& world = worldOf(corpus);
-    if (world.name() != record_.domain) {
-        throw Error(concat("the run was trained on ", record_.domain, " transcripts, and these are ", world.name()));
-    }
-    return world;
+    requireDomainOf(record_, corpus);
+    return worldNamed(record_.domain);
 }
 
 StateReadout Predictor::readout(const Corpus& corpus) const {

@@ -24,6 +24,9 @@ struct SentenceScore {
     std::size_t tokens = 0;
 };
 
+/// Throws an Error unless the run learned the corpus's domain.
+void requireDomainOf(const RunRecord& record, const Corpus& corpus);
+
 /// Asks a run's model about contexts. Results are in the order of the examples, and do not depend on which other
 /// examples are asked about. Asking for what the run's abilities lack is an Error. One thread at a time.
 class Predictor {

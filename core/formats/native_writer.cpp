@@ -1,5 +1,5 @@
+#include "corpus/state_json.h"
 #include "formats/formats.h"
-#include "support/json.h"
 
 namespace statelens {
 namespace {
@@ -13,10 +13,7 @@ void addOtherFields(Json& object, const std::string& otherFields) {
 Json toJson(const Step& step) {
     Json object{{"text", step.text}};
     for (const auto& [layer, state] : step.states) {
-        Json& facts = object["states"][layer] = Json::array();
-        for (const Fact& fact : state) {
-            facts.push_back(Json::array({fact.entity, fact.attribute, fact.value}));
-        }
+        object["states"][layer] = factsToJson(state);
     }
     addOtherFields(object, step.otherFields);
     return object;

@@ -46,6 +46,10 @@ std::string formatFixed(double value, int decimals) {
     return concat(std::fixed, std::setprecision(decimals), value);
 }
 
+std::string formatPercent(double share) {
+    return formatFixed(100 * share, 1) + "%";
+}
+
 std::string formatDuration(double seconds) {
     const long whole = std::lround(seconds);
     if (whole < 60) {

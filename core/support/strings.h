@@ -25,6 +25,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string asciiLower(std::string_view text);
 
 std::string formatFixed(double value, int decimals);
+/// "62.7%" for 0.627.
+std::string formatPercent(double share);
 /// "45 s", "3 min 20 s" or "2 h 05 min".
 std::string formatDuration(double seconds);
 /// "558 MB", in powers of 1,000.

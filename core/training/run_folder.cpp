@@ -1,5 +1,6 @@
 #include "training/run_folder.h"
 
+#include "corpus/state_json.h"
 #include "support/files.h"
 
 #include <fcntl.h>
@@ -13,14 +14,6 @@ namespace {
 
 constexpr int runVersion = 1;
 constexpr std::array<std::string_view, 4> statusNames{"running", "stopped", "failed", "finished"};
-
-Json toJson(const State& state) {
-    Json facts = Json::array();
-    for (const Fact& fact : state) {
-        facts.push_back(Json::array({fact.entity, fact.attribute, fact.value}));
-    }
-    return facts;
-}
 
 State stateFrom(const Json& facts) {
     State state;
@@ -103,6 +96,13 @@ bool RunFolder::hasModel() const {
     return fs::exists(model() / "config.json");
 }
 
+fs::path RunFolder::savedModel() const {
+    if (!hasModel()) {
+        throw FileError(path_, "has saved no model yet; it does so at its first dev loss, or when stopped");
+    }
+    return model();
+}
+
 RunRecord RunFolder::read() const {
     if (!exists()) {
         throw FileError(path_, "is not a run folder: it has no run.json");
@@ -139,8 +139,8 @@ void RunFolder::write(const RunRecord& record) const {
                                  {"device", record.device},
                                  {"precision", record.precision},
                                  {"parameters", record.parameters},
-                                 {"commonest_nontrivial_state", toJson(record.commonestNontrivialState)},
-                                 {"commonest_facts", toJson(record.commonestFacts)}});
+                                 {"commonest_nontrivial_state", factsToJson(record.commonestNontrivialState)},
+                                 {"commonest_facts", factsToJson(record.commonestFacts)}});
 }
 
 } // namespace statelens

@@ -70,6 +70,8 @@ public:
     bool exists() const;
     /// True from the first evaluation on dev, or the first stop.
     bool hasModel() const;
+    /// The model folder, or a FileError if it holds none yet.
+    std::filesystem::path savedModel() const;
     RunRecord read() const;
     void write(const RunRecord& record) const;
 

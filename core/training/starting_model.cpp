@@ -79,15 +79,12 @@ std::optional<RunFolder> parentOf(const TrainingSettings& settings) {
     if (run.read().status == RunStatus::Running) {
         throw FileError(run.path(), "is still training, so its weights may change; stop it or wait for its end");
     }
-    if (!run.hasModel()) {
-        throw FileError(run.path(), "has saved no model yet; resume it first");
-    }
     return run;
 }
 
 std::string parentFingerprint(const TrainingSettings& settings) {
     const auto parent = parentOf(settings);
-    return parent ? sha256OfFile(parent->model() / "model.safetensors") : "";
+    return parent ? sha256OfFile(parent->savedModel() / "model.safetensors") : "";
 }
 
 StartingModel prepareModel(const TrainingSettings& settings, const TrainingData& data, const ModelLocator& locateModel,

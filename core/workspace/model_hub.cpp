@@ -167,4 +167,8 @@ fs::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Ta
     }
 }
 
+fs::path locateWholeModel(const std::string& nameOrFolder, const Task& task) {
+    return locateModel(nameOrFolder, ModelFiles::All, task);
+}
+
 } // namespace statelens

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "support/task.h"
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace statelens::cli {
+
+/// A flag such as "--seed" or "-o,--output", or a positional argument such as "PATH".
+struct Option {
+    std::string names;
+    std::string help;
+    /// Takes the text given, or throws a UsageError. A switch gives "true" or "false".
+    std::function<void(const std::string&)> take;
+    std::string valueName; ///< empty for a switch
+    bool required = false;
+    std::string group = "Options";
+};
+
+struct Command {
+    std::string name;
+    std::string summary;
+    std::string example;
+    std::vector<Option> options;
+    /// Owns what the options write to.
+    std::function<void(const Task&)> run;
+};
+
+Option text(std::string names, std::string valueName, std::string& target, std::string help);
+Option choice(std::string names, std::vector<std::string> choices, std::string& target, std::string help);
+Option number(std::string names, std::int64_t& target, std::int64_t least, std::int64_t most, std::string help);
+Option real(std::string names, double& target, double least, double most, std::string help);
+Option toggle(std::string names, bool& target, std::string help);
+Option required(Option option);
+
+/// Both throw a UsageError that names the option.
+std::int64_t parseInteger(const std::string& name, const std::string& text);
+double parseReal(const std::string& name, const std::string& text);
+
+Command inspectCommand();
+Command convertCommand();
+Command generateCommand();
+Command judgeCommand();
+Command trainCommand();
+Command evaluateCommand();
+Command predictCommand();
+Command tokenizeCommand();
+Command scoreCommand();
+Command completeCommand();
+Command tourCommand();
+Command doctorCommand();
+
+} // namespace statelens::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "support/task.h"
+
+#include <chrono>
+#include <thread>
+
+namespace statelens::cli {
+
+/// Progress and notices on standard error: a bar on a terminal, and a line now and then in a log.
+class Console {
+public:
+    Console();
+    ~Console();
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+
+    void show(const Progress& progress);
+    void say(const std::string& message);
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    bool isTerminal_;
+    Clock::time_point shown_ = Clock::now();
+};
+
+/// Turns SIGINT and SIGTERM into a stop request; a second signal ends the process. Make it before any other thread.
+class Interruption {
+public:
+    Interruption();
+    ~Interruption();
+    Interruption(const Interruption&) = delete;
+    Interruption& operator=(const Interruption&) = delete;
+
+    std::stop_token token() const { return stop_.get_token(); }
+
+private:
+    std::stop_source stop_;
+    std::jthread listener_;
+};
+
+/// Writes a result to standard output, clear of the progress bar. A failure to write is an Error.
+void print(std::string_view result);
+
+} // namespace statelens::cli

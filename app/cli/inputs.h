@@ -1,0 +1,36 @@
+#pragma once
+
+#include "command.h"
+
+#include "corpus/corpus.h"
+#include "models/device.h"
+#include "support/json.h"
+
+namespace statelens::cli {
+
+inline constexpr std::int64_t largestSeed = 4'294'967'295;
+
+/// "-" is standard input.
+std::filesystem::path inputPath(const std::string& argument);
+/// Reports the reader's warnings as notices.
+Corpus loadCorpus(const std::string& argument, const Task& task);
+
+/// A field of a JSON line, or an Error that names it.
+const Json& fieldOf(const Json& line, const std::string& name);
+std::string textField(const Json& line, const std::string& name);
+
+/// Where a model that is only asked, not trained, computes.
+struct ComputeChoice {
+    std::string device = "auto";
+    std::string precision = "fp32";
+    std::int64_t threads = 0;
+
+    void addOptionsTo(Command& command);
+    Compute resolve(const std::filesystem::path& modelFolder) const;
+};
+
+Option threadsOption(std::int64_t& threads);
+/// 0 keeps the default.
+void useThreads(std::int64_t threads);
+
+} // namespace statelens::cli

@@ -1,0 +1,100 @@
+#include "console.h"
+#include "inputs.h"
+
+#include "training/method.h"
+#include "training/train.h"
+#include "workspace/model_hub.h"
+
+#include <memory>
+
+namespace statelens::cli {
+namespace {
+
+struct TrainArguments {
+    std::string train;
+    std::string dev;
+    std::string out;
+    std::string from;
+    std::string recipe;
+    std::int64_t threads = 0;
+    Json settings = Json::object(); ///< only those that were given
+};
+
+Option optionFor(const SettingField& field, Json& settings) {
+    const std::string flag = "--" + field.name;
+    Option option{.names = flag, .help = field.help, .group = "Settings (the recipe gives their defaults)"};
+    const auto store = [&settings, name = field.name](const Json& value) { settings[name] = value; };
+    if (std::holds_alternative<bool TrainingSettings::*>(field.member)) {
+        option.names += ",!--no-" + field.name;
+        option.take = [store](const std::string& value) { store(value == "true"); };
+    } else if (std::holds_alternative<std::int64_t TrainingSettings::*>(field.member)) {
+        option.valueName = "N";
+        option.take = [store, flag](const std::string& value) { store(parseInteger(flag, value)); };
+    } else if (std::holds_alternative<double TrainingSettings::*>(field.member)) {
+        option.valueName = "X";
+        option.take = [store, flag](const std::string& value) { store(parseReal(flag, value)); };
+    } else {
+        option.valueName = field.choices.empty() ? "NAME" : join(field.choices, "|");
+        option.take = store;
+    }
+    if (field.name == "method" || field.name == "model") {
+        option.group = "Options";
+        option.required = field.name == "method";
+    }
+    return option;
+}
+
+TrainingSettings settingsOf(const TrainArguments& given) {
+    Json chosen = given.settings;
+    if (!given.from.empty()) {
+        // This also refuses a folder that is not a run, which would otherwise be taken for a model's name.
+        RunFolder(given.from).read();
+        chosen["model"] = (std::filesystem::path(".") / given.from).string();
+    }
+    return settingsFromJson(chosen, defaultSettings(chosen.at("method"), chosen.value("model", tinyModel), given.recipe));
+}
+
+void trainRun(const TrainArguments& given, const Task& task) {
+    const TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out, settingsOf(given)};
+    useThreads(given.threads);
+    try {
+        const RunRecord record = train(request, locateWholeModel, task);
+        print(concat(record.message, " The weights of step ", record.bestStep, " are in ",
+                     RunFolder(request.out).model().string(), "\n"));
+    } catch (const Cancelled&) {
+        task.notice("Repeat the command to resume.");
+        throw;
+    }
+}
+
+std::string methodList() {
+    std::string list = "\n\nMethods:";
+    for (const Method& method : methods()) {
+        list += concat("\n  ", method.name, std::string(13 - method.name.size(), ' '), method.summary);
+    }
+    return list;
+}
+
+} // namespace
+
+Command trainCommand() {
+    const auto given = std::make_shared<TrainArguments>();
+    Command command{
+        "train",
+        "Train a model into a run folder; repeating the command resumes it",
+        "--train alchemy-train.tsv --dev alchemy-dev.tsv --model tiny --method multitask --out run" + methodList(),
+        {required(text("--train", "PATH", given->train, "The transcripts to learn from")),
+         text("--dev", "PATH", given->dev, "The transcripts that pick the best weights; by default a tenth of --train"),
+         required(text("--out", "RUN", given->out, "The run folder")),
+         text("--from", "RUN", given->from, "Start from this run's model, whatever --model says"),
+         choice("--recipe", recipeNames(), given->recipe,
+                "Defaults for the settings: laptop for tiny, otherwise the method's paper"),
+         threadsOption(given->threads)},
+        [given](const Task& task) { trainRun(*given, task); }};
+    for (const SettingField& field : settingFields()) {
+        command.options.push_back(optionFor(field, given->settings));
+    }
+    return command;
+}
+
+} // namespace statelens::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "corpus/transcript.h"
+#include "support/json.h"
+
+namespace statelens {
+
+/// A list of [entity, attribute, value].
+inline Json factsToJson(const State& state) {
+    Json facts = Json::array();
+    for (const Fact& fact : state) {
+        facts.push_back(Json::array({fact.entity, fact.attribute, fact.value}));
+    }
+    return facts;
+}
+
+} // namespace statelens
