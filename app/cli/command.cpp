@@ -1,20 +1,11 @@
 #include "command.h"
 
+#include "support/numbers.h"
+
 #include <algorithm>
-#include <charconv>
 
 namespace statelens::cli {
 namespace {
-
-template <typename Number>
-Number parsed(const std::string& name, const std::string& text, std::string_view kind) {
-    Number value{};
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (failure != std::errc() || end != text.data() + text.size()) {
-        throw UsageError(concat(name, " must be ", kind, ", not \"", text, "\""));
-    }
-    return value;
-}
 
 template <typename Number>
 Number within(const std::string& name, Number value, Number least, Number most) {
@@ -25,14 +16,6 @@ Number within(const std::string& name, Number value, Number least, Number most) 
 }
 
 } // namespace
-
-std::int64_t parseInteger(const std::string& name, const std::string& text) {
-    return parsed<std::int64_t>(name, text, "a whole number");
-}
-
-double parseReal(const std::string& name, const std::string& text) {
-    return parsed<double>(name, text, "a number");
-}
 
 Option text(std::string names, std::string valueName, std::string& target, std::string help) {
     const auto take = [&target, names](const std::string& value) {

@@ -36,10 +36,6 @@ Option real(std::string names, double& target, double least, double most, std::s
 Option toggle(std::string names, bool& target, std::string help);
 Option required(Option option);
 
-/// Both throw a UsageError that names the option.
-std::int64_t parseInteger(const std::string& name, const std::string& text);
-double parseReal(const std::string& name, const std::string& text);
-
 Command inspectCommand();
 Command convertCommand();
 Command generateCommand();

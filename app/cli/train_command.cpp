@@ -21,21 +21,16 @@ struct TrainArguments {
 };
 
 Option optionFor(const SettingField& field, Json& settings) {
-    const std::string flag = "--" + field.name;
-    Option option{.names = flag, .help = field.help, .group = "Settings (the recipe gives their defaults)"};
-    const auto store = [&settings, name = field.name](const Json& value) { settings[name] = value; };
+    Option option{.names = "--" + field.name,
+                  .help = field.help,
+                  .take = [&](const std::string& value) { settings[field.name] = parseSetting(field, value); },
+                  .group = "Settings (the recipe gives their defaults)"};
     if (std::holds_alternative<bool TrainingSettings::*>(field.member)) {
         option.names += ",!--no-" + field.name;
-        option.take = [store](const std::string& value) { store(value == "true"); };
-    } else if (std::holds_alternative<std::int64_t TrainingSettings::*>(field.member)) {
-        option.valueName = "N";
-        option.take = [store, flag](const std::string& value) { store(parseInteger(flag, value)); };
-    } else if (std::holds_alternative<double TrainingSettings::*>(field.member)) {
-        option.valueName = "X";
-        option.take = [store, flag](const std::string& value) { store(parseReal(flag, value)); };
-    } else {
+    } else if (std::holds_alternative<std::string TrainingSettings::*>(field.member)) {
         option.valueName = field.choices.empty() ? "NAME" : join(field.choices, "|");
-        option.take = store;
+    } else {
+        option.valueName = std::holds_alternative<double TrainingSettings::*>(field.member) ? "X" : "N";
     }
     if (field.name == "method" || field.name == "model") {
         option.group = "Options";

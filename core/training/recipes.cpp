@@ -36,14 +36,6 @@ void applyLatentState(TrainingSettings& settings) {
     settings.stateOrder = "fixed";
 }
 
-std::string usualRecipe(const Method& method, const std::string& model) {
-    const RunFolder parent(model);
-    if (model == tinyModel || (parent.exists() && parent.read().baseModel == tinyModel)) {
-        return "laptop";
-    }
-    return method.usesMarkers() ? "baked-in" : "latent-state";
-}
-
 } // namespace
 
 const std::vector<std::string>& recipeNames() {
@@ -51,10 +43,18 @@ const std::vector<std::string>& recipeNames() {
     return names;
 }
 
+std::string usualRecipe(const std::string& method, const std::string& baseModel) {
+    if (baseModel == tinyModel) {
+        return "laptop";
+    }
+    return methodNamed(method).usesMarkers() ? "baked-in" : "latent-state";
+}
+
 TrainingSettings defaultSettings(const std::string& method, const std::string& model, std::string recipe) {
     const Method& definition = methodNamed(method);
     if (recipe.empty()) {
-        recipe = usualRecipe(definition, model);
+        const RunFolder parent(model);
+        recipe = usualRecipe(method, model != tinyModel && parent.exists() ? parent.read().baseModel : model);
     }
     // The members' own initial values are the second paper's recipe.
     TrainingSettings settings{.method = method, .model = model};

@@ -92,12 +92,14 @@ bool RunFolder::exists() const {
     return !path_.empty() && fs::exists(recordFile(), ignored);
 }
 
-bool RunFolder::hasModel() const {
-    return fs::exists(model() / "config.json");
+std::optional<fs::file_time_type> RunFolder::modelSaved() const {
+    std::error_code failure;
+    const auto time = fs::last_write_time(model() / "config.json", failure);
+    return failure ? std::nullopt : std::optional(time);
 }
 
 fs::path RunFolder::savedModel() const {
-    if (!hasModel()) {
+    if (!modelSaved()) {
         throw FileError(path_, "has saved no model yet; it does so at its first dev loss, or when stopped");
     }
     return model();

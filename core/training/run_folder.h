@@ -68,8 +68,8 @@ public:
     std::filesystem::path lock() const { return path_ / "lock"; }
 
     bool exists() const;
-    /// True from the first evaluation on dev, or the first stop.
-    bool hasModel() const;
+    /// When the weights were last saved, which happens at each best dev loss, or at a stop before there is one.
+    std::optional<std::filesystem::file_time_type> modelSaved() const;
     /// The model folder, or a FileError if it holds none yet.
     std::filesystem::path savedModel() const;
     RunRecord read() const;

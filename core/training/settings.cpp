@@ -1,5 +1,6 @@
 #include "training/settings.h"
 
+#include "support/numbers.h"
 #include "training/method.h"
 
 #include <algorithm>
@@ -89,6 +90,16 @@ const std::vector<SettingField>& settingFields() {
          &S::encodingCacheMb, 0, 1e7, {}, mayChangeOnResume},
     };
     return fields;
+}
+
+Json parseSetting(const SettingField& field, const std::string& text) {
+    if (std::holds_alternative<std::int64_t S::*>(field.member)) {
+        return parseInteger(field.name, text);
+    }
+    if (std::holds_alternative<double S::*>(field.member)) {
+        return parseReal(field.name, text);
+    }
+    return std::holds_alternative<bool S::*>(field.member) ? Json(text == "true") : Json(text);
 }
 
 void validate(const TrainingSettings& settings) {

@@ -68,11 +68,15 @@ struct SettingField {
 };
 
 const std::vector<SettingField>& settingFields();
+/// Typed text as a JSON value of the field's type; "true" is a set switch. Throws a UsageError that names the field.
+Json parseSetting(const SettingField& field, const std::string& text);
 
 /// "laptop", "latent-state" and "baked-in".
 const std::vector<std::string>& recipeNames();
-/// `model` is as in TrainingSettings. Without a recipe, `tiny` and runs made from it get "laptop", and a pretrained
-/// model gets the recipe of the method's paper. Reads the disk if `model` is a run.
+/// "laptop" for `tiny`, and for a pretrained model the recipe of the method's paper.
+std::string usualRecipe(const std::string& method, const std::string& baseModel);
+/// `model` is as in TrainingSettings. Without a recipe it takes the usual one, for which it reads a run's base model
+/// from the disk.
 TrainingSettings defaultSettings(const std::string& method, const std::string& model, std::string recipe = {});
 
 /// Throws a UsageError that names the setting.

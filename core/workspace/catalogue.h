@@ -22,6 +22,8 @@ struct RunPlan {
     std::string trainCorpus; ///< ids
     std::string devCorpus;
     TrainingSettings settings;
+
+    bool operator==(const RunPlan&) const = default;
 };
 
 struct RunEntry {
@@ -31,7 +33,8 @@ struct RunEntry {
     std::optional<std::int64_t> tourSeed; ///< for a stage of a Quick tour
     TrainingSettings settings;
     std::optional<RunRecord> record; ///< absent until training starts
-    bool hasModel = false;
+    /// When the weights were last saved; absent before the first time.
+    std::optional<std::filesystem::file_time_type> modelSaved;
     std::string devCorpus; ///< the id, where known
 
     bool hasStatus(RunStatus status) const { return record && record->status == status; }

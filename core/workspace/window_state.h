@@ -23,6 +23,8 @@ struct WindowState {
     std::string geometry;
     std::vector<std::string> activeJobs; ///< the ids of the runs and tours that were running or waiting
     std::optional<RunPlan> draft;        ///< the training form
+
+    bool operator==(const WindowState&) const = default;
 };
 
 } // namespace statelens

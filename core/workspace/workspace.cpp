@@ -92,7 +92,7 @@ void readRecord(RunEntry& run) {
     if (run.folder.exists()) {
         run.record = run.folder.read();
         run.settings = run.record->settings;
-        run.hasModel = run.folder.hasModel();
+        run.modelSaved = run.folder.modelSaved();
     }
 }
 

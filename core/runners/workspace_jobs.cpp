@@ -1,0 +1,35 @@
+#include "runners/workspace_jobs.h"
+
+#include "evaluation/evaluate.h"
+#include "formats/formats.h"
+#include "workspace/model_hub.h"
+
+namespace statelens {
+
+Job trainingJob(const Workspace& workspace, const std::string& runId, const std::string& title, std::string lane) {
+    return {runId, title, std::move(lane),
+            [workspace, runId](const Task& task) { train(workspace.trainingRequest(runId), locateWholeModel, task); }};
+}
+
+Job quickTourJob(const Workspace& workspace, const QuickTourOptions& options, std::string lane) {
+    return {Workspace::quickTourId(options.seed), concat("Quick tour ", options.seed), std::move(lane),
+            [folder = workspace.quickTourFolder(options.seed), options](const Task& task) {
+                runQuickTour(folder, options, task);
+            }};
+}
+
+Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
+    return {evaluationJobId(run.id, corpus.id), "Evaluating " + run.name, "evaluation",
+            [folder = run.folder, corpus](const Task& task) {
+                const Corpus data = selectEvaluationSplit(readCorpus(corpus.file, task), "", task);
+                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model()));
+                writeEvaluation(Workspace::evaluationFile(folder, predictor.record(), corpus.id),
+                                evaluate(predictor, data, {}, task));
+            }};
+}
+
+std::string evaluationJobId(const std::string& runId, const std::string& corpusId) {
+    return concat("evaluations/", runId, "/", corpusId);
+}
+
+} // namespace statelens

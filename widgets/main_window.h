@@ -1,0 +1,44 @@
+#pragma once
+
+#include "widgets/session/session.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QListWidget;
+
+namespace statelens {
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// `tourScale` is as in QuickTourOptions.
+    explicit MainWindow(const std::filesystem::path& workspace, double tourScale = 1);
+    ~MainWindow() override;
+
+    Session& session() { return session_; }
+
+signals:
+    void workspaceChosen(const QString& folder);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    /// Waits, without blocking, for training to save its checkpoint.
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addPages();
+    void addMenus();
+    void showJobs();
+    void showDevice();
+
+    Session session_;
+    QListWidget* navigation_;
+    QLabel* jobs_;
+    QLabel* device_;
+    bool isClosing_ = false;
+};
+
+} // namespace statelens

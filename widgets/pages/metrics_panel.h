@@ -1,0 +1,35 @@
+#pragma once
+
+#include "widgets/parts/controls.h"
+#include "widgets/session/session.h"
+
+namespace statelens {
+
+/// Every metric of one run on one corpus, with its interval and trivial baseline.
+class MetricsPanel : public QWidget {
+public:
+    explicit MetricsPanel(Session& session);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    const RunEntry* run() const;
+    std::string jobId() const;
+    void load();
+    void showProgress();
+    void display(const Evaluation& evaluation);
+
+    Session& session_;
+    QComboBox* runs_;
+    QComboBox* corpora_;
+    QPushButton* start_;
+    QPushButton* stop_;
+    QLabel* status_;
+    QTreeWidget* table_;
+    QLabel* notes_;
+    std::string pickedCorpus_; ///< empty for the run's dev data
+    Requests reading_;
+};
+
+} // namespace statelens

@@ -1,0 +1,34 @@
+#include "widgets/parts/banner.h"
+
+#include "widgets/parts/controls.h"
+
+namespace statelens {
+
+Banner::Banner() : text_(makeLabel({}, "problems")) {
+    setObjectName("banner");
+    setStyleSheet("#banner { background: rgba(208, 53, 43, 40); border-bottom: 1px solid rgb(208, 53, 43); }");
+    QPushButton* dismiss = makeButton("Dismiss", "dismiss");
+    QHBoxLayout* row = rowOf({text_, dismiss});
+    row->setStretch(0, 1);
+    setLayout(row);
+    connect(dismiss, &QPushButton::clicked, this, [this] {
+        messages_.clear();
+        hide();
+    });
+    hide();
+}
+
+void Banner::add(const QString& message) {
+    constexpr int mostMessages = 4;
+    constexpr int longestMessage = 600;
+    const QString shown = message.left(longestMessage);
+    messages_.removeAll(shown);
+    messages_.append(shown);
+    if (messages_.size() > mostMessages) {
+        messages_.removeFirst();
+    }
+    text_->setText(messages_.join('\n'));
+    show();
+}
+
+} // namespace statelens

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runners/worker.h"
+#include "support/task.h"
+
+#include <QObject>
+
+#include <memory>
+
+namespace statelens {
+
+/// Does slow work on a thread of its own, in order, and hands each result to the GUI thread. Cancelled work, and work
+/// that outlives this object, is never heard from.
+class Requests : public QObject {
+    Q_OBJECT
+
+public:
+    /// `work` takes a Task and must not touch the GUI; `done` takes its result. An exception is reported by failed().
+    template <typename Work, typename Done>
+    void ask(Work work, Done done) {
+        post([work = std::move(work), done = std::move(done)](const Task& task) -> Answer {
+            auto result = std::make_shared<decltype(work(task))>(work(task));
+            return [done, result] { done(std::move(*result)); };
+        });
+    }
+
+    void cancel();
+    bool isBusy() const { return pending_ > 0; }
+
+signals:
+    void failed(const QString& message);
+
+private:
+    using Answer = std::function<void()>;
+
+    void post(std::function<Answer(const Task&)> work);
+
+    int generation_ = 0;
+    int pending_ = 0;
+    Worker worker_;
+};
+
+} // namespace statelens

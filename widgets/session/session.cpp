@@ -1,0 +1,264 @@
+#include "widgets/session/session.h"
+
+#include "formats/formats.h"
+#include "worlds/world.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+constexpr int tickMilliseconds = 300;
+constexpr std::size_t sampleTranscripts = 2000;
+
+struct Scan {
+    std::uint64_t stamp = 0;
+    std::optional<Catalogue> catalogue; ///< absent if nothing has changed
+    std::vector<DeviceInfo> devices;
+};
+
+} // namespace
+
+Session::Session(const std::filesystem::path& folder, double tourScale) : workspace_(folder), tourScale_(tourScale) {
+    try {
+        saved_ = state_ = workspace_.readWindowState();
+    } catch (const Error& failure) {
+        const QString message = QString("%1. The window's layout is not saved until that file is mended or removed.");
+        QTimer::singleShot(0, this, [this, text = message.arg(failure.what())] { emit problem(text); });
+    }
+    connect(&disk_, &Requests::failed, this, &Session::problem);
+    connect(&reading_, &Requests::failed, this, &Session::problem);
+    connect(&jobs_, &JobBoard::ended, this, [this](const JobStatus& job) {
+        if (job.state == JobState::Failed) {
+            emit problem(QString::fromStdString(job.title + ": " + job.error));
+        }
+        scan(true);
+    });
+    connect(&timer_, &QTimer::timeout, this, [this] {
+        jobs_.refresh();
+        if (!disk_.isBusy()) {
+            save();
+            scan(false);
+        }
+        emit tick();
+    });
+    timer_.start(tickMilliseconds);
+    scan(true);
+}
+
+void Session::scan(bool force) {
+    disk_.ask(
+        [workspace = workspace_, known = stamp_, force](const Task&) {
+            Scan found{.stamp = workspace.changeStamp(), .devices = availableDevices()};
+            if (force || found.stamp != known) {
+                found.catalogue = workspace.catalogue();
+            }
+            return found;
+        },
+        [this](Scan found) {
+            stamp_ = found.stamp;
+            devices_ = std::move(found.devices);
+            emit devicesChanged();
+            if (found.catalogue) {
+                adopt(std::move(*found.catalogue));
+            }
+            if (!std::exchange(hasResumed_, true)) {
+                resumeJobs();
+            }
+        });
+}
+
+void Session::adopt(Catalogue catalogue) {
+    const Catalogue before = std::exchange(catalogue_, std::move(catalogue));
+    for (const std::string& message : catalogue_.problems) {
+        if (std::ranges::count(before.problems, message) == 0) {
+            emit problem(QString::fromStdString(message));
+        }
+    }
+    Selection& selection = state_.selection;
+    if (catalogue_.corpus(selection.corpus) == nullptr) {
+        selection.corpus = catalogue_.corpora.empty() ? "" : catalogue_.corpora.front().id;
+    }
+    if (run() == nullptr) {
+        selection.run = catalogue_.runs.empty() ? "" : catalogue_.runs.front().id;
+    }
+    if (loadedCorpus_ != selection.corpus) {
+        loadCorpus();
+    }
+    emit catalogueChanged();
+    emit selectionChanged();
+}
+
+void Session::resumeJobs() {
+    for (const std::string& id : state_.activeJobs) {
+        resumeRun(id);
+        for (const TourEntry& tour : catalogue_.tours) {
+            if (id == Workspace::quickTourId(tour.seed)) {
+                jobs_.submit(quickTourJob(workspace_, {.seed = tour.seed}, laneOf("auto")));
+            }
+        }
+    }
+}
+
+void Session::loadCorpus() {
+    reading_.cancel();
+    corpus_ = nullptr;
+    loadedCorpus_ = selection().corpus;
+    emit corpusChanged();
+    if (const CorpusEntry* entry = catalogue_.corpus(loadedCorpus_)) {
+        reading_.ask([file = entry->file](const Task& task) { return std::make_shared<const Corpus>(readCorpus(file, task)); },
+                     [this](std::shared_ptr<const Corpus> corpus) {
+                         corpus_ = std::move(corpus);
+                         emit corpusChanged();
+                         selectTranscript(selection().transcript);
+                     });
+    }
+}
+
+const Transcript* Session::transcript() const {
+    if (!corpus_) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find(corpus_->transcripts, selection().transcript, &Transcript::id);
+    return found == corpus_->transcripts.end() ? nullptr : &*found;
+}
+
+void Session::selectCorpus(const std::string& id) {
+    if (id != selection().corpus || !corpus_) {
+        state_.selection.corpus = id;
+        loadCorpus();
+        emit selectionChanged();
+    }
+}
+
+void Session::selectTranscript(const std::string& id) {
+    Selection& selection = state_.selection;
+    selection.transcript = id;
+    if (corpus_ && transcript() == nullptr) {
+        selection.transcript = corpus_->transcripts.front().id;
+        selection.step = 1;
+    }
+    selectCell(selection.step, selection.entity);
+}
+
+void Session::selectCell(std::size_t step, const std::string& entity) {
+    const Transcript* selected = transcript();
+    state_.selection.step = selected != nullptr ? std::min(step, selected->steps.size() - 1) : step;
+    state_.selection.entity = entity;
+    emit selectionChanged();
+}
+
+void Session::selectRun(const std::string& id) {
+    state_.selection.run = id;
+    emit selectionChanged();
+}
+
+void Session::selectTour(std::int64_t seed) {
+    state_.selection.tourSeed = seed;
+    emit selectionChanged();
+}
+
+void Session::inspectRun(const std::string& id) {
+    selectRun(id);
+    if (run() != nullptr && catalogue_.corpus(run()->devCorpus) != nullptr) {
+        selectCorpus(run()->devCorpus);
+    }
+    emit pageWanted(Page::States);
+}
+
+void Session::change(std::function<std::string(const Workspace&, const Task&)> work,
+                     std::function<void(const std::string&)> done) {
+    disk_.ask(
+        [workspace = workspace_, work = std::move(work)](const Task& task) {
+            std::string id = work(workspace, task);
+            return std::pair(std::move(id), workspace.catalogue());
+        },
+        [this, done = std::move(done)](std::pair<std::string, Catalogue> result) {
+            adopt(std::move(result.second));
+            done(result.first);
+        });
+}
+
+void Session::showNewCorpus(const std::string& id) {
+    selectCorpus(id);
+    emit pageWanted(Page::Transcripts);
+}
+
+void Session::importPaths(const QStringList& paths) {
+    for (const QString& path : paths) {
+        change([source = path.toStdString()](const Workspace& workspace,
+                                             const Task& task) { return workspace.importCorpus(source, task).id; },
+               [this](const std::string& id) { showNewCorpus(id); });
+    }
+}
+
+void Session::generateSample() {
+    const std::uint64_t seed = 1'000'000 + catalogue_.corpora.size();
+    change(
+        [seed](const Workspace& workspace, const Task&) {
+            const Corpus corpus{"generated", generateTranscripts(worldNamed("alchemy"), sampleTranscripts, seed)};
+            return workspace.addCorpus(corpus, "Generated Alchemy", {}).id;
+        },
+        [this](const std::string& id) { showNewCorpus(id); });
+}
+
+void Session::removeCorpus(const std::string& id) {
+    change([id](const Workspace& workspace, const Task&) { return workspace.removeCorpus(id), id; },
+           [](const std::string&) {});
+}
+
+void Session::startRun(const RunPlan& plan) {
+    change([plan](const Workspace& workspace, const Task&) { return workspace.planRun(plan); },
+           [this](const std::string& id) {
+               selectRun(id);
+               resumeRun(id);
+           });
+}
+
+void Session::resumeRun(const std::string& id) {
+    if (const RunEntry* entry = catalogue_.run(id)) {
+        jobs_.submit(trainingJob(workspace_, id, entry->name, laneOf(entry->settings.device)));
+    }
+}
+
+void Session::removeRun(const std::string& id) {
+    change([id](const Workspace& workspace, const Task&) { return workspace.removeRun(id), id; },
+           [this](const std::string& removed) { jobs_.forget(removed); });
+}
+
+void Session::startTour(std::int64_t seed) {
+    // Queued behind the first scan, which finds the devices.
+    change([](const Workspace&, const Task&) { return std::string(); },
+           [this, seed](const std::string&) {
+               jobs_.submit(quickTourJob(workspace_, {.seed = seed, .scale = tourScale_}, laneOf("auto")));
+           });
+    selectTour(seed);
+    emit pageWanted(Page::Results);
+}
+
+std::string Session::laneOf(const std::string& device) const {
+    if (device == "auto" || device == "cuda") {
+        return devices_.size() > 1 ? devices_[1].name : "cpu";
+    }
+    return device;
+}
+
+void Session::save() {
+    if (hasResumed_ && !isClosed_) {
+        state_.activeJobs = jobs_.activeIds();
+    }
+    if (saved_ && *saved_ != state_) {
+        saved_ = state_;
+        disk_.ask([workspace = workspace_, state = state_](const Task&) { return workspace.writeWindowState(state), true; },
+                  [](bool) {});
+    }
+}
+
+void Session::close() {
+    jobs_.refresh();
+    save();
+    isClosed_ = true;
+    jobs_.close();
+}
+
+} // namespace statelens

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "widgets/session/job_board.h"
+#include "widgets/session/requests.h"
+
+#include <QStringList>
+#include <QTimer>
+
+namespace statelens {
+
+enum class Page { Start, Transcripts, States, Experiments, Results };
+
+/// An open workspace: what it holds, what is selected and what is running. Pages know one another only through it.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    /// `tourScale` is as in QuickTourOptions.
+    Session(const std::filesystem::path& folder, double tourScale);
+
+    const Workspace& workspace() const { return workspace_; }
+    const Catalogue& catalogue() const { return catalogue_; }
+    const std::vector<DeviceInfo>& devices() const { return devices_; }
+    JobBoard& jobs() { return jobs_; }
+    /// The page, the geometry and the draft are the window's to set; they are saved with the rest.
+    WindowState& windowState() { return state_; }
+
+    const Selection& selection() const { return state_.selection; }
+    /// The selected corpus and transcript; null until they have been read.
+    const std::shared_ptr<const Corpus>& corpus() const { return corpus_; }
+    const Transcript* transcript() const;
+    const RunEntry* run() const { return catalogue_.run(selection().run); }
+
+    void selectCorpus(const std::string& id);
+    void selectTranscript(const std::string& id);
+    void selectCell(std::size_t step, const std::string& entity);
+    void selectRun(const std::string& id);
+    void selectTour(std::int64_t seed);
+    /// Shows the run's states on its dev data.
+    void inspectRun(const std::string& id);
+
+    void importPaths(const QStringList& paths);
+    void generateSample();
+    void removeCorpus(const std::string& id);
+    void startRun(const RunPlan& plan);
+    void resumeRun(const std::string& id);
+    void removeRun(const std::string& id);
+    void startTour(std::int64_t seed);
+
+    /// Saves the window's state with the jobs to resume next time, and asks them to stop.
+    void close();
+
+signals:
+    void catalogueChanged();
+    void devicesChanged();
+    void corpusChanged();
+    void selectionChanged();
+    void pageWanted(statelens::Page page);
+    void problem(const QString& message);
+    /// Several times a second, for whoever follows a file.
+    void tick();
+
+private:
+    /// Changes the workspace in the background. `done` gets the result once the catalogue shows the change.
+    void change(std::function<std::string(const Workspace&, const Task&)> work,
+                std::function<void(const std::string&)> done);
+    void scan(bool force);
+    void adopt(Catalogue catalogue);
+    void loadCorpus();
+    void showNewCorpus(const std::string& id);
+    void resumeJobs();
+    std::string laneOf(const std::string& device) const;
+    void save();
+
+    Workspace workspace_;
+    double tourScale_;
+    WindowState state_;
+    std::optional<WindowState> saved_; ///< absent where saving would replace a file that could not be read
+    bool hasResumed_ = false;
+    bool isClosed_ = false;
+    Catalogue catalogue_;
+    std::uint64_t stamp_ = 0;
+    std::vector<DeviceInfo> devices_;
+    std::shared_ptr<const Corpus> corpus_;
+    std::string loadedCorpus_;
+    QTimer timer_;
+    JobBoard jobs_;
+    Requests disk_;
+    Requests reading_;
+};
+
+} // namespace statelens

@@ -1,0 +1,89 @@
+#include "widgets/states/bench_view.h"
+
+#include "widgets/parts/controls.h"
+#include "widgets/states/beaker_painting.h"
+
+#include <QMouseEvent>
+
+namespace statelens {
+namespace {
+
+constexpr double labelWidth = 76;
+constexpr double lineHeight = 22;
+
+void paintEntry(QPainter& painter, const QRectF& area, const std::optional<State>& facts, const QColor& outline,
+                const QString& caption) {
+    if (const auto units = facts ? asBeaker(*facts) : std::nullopt) {
+        const double height = std::min(120.0, area.height() - lineHeight - 6);
+        const double width = std::min(height * 0.55, area.width() - 16);
+        const QRectF glass(area.center().x() - width / 2, area.center().y() - (height + lineHeight) / 2, width, height);
+        paintBeaker(painter, glass, *units, outline);
+        painter.setPen(outline);
+        painter.drawText(QRectF(area.left(), glass.bottom(), area.width(), lineHeight), Qt::AlignCenter, caption);
+    }
+}
+
+QString verdictOn(const StateCell& cell) {
+    const QString mark = cell.right ? (*cell.right ? "✓ " : "✗ ") : "";
+    const auto probability = cell.alternatives.empty() ? std::nullopt : cell.alternatives.front().probability;
+    return mark + (probability ? QString::number(100 * *probability, 'f', 0) + "%" : "");
+}
+
+} // namespace
+
+BenchView::BenchView(Session& session, const StateGridModel& model) : session_(session), model_(model) {
+    setMinimumSize(420, 190);
+    connect(&session, &Session::selectionChanged, this, &BenchView::refresh);
+    connect(&model, &StateGridModel::modelReset, this, &BenchView::refresh);
+    connect(&model, &StateGridModel::dataChanged, this, &BenchView::refresh);
+}
+
+void BenchView::refresh() {
+    cells_.clear();
+    for (const std::string& entity : model_.entities()) {
+        cells_.push_back(model_.cell(session_.selection().step, entity));
+    }
+    setVisible(std::ranges::any_of(cells_, [](const StateCell& cell) {
+        return asBeaker(cell.gold.value_or(State())) || asBeaker(cell.predicted.value_or(State()));
+    }));
+    update();
+}
+
+QRectF BenchView::columnOf(std::size_t entity) const {
+    const double columnWidth = std::min(110.0, (width() - labelWidth) / static_cast<double>(cells_.size()));
+    return {labelWidth + columnWidth * static_cast<double>(entity), 0, columnWidth, static_cast<double>(height())};
+}
+
+void BenchView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const QColor ink = palette().color(QPalette::WindowText);
+    const bool hasPredictions = std::ranges::any_of(cells_, [](const StateCell& cell) { return cell.predicted.has_value(); });
+    const double rowHeight = height() / (hasPredictions ? 2.0 : 1.0);
+    if (hasPredictions) {
+        painter.drawText(QRectF(0, 0, labelWidth, rowHeight - lineHeight), Qt::AlignVCenter, "Gold");
+        painter.drawText(QRectF(0, rowHeight, labelWidth, rowHeight - lineHeight), Qt::AlignVCenter, "Predicted");
+    }
+    for (std::size_t index = 0; index < cells_.size(); ++index) {
+        const StateCell& cell = cells_[index];
+        const std::string& entity = model_.entities().at(index);
+        QRectF area = columnOf(index);
+        if (entity == session_.selection().entity) {
+            painter.fillRect(area, colours::faint(palette().color(QPalette::Active, QPalette::Highlight), 35));
+        }
+        area.setHeight(rowHeight);
+        paintEntry(painter, area, cell.gold, ink, qs(entity));
+        const QColor verdict = cell.right ? (*cell.right ? colours::right : colours::wrong) : ink;
+        paintEntry(painter, area.translated(0, rowHeight), cell.predicted, verdict, verdictOn(cell));
+    }
+}
+
+void BenchView::mousePressEvent(QMouseEvent* event) {
+    for (std::size_t index = 0; index < cells_.size(); ++index) {
+        if (columnOf(index).contains(event->position())) {
+            session_.selectCell(session_.selection().step, model_.entities().at(index));
+            return;
+        }
+    }
+}
+
+} // namespace statelens

@@ -1,0 +1,202 @@
+#include "widgets/training/training_form.h"
+
+#include "training/method.h"
+#include "widgets/parts/transcript_picker.h"
+
+#include <QCheckBox>
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QScrollArea>
+
+namespace statelens {
+namespace {
+
+const std::string otherName = "?name";
+const std::string otherFolder = "?folder";
+
+std::vector<Choice> choicesOf(const std::vector<std::string>& names) {
+    std::vector<Choice> choices;
+    std::ranges::transform(names, std::back_inserter(choices), [](const auto& name) { return Choice{name, name}; });
+    return choices;
+}
+
+std::vector<Choice> modelChoices(const Catalogue& catalogue, const std::string& current) {
+    auto choices = choicesOf({tinyModel, "facebook/bart-base", "google-t5/t5-small", "google/flan-t5-small"});
+    choices.front().label = "tiny (new, no download)";
+    for (const RunEntry& run : catalogue.runs) {
+        if (run.modelSaved) {
+            choices.push_back({run.folder.path().string(), "Run " + run.name});
+        }
+    }
+    if (std::ranges::count(choices, current, &Choice::id) == 0) {
+        choices.push_back({current, current});
+    }
+    choices.push_back({otherName, "Another Hugging Face name…"});
+    choices.push_back({otherFolder, "A model or run folder…"});
+    return choices;
+}
+
+std::vector<Choice> deviceChoices(const std::vector<DeviceInfo>& devices) {
+    std::vector<Choice> choices{{"auto", "Automatic"}};
+    for (const DeviceInfo& device : devices) {
+        choices.push_back({device.name, device.name + ": " + device.description});
+    }
+    return choices;
+}
+
+} // namespace
+
+TrainingForm::TrainingForm(Session& session)
+    : session_(session),
+      chosen_(session.windowState().draft.value_or(RunPlan{.settings = {.method = "multitask", .model = tinyModel}})),
+      method_(makeCombo("method")), summary_(makeHint()), model_(makeCombo("model")), train_(makeCombo("trainCorpus")),
+      dev_(makeCombo("devCorpus")), device_(makeCombo("device")), recipes_(makeCombo("recipe")), name_(new QLineEdit),
+      problem_(makeLabel({}, "formProblem")) {
+    layOut();
+    if (std::ranges::count(methodNames(), chosen_.settings.method) == 0) {
+        chosen_.settings.method = methodNames().front();
+    }
+    showChoices();
+    applyDefaults();
+    // A run's recipe is known only once the catalogue is.
+    if (const auto draft = session.windowState().draft) {
+        name_->setText(qs(draft->name));
+        connect(
+            &session, &Session::catalogueChanged, this,
+            [this, draft] {
+                applyDefaults();
+                editor_->setSettings(draft->settings);
+            },
+            Qt::SingleShotConnection);
+    }
+
+    const auto bind = [this](QComboBox* box, std::string& target) {
+        connect(box, &QComboBox::currentIndexChanged, this, [this, box, &target] {
+            target = chosenId(box);
+            applyDefaults();
+            keepDraft();
+        });
+    };
+    bind(method_, chosen_.settings.method);
+    bind(train_, chosen_.trainCorpus);
+    bind(dev_, chosen_.devCorpus);
+    bind(device_, chosen_.settings.device);
+    bind(recipes_, recipe_);
+    connect(model_, &QComboBox::activated, this, &TrainingForm::chooseModel);
+    connect(name_, &QLineEdit::textEdited, this, &TrainingForm::keepDraft);
+    connect(editor_, &SettingsEditor::edited, this, &TrainingForm::keepDraft);
+    connect(&session, &Session::catalogueChanged, this, &TrainingForm::showChoices);
+}
+
+void TrainingForm::layOut() {
+    auto* common = new QFormLayout;
+    common->addRow("Method", method_);
+    common->addRow("", summary_);
+    common->addRow("Start from", model_);
+    common->addRow("Train on", train_);
+    common->addRow("Dev data", dev_);
+    common->addRow("Device", device_);
+    auto* more = new QWidget;
+    auto* others = new QFormLayout(more);
+    others->setContentsMargins(0, 0, 0, 0);
+    others->addRow("Recipe", recipes_);
+    editor_ = new SettingsEditor(*common, *others, this);
+    common->addRow("Name", name_);
+    name_->setObjectName("runName");
+    name_->setPlaceholderText("automatic");
+    auto* showMore = new QCheckBox("All settings");
+    connect(showMore, &QCheckBox::toggled, more, &QWidget::setVisible);
+    more->hide();
+
+    auto* fields = new QWidget;
+    auto* column = new QVBoxLayout(fields);
+    column->setContentsMargins(0, 0, 6, 0);
+    column->addLayout(common);
+    column->addWidget(showMore);
+    column->addWidget(more);
+    column->addStretch();
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(fields);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+
+    problem_->setStyleSheet("color: " + colours::wrong.name());
+    QPushButton* start = makeButton("Start training", "startTraining");
+    connect(start, &QPushButton::clicked, this, &TrainingForm::start);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(makeHeading("New run"));
+    layout->addWidget(scroll, 1);
+    layout->addWidget(problem_);
+    layout->addWidget(start);
+    setMinimumWidth(370);
+}
+
+void TrainingForm::showChoices() {
+    const Catalogue& catalogue = session_.catalogue();
+    auto corpora = corpusChoices(catalogue);
+    std::erase_if(corpora, [&](const Choice& choice) { return catalogue.corpus(choice.id)->fingerprint.empty(); });
+    setChoices(train_, corpora, chosen_.trainCorpus);
+    corpora.insert(corpora.begin(), {"", "Held out from the training data"});
+    setChoices(dev_, corpora, chosen_.devCorpus);
+    setChoices(method_, choicesOf(methodNames()), chosen_.settings.method);
+    setChoices(model_, modelChoices(catalogue, chosen_.settings.model), chosen_.settings.model);
+    setChoices(device_, deviceChoices(session_.devices()), chosen_.settings.device);
+    auto recipes = choicesOf(recipeNames());
+    recipes.insert(recipes.begin(), {"", "Usual for the model"});
+    setChoices(recipes_, recipes, recipe_);
+}
+
+void TrainingForm::chooseModel(int index) {
+    QString model = model_->itemData(index).toString();
+    if (model == qs(otherName)) {
+        model = QInputDialog::getText(this, "Model", "A BART or T5 on Hugging Face, such as facebook/bart-large:");
+    } else if (model == qs(otherFolder)) {
+        model = QFileDialog::getExistingDirectory(this, "A model folder or a run folder");
+    }
+    if (!model.trimmed().isEmpty()) {
+        chosen_.settings.model = model.trimmed().toStdString();
+    }
+    showChoices();
+    applyDefaults();
+    keepDraft();
+}
+
+void TrainingForm::applyDefaults() {
+    const TrainingSettings& chosen = chosen_.settings;
+    std::string baseModel = chosen.model;
+    for (const RunEntry& run : session_.catalogue().runs) {
+        if (run.record && run.folder.path() == chosen.model) {
+            baseModel = run.record->baseModel;
+        }
+    }
+    editor_->setDefaults(
+        defaultSettings(chosen.method, chosen.model, recipe_.empty() ? usualRecipe(chosen.method, baseModel) : recipe_));
+    summary_->setText(qs(methodNamed(chosen.method).summary));
+}
+
+RunPlan TrainingForm::plan() const {
+    RunPlan plan{name_->text().toStdString(), chosenId(train_), chosenId(dev_), editor_->settings()};
+    plan.settings.device = chosenId(device_);
+    validate(plan.settings);
+    return plan;
+}
+
+void TrainingForm::keepDraft() {
+    try {
+        session_.windowState().draft = plan();
+        problem_->clear();
+    } catch (const UsageError& failure) {
+        problem_->setText(failure.what());
+    }
+}
+
+void TrainingForm::start() {
+    keepDraft();
+    if (problem_->text().isEmpty()) {
+        RunPlan wanted = plan();
+        wanted.devCorpus = wanted.devCorpus.empty() ? wanted.trainCorpus : wanted.devCorpus;
+        session_.startRun(wanted);
+    }
+}
+
+} // namespace statelens

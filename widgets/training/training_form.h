@@ -1,0 +1,40 @@
+#pragma once
+
+#include "widgets/parts/controls.h"
+#include "widgets/session/session.h"
+#include "widgets/training/settings_editor.h"
+
+#include <QLineEdit>
+
+namespace statelens {
+
+/// Describes a new run and starts it.
+class TrainingForm : public QWidget {
+public:
+    explicit TrainingForm(Session& session);
+
+private:
+    void layOut();
+    void showChoices();
+    void chooseModel(int index);
+    void applyDefaults();
+    void keepDraft();
+    RunPlan plan() const;
+    void start();
+
+    Session& session_;
+    RunPlan chosen_; ///< its settings hold only the method, the model and the device
+    std::string recipe_;
+    QComboBox* method_;
+    QLabel* summary_;
+    QComboBox* model_;
+    QComboBox* train_;
+    QComboBox* dev_;
+    QComboBox* device_;
+    QComboBox* recipes_;
+    QLineEdit* name_;
+    QLabel* problem_;
+    SettingsEditor* editor_ = nullptr;
+};
+
+} // namespace statelens
