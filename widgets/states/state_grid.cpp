@@ -10,7 +10,7 @@
 namespace statelens {
 namespace {
 
-constexpr int rowHeight = 52;
+constexpr int stepHeight = 52;
 
 /// Draws beakers where it can, gold to the left of predicted, and marks the current step and cell without hiding them.
 class CellDelegate : public QStyledItemDelegate {
@@ -72,7 +72,7 @@ StateGrid::StateGrid(Session& session, const QString& name) : session_(session),
     setSelectionMode(NoSelection);
     setHorizontalScrollMode(ScrollPerPixel);
     setTabKeyNavigation(false);
-    verticalHeader()->setDefaultSectionSize(rowHeight);
+    verticalHeader()->setDefaultSectionSize(stepHeight);
     connect(&session, &Session::selectionChanged, this, &StateGrid::followSelection);
     connect(model_, &StateGridModel::columnsInserted, this, &StateGrid::fitColumns);
 }
@@ -87,7 +87,7 @@ void StateGrid::showTranscript(const std::string& layer) {
 
 void StateGrid::fitColumns() {
     const auto& entities = model_->entities();
-    const bool drawsBeakers = !entities.empty() && asBeaker(model_->cell(0, entities.front()).gold.value_or(State()));
+    const bool drawsBeakers = !entities.empty() && asBeaker(model_->cell(0, entities.front()).gold.value_or(statelens::State()));
     const int entityWidth = drawsBeakers ? 76 : 170;
     horizontalHeader()->setDefaultSectionSize(entityWidth);
     setColumnWidth(0, std::max(260, viewport()->width() - entityWidth * static_cast<int>(entities.size())));

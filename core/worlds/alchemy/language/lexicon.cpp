@@ -47,7 +47,7 @@ constexpr std::array synonyms{
     "pour pours pouring poured poor pout tip decant",
     "throw throws throwing thrown threw through throughout toss tossing tossed chuck spill flush",
     "drain drains draining drained remove removes removing removed discard discards discarding discarded delete "
-    "eliminate subtract siphon ditch trash",
+    "eliminate subtract siphon ditch trash drank",
     "dump dumps dumping dumped", "empty empties emptying emptied clear",
     "add adds adding transfer transferring transferred move moving moved put putting place placed",
     "take takes taking took grab pick", "reduce reducing reduced lower decrease", "dispose disposing disposed",
@@ -71,7 +71,7 @@ constexpr std::array synonyms{
     "color colors colour colours colored coloured", "directly immediately immediate",
     "adjacent neighboring neighbouring", "neighbor neighbour", "quarter quarters",
     "step steps action process procedure instruction", "labeled labelled numbered", "previous previously earlier prior",
-    "completely entirely fully altogether totally", "thoroughly properly vigorously gently carefully slowly",
+    "completely entirely fully altogether totally uniformly evenly", "thoroughly properly vigorously gently carefully slowly quickly instantly suddenly magically eventually simply somehow slightly",
     "lastly firstly secondly thirdly fourthly afterwards afterward additionally subsequently",
     "watch observe see notice", "start starting begin beginning finish continue continuing proceed", "until till",
     "into onto atop", "do doing does", "is are was were be been being", "'s",

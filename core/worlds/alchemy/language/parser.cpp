@@ -19,8 +19,26 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 16> slips{
      {"form", "from"}, {"fro", "from"}, {"from", "form"}, {"int", "into"}, {"int", "in"}, {"then", "the"}}};
 
 /// Words that people scatter freely, and whose loss changes no meaning.
-constexpr std::array<std::string_view, 22> fillers{"the", "a", "of", "out", "away", "back", "also", "too", "only", "just", "all",
-    "now", "again", "up", "very", "directly", "completely", "thoroughly", "together", "chemical", "color", "currently"};
+constexpr std::array<std::string_view, 14> fillers{"the", "a", "of", "out", "away", "back", "only", "all", "up", "very", "directly", "together", "chemical", "color"};
+
+/// These can stand almost anywhere in a sentence of any length.
+constexpr std::array<std::string_view, 11> adverbs{"completely", "thoroughly", "again", "also", "too", "now", "then", "just", "currently", "please", "once"};
+constexpr std::array<std::string_view, 6> oftenTypedTwice{"the", "of", "into", "to", "from", "for"};
+
+/// Undoes one slip such as "from the the first". More than one is a model stuck in a loop.
+void dropOneDoubledWord(std::vector<Word>& words) {
+    const auto doubled = std::ranges::adjacent_find(words, {}, &Word::spelling);
+    if (words.size() > fewestWordsToRepair && doubled != words.end() && std::ranges::count(oftenTypedTwice, doubled->lemma) > 0) {
+        words.erase(doubled);
+    }
+}
+
+std::vector<Word> withoutAdverbs(const std::vector<Word>& words) {
+    constexpr std::size_t mostAdverbs = 3;
+    std::vector<Word> kept = words;
+    const auto dropped = std::erase_if(kept, [](const Word& word) { return std::ranges::count(adverbs, word.lemma) > 0; });
+    return dropped <= mostAdverbs && dropped < kept.size() ? kept : words;
+}
 
 /// Words that come twice in a row, as in "out of the of the"; empty if there are none.
 std::string repeatedWords(const std::vector<Word>& words) {
@@ -66,6 +84,7 @@ Instruction Parser::parse(std::string_view sentence) const {
     if (words.size() > Grammar::maxWords) {
         return unreadable(concat("it is longer than the limit of ", Grammar::maxWords, " words"));
     }
+    dropOneDoubledWord(words);
     if (const std::string repeated = repeatedWords(words); !repeated.empty()) {
         return unreadable("it repeats \"" + repeated + "\"");
     }
@@ -88,9 +107,14 @@ Grammar::Parse Parser::parseWords(const std::vector<Word>& words) const {
     return grammar_.parse(lemmas);
 }
 
-/// Replaces or drops one word, at or just before the one that the grammar stumbled over. More freedom than that lets
+/// Drops the adverbs. Failing that, it replaces or drops one word, at or just before the one that the grammar stumbled over. More freedom than that lets
 /// word salad through, and touching the last word would pass a sentence that was cut short.
 std::vector<Clause> Parser::clausesAfterRepair(const std::vector<Word>& words, std::size_t stumble) const {
+    if (const std::vector<Word> plain = withoutAdverbs(words); plain.size() < words.size()) {
+        if (const auto marks = parseWords(plain).marks) {
+            return clausesOf(*marks, plain);
+        }
+    }
     if (words.size() < fewestWordsToRepair || stumble == words.size()) {
         return {};
     }

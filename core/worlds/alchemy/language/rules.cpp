@@ -22,7 +22,7 @@ Portion   = (all | everything) (but | except [for]) Kept
           | [all [of]] [the] (rest | entirety | remains) {all}
           | all [of] [Definite] [remaining] (Units | unit {all} | # {units})
           | [Definite] (last | top | other | only) {oneUnit} unit | the #th {oneUnit} unit
-          | [the] remaining unit {all} | Definite unit {all}
+          | [Definite] remaining unit {all} | Definite unit {all}
           | [the | that] same amount {asBefore} | the (entire | full) amount {all}
           | [only | just] ((Count | both) {units} [more] | another ({oneUnit} | Count {units}) | (those | these) # {units})
           | (some [more] | a (little | smallest | tiny) [bit | amount] | a bit) {oneUnit} | unit {oneUnit} | most {most}
@@ -58,7 +58,8 @@ Article   = the | any | your | a | an | (that | this | those | these | its | the
 Quality   = (same | previous | resulting | new | (newly | just) (mixed | make | added | pour) | added | aforementioned) {recent}
           | other {other} | (remaining | now) {remaining} | entire | only | [completely] full {full} | half full {halfFull}
           | mixed {mixture} | original | (single | lone) [unit] {single} | pure | top
-          | largest {largest} | (smallest | (less | least) full) {smallest} | (next | adjacent) {beside} ;
+          | largest {largest} | (smallest | (less | least) full) {smallest} | most amount of {largest}
+          | least amount of {smallest} | (next | adjacent) {beside} ;
 Modifiers = [Article] [Quality [Quality]] [Rank [[of the] Quality]] ;
 Which     = (that | which) [is | 's] ;
 Volume    = [a | the | only] (Count {volume} | single {single}) | (a | only) {single} ;
@@ -93,7 +94,7 @@ Beside    = [directly | just] (to | on) (its | it 's) [directly] Toward
 Location  = [Which] [located | sitting] (Beside | Place) ;
 Holder    = (beaker [number | no] | number) Count {number} {vessel}
           | [Article] Count {volume} unit [Colours [chemical]] Vessel
-          | (the | an | any) empty {vacant} [Rank] Vessel
+          | [the | an | any] [completely] empty {vacant} [Rank] Vessel
           | Modifiers [Substance [containing | 's]] Vessel ;
 Head      = [the] full chemical | Modifiers (Substance | Colours [chemical] unit)
           | [the] (same {recent} | other {other} | (remaining | rest) {remaining}) ;
@@ -111,7 +112,8 @@ Phrase    = Noun [Inside Noun [Inside Noun]] | Owner Owned [Location] | Noun Ins
 Tally     = [Definite] [remaining | only] ((Count | both) {units} | (a [single] | another | single | lone) {oneUnit}) [more] ;
 Tint      = {part} [the] [remaining] Colour [color] [chemical] ;
 Layer     = ((Portion [of] | [all [of]]) Tint [unit]) {layer} ;
-Layers    = (Portion [of] Tint {layer} (and | along with) Layer | Layer (and | along with) Portion [of] Tint {layer}
+Plus      = and | along with | as well as | plus | together with ;
+Layers    = (Portion [of] Tint {layer} Plus Layer | Layer Plus Portion [of] Tint {layer}
             | Units each of {part} [the] Colours [chemical] {layer}) ;
 Object    = Layers [Inside Phrase] | Portion (of | Inside) Phrase
           | Tally {part} (Colours [chemical] [unit] | chemical [unit]) [Location] [Inside Phrase]
@@ -125,15 +127,17 @@ Extent    = by (Fraction | Units | Count {units}) | down (Units | Count {units} 
           | [down] to (Left | the #th {units} {kept} unit) | leave [only | just] Left
           | (until | so [that]) (it | there) (is | 's | containing) [only | up to | at | down to] (Left [high] | empty {all})
           | until [only] Left | (completely | all the way | the rest of the way) [out] ;
+Layering  = Simple [is | going | goes] ((on | at) [the] (top | bottom) | [in] (#th | last)) ;
 Remark    = {aside} ( [and] [just] leave [behind] [only | just] Object [behind | empty] | empty it
                     | (take | bring | bringing) it (from Portion | down) to Portion
+                    | (with | so [that] | add) Layering [and Layering] | (make | leave) (Simple | them) (match | empty)
                     | (which | that) make [it] Object | (so [that] | until) ([both] Simple | they) (is | containing) (match | the same [amount | unit])
                     ) {endAside} ;
 
 -- Mixing
 Brown     = [a | an | the | Units of] [dark | new | uniform | single | reddish] #brown [in] [color] [Stuff | result] ;
 Outcome   = Brown | [a | an | the] [dark | new | uniform | single | reddish] (#colour {result} [in] [color] [Stuff] | color) ;
-Becomes   = (turn [to | into | [in] color to] | make | form | get | give | is [now] | result in [the formation of]) Outcome ;
+Becomes   = (turn [to | into | [in] color to] | make | form | get | give | is [now] | go | goes | result in [the formation of]) Outcome ;
 Auxiliary = (will | should | then | now | containing | is | also | all) [then | now | containing | also | is] [also | is] ;
 Mixing    = (mix | combine | mixed) [together | up] ;
 Purpose   = (to | and | which) [also | will | then] Becomes | (into | to | for) Brown | (make | form | turn) [it | them] Outcome
@@ -144,7 +148,7 @@ Several   = [Article] (# | both) [of the] [remaining | mixed | different] [unit 
 Mixed     = (both [of] | all [of]) Phrase | Several | Layers [Inside Phrase] | Phrase [and Phrase] ;
 Manner    = [up | [all] together] [well | thoroughly | completely | as well] [together] ;
 Waiting   = do nothing [and | as] [watch [as]] | watch [as] | let | allow | wait (for | until) | after [the | some] (reaction | mix | time) ;
-Change    = Mixed [to | as it | that] [Auxiliary] (Becomes | Mixing Manner [Purpose]) [Inside Phrase]
+Change    = Mixed [to | as it | that] [Auxiliary] (Becomes | turn (its | their) color [(to | into) Outcome] | Mixing Manner [Purpose]) [Inside Phrase]
             [now | (when | after | once) (mix | mixed) | and do nothing] ;
 Mix       = {mix} ( [thoroughly] (mix | combine) Manner [Mixed] Manner [Inside Phrase] Manner [Purpose] [Inside Phrase]
                   | [Waiting | (by | after) mix Mixed] Change
@@ -163,13 +167,13 @@ PlainPour = {pour} (Carry Object [also] Into | Emptier [out] Object [out | also]
                    | (dump | empty) Object Into) ;
 Drain     = {drain} [completely]
             ( Discard (Outward | Object) [Extent] [and drain [Again]]
-            | (throw | pour | take) [Out] Phrase Extent | (throw | pour | take | let) Outward [Extent]
+            | (throw | pour | take) [Out] Phrase Extent | (Discard | throw | pour) [Out] Phrase (but | except [for]) Kept | (throw | pour | take | let) Outward [Extent]
             | (throw | pour | take) Portion [of Noun] (from | form | out of) Phrase | throw [way] Object [Extent]
             | (get rid of | dispose [of]) Object | reduce (Phrase Extent | Object)
             | leave [only] Kept [left] [of Noun | {part} Colours [chemical] unit] [left] Inside Phrase
             | (leave | containing) Kept [of] Phrase and (Discard [Out] | (throw | pour) Out) [the] (rest | remains | remaining) [Inside Phrase]
             | (take | go [back] to) Object and (Discard [Again] [Out] | (throw | pour) (Again Out | Out [Again]) | (throw | pour) Portion Out [(of | from) it])
-            | Object [should | will] [also | then] is (drain | dump [Out] | empty [Out] | (throw | pour) Out) ) ;
+            | Object [should | will] [also | then] is (drain [Out] | dump [Out] | empty [Out] | (throw | pour) Out) ) ;
 Pour      = {combine} (combine | mix) Object [together] with Target [together] [Purpose]
           | {pour} ( (combine | mix) Object Into | Carry Object out Into | Carry Object [back | over] (to | in) Target
                    | (take [out] | drain | pour out | go to) Object and (Mover | combine) [Again] (Into | (to | in | with) Target)
@@ -185,13 +189,15 @@ Redo      = (do | repeat) (the same | same | it | that | this | so | likewise | 
           | repeat (step Count {repeatedStep} | the #th {repeatedStep} step)
           | (repeat [the] [step] | [the] same [thing | goes | as well] | likewise | ditto | follow suit) [again] | [do] again | once more ;
 Repeat    = Redo [[but] (for | with | to | on | in | from | use) Object [(but | except) [only | with | make it] Portion] | Extent]
-            [[but] [pour it] Into] [once more | one more time] | same Phrase ;
+            [[but] [pour it] Into] [once more | one more time] | same Phrase
+          | Redo (for | with | from) Object to Target ;
 Action    = PlainPour | Mix | Drain | Pour | Repeat | LoosePour ;
 
 -- Sentences
 Opener    = then | next | now | finally | lastly | #th | last [of all] | also | again | and | please | so | likewise | similarly
           | after [do] (that | this | than) | at this point | in the same way | this time | just | only | farthest
-          | for [the | your] (next | last | #th) [step] | step Count | let 's | let us | once again
+          | for [the | your] (next | last | #th) [step] | (in | as) (the | a) (next | last | #th) step
+          | [the | your] (next | last | #th) step [is to] | step Count | let 's | let us | once again
           | (start | follow that | repeat | start up) [by | with | to] | go (ahead | back) and | go on to | to start
           | (you | we) [should | can | will | (need | want | containing) to]
           | (assuming | assume) [that] [the] beaker is labeled # [to | throw] # [start] from [the] left to [the] right ;
