@@ -1,0 +1,2 @@
+add_executable(statelens-benchmark worker.cpp)
+target_link_libraries(statelens-benchmark PRIVATE statelens_models statelens_short_spins)

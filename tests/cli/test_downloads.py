@@ -1,0 +1,140 @@
+"""Model downloads, against a hub on the loopback interface."""
+
+import hashlib
+import signal
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from huggingface_hub import try_to_load_from_cache
+
+COMMIT = "a" * 40
+WEIGHTS = "model.safetensors"
+QUESTION = [{"context": "mix it", "candidates": ["drain it"]}]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_HEAD(self):
+        self.do_GET()
+
+    def do_GET(self):
+        hub, name = self.server, self.path.rsplit("/", 1)[-1]
+        hub.requests.append((self.command, name, self.headers))
+        content = hub.files.get(name, b"")
+        headers = {"X-Repo-Commit": COMMIT, "ETag": f'"{hashlib.sha256(content).hexdigest()}"'}
+        offset = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        status = hub.refusal or (404 if name not in hub.files else 206 if offset else 200)
+        if offset:
+            headers["Content-Range"] = f"bytes {offset}-{len(content) - 1}/{len(content)}"
+        if name == WEIGHTS and hub.store:
+            headers |= {"X-Linked-ETag": headers["ETag"], "X-Linked-Size": len(content)}
+            status, content, offset, headers["Location"] = 302, b"", 0, f"{hub.store.url}/{name}"
+        self.send_response(status)
+        for key, value in (headers | {"Content-Length": len(content) - offset}).items():
+            self.send_header(key, str(value))
+        self.end_headers()
+        if self.command == "GET":
+            self.send_body(name, content[offset:])
+
+    def send_body(self, name, body):
+        hub = self.server
+        if name == WEIGHTS and hub.fault == "stall":
+            self.wfile.write(body[: len(body) // 2])
+            hub.stalled.set()
+            hub.released.wait(60)
+        else:
+            self.wfile.write(body[::-1] if name == WEIGHTS and hub.fault == "corrupt" else body)
+
+
+class Hub(ThreadingHTTPServer):
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.files = {file.name: file.read_bytes() for file in folder.iterdir()}
+        self.requests, self.store, self.refusal, self.fault = [], None, None, None
+        self.stalled, self.released = threading.Event(), threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def downloads(self):
+        return [headers for method, name, headers in self.requests if (method, name) == ("GET", WEIGHTS)]
+
+    def __exit__(self, *_):
+        self.released.set()
+        self.shutdown()
+        self.server_close()
+
+
+@pytest.fixture
+def hub(alchemy, tmp_path, monkeypatch):
+    with Hub(alchemy / "run/model") as server:
+        for variable in ("HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN"):
+            monkeypatch.delenv(variable, raising=False)
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server
+
+
+def score(cli, model="lab/model", **variables):
+    return cli.run("score", "--model", model, "-", lines=QUESTION, **variables)
+
+
+def failure(cli, **variables):
+    return cli.error(1, "score", "--model", "lab/model", "-", lines=QUESTION, **variables)
+
+
+def test_a_download_fills_the_standard_cache_and_is_reused(cli, hub, alchemy):
+    assert "HF_HUB_OFFLINE" in failure(cli, HF_HUB_OFFLINE="1")
+    assert hub.requests == []
+    expected = score(cli, alchemy / "run")
+    assert score(cli) == score(cli) == score(cli, HF_HUB_OFFLINE="1") == expected
+    assert len(hub.downloads()) == 1
+    with open(try_to_load_from_cache("lab/model", WEIGHTS, cache_dir=cli.folder / "home/hub"), "rb") as cached:
+        assert cached.read() == hub.files[WEIGHTS]
+    hub.refusal = 503
+    assert score(cli) == expected
+
+
+def test_tokenize_needs_no_weights(cli, hub):
+    assert cli.json_lines("tokenize", "--model", "lab/model", "-", lines=[{"text": "mix"}])[0]["ids"]
+    assert hub.downloads() == []
+
+
+def test_a_cancelled_download_resumes(cli, hub, alchemy):
+    hub.fault = "stall"
+    process = cli.start("score", "--model", "lab/model", "-")
+    assert hub.stalled.wait(60)
+    blobs = cli.folder / "home/hub/models--lab--model/blobs"
+    while not any(file.stat().st_size > 100_000 for file in blobs.glob("*.incomplete")):
+        assert process.poll() is None
+    process.send_signal(signal.SIGINT)
+    assert "Stopped" in process.communicate()[1]
+    hub.fault = None
+    assert score(cli) == score(cli, alchemy / "run")
+    assert hub.downloads()[-1]["Range"].startswith("bytes=")
+
+
+def test_the_token_goes_to_the_hub_alone(cli, hub, alchemy):
+    with Hub(alchemy / "run/model") as hub.store:
+        score(cli, HF_TOKEN="made-up")
+        assert {headers["Authorization"] for _, _, headers in hub.requests} == {"Bearer made-up"}
+        assert [headers["Authorization"] for headers in hub.store.downloads()] == [None]
+
+
+def test_a_damaged_download_is_not_kept(cli, hub, alchemy):
+    hub.fault = "corrupt"
+    assert WEIGHTS in failure(cli)
+    hub.fault = None
+    assert score(cli) == score(cli, alchemy / "run")
+
+
+def test_refusals_name_their_cause(cli, hub):
+    hub.refusal = 401
+    assert "HF_TOKEN" in failure(cli)
+    hub.refusal = None
+    hub.files["config.json"] = b'{"model_type": "gpt2"}'
+    assert "gpt2" in failure(cli)
+    assert hub.downloads() == []
