@@ -1,0 +1,120 @@
+#include "small_models.h"
+
+#include <cmath>
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+Model modelOfRow() {
+    QFETCH_GLOBAL(bool, isT5);
+    QFETCH_GLOBAL(bool, isPortable);
+    return smallModel(isT5, {"cpu", Precision::Fp32, isPortable});
+}
+
+/// By the training pass, which has no cache and no tree, with the pair alone in its batch.
+double uncachedScore(Model& model, const TokenIds& source, const TokenIds& labels) {
+    const TrainingExample example{source, {{0, labels}}};
+    return -Learner(model, {.terms = {{}}}).measure(std::span(&example, 1)).front().sum;
+}
+
+std::vector<TokenIds> singleTokens() {
+    std::vector<TokenIds> tokens;
+    while (tokens.size() < smallVocabulary) {
+        tokens.push_back({static_cast<TokenId>(tokens.size())});
+    }
+    return tokens;
+}
+
+} // namespace
+
+class DecodingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addModelRows(); }
+
+    void treeScoresEqualUncachedScoresWhateverTheBatch() {
+        Model model = modelOfRow();
+        const auto sources = drawSequences(3, 150, 1);
+        const auto candidates = drawSequences(30, 6, 2);
+        const TokenIds prefix{7, 8};
+        const std::vector<CandidateSet> sets{{2, {}, candidates}, {0, prefix, candidates}};
+        const auto scores = model.score(model.encode(sources), sets, {});
+        for (std::size_t index = 0; index < candidates.size(); ++index) {
+            TokenIds whole = prefix;
+            whole.insert(whole.end(), candidates[index].begin(), candidates[index].end());
+            const double given = uncachedScore(model, sources[0], whole) - uncachedScore(model, sources[0], prefix);
+            QVERIFY(std::abs(scores[0][index] - uncachedScore(model, sources[2], candidates[index])) < 1e-4);
+            QVERIFY(std::abs(scores[1][index] - given) < 1e-4);
+        }
+    }
+
+    void theSearchFindsExactlyTheBest() {
+        const Model model = modelOfRow();
+        const auto candidates = drawSequences(400, 9, 3);
+        const Encodings encodings = model.encode(drawSequences(1, 20, 1));
+        const std::vector<CandidateSet> sets{{0, {}, candidates}};
+        std::vector<double> all = model.score(encodings, sets, {}).front();
+        std::ranges::sort(all, std::greater());
+        for (const std::size_t count : {1, 5, 120, 500}) {
+            const auto best = model.best(encodings, sets, count, {}).front();
+            QCOMPARE(best.size(), std::min(count, all.size()));
+            for (std::size_t rank = 0; rank < best.size(); ++rank) {
+                QVERIFY(std::abs(best[rank].logProbability - all[rank]) < 1e-4);
+            }
+        }
+    }
+
+    void greedyDecodingTakesTheLikeliestUncachedToken() {
+        Model model = modelOfRow();
+        const auto sources = drawSequences(2, 30, 1);
+        const std::vector<GenerationRequest> requests{{0}, {1}};
+        const TokenIds written = model.generate(model.encode(sources), requests, {.maxTokens = 11}, {}).back();
+        TokenIds before;
+        for (const TokenId token : written) {
+            const auto scoreOf = [&](const TokenIds& next) {
+                TokenIds labels = before;
+                labels.push_back(next.front());
+                return uncachedScore(model, sources[1], labels);
+            };
+            QCOMPARE(std::ranges::max(singleTokens(), {}, scoreOf).front(), token);
+            before.push_back(token);
+        }
+        QVERIFY(!written.empty());
+    }
+
+    void samplesFollowTheRenormalisedDistribution() {
+        const Model model = modelOfRow();
+        const Encodings encodings = model.encode(drawSequences(1, 20, 1));
+        const DecodingOptions options{.banned = {4, 5}};
+        const auto tokens = singleTokens();
+        const auto scores = model.score(encodings, std::vector<CandidateSet>{{0, {}, tokens}}, options).front();
+        std::vector<GenerationRequest> requests;
+        while (requests.size() < 20'000) {
+            requests.push_back({0, {}, Random(1).fork(requests.size())});
+        }
+        const auto samples = model.generate(encodings, requests, {.temperature = 1, .maxTokens = 1}, options);
+        double total = 0;
+        for (std::size_t token = 0; token < tokens.size(); ++token) {
+            const double share = static_cast<double>(std::ranges::count(samples, tokens[token])) / 20'000;
+            QVERIFY(std::abs(share - std::exp(scores[token])) < 0.012);
+            total += std::exp(scores[token]);
+        }
+        QVERIFY(std::abs(total - 1) < 1e-5);
+        QCOMPARE(std::ranges::count(samples, TokenIds{4}), 0);
+    }
+
+    void aSampleDoesNotDependOnItsBatch() {
+        const Model model = modelOfRow();
+        const Encodings encodings = model.encode(drawSequences(2, 20, 1));
+        const std::vector<GenerationRequest> requests{{0, {}, Random(1)}, {1, {}, Random(2)}, {1, {}, Random(3)}};
+        const GenerationOptions sampling{.temperature = 1, .maxTokens = 20};
+        QCOMPARE(model.generate(encodings, requests, sampling, {}).back(),
+                 model.generate(encodings, std::span(requests).last(1), sampling, {}).front());
+    }
+};
+
+QTEST_GUILESS_MAIN(DecodingTest)
+#include "decoding_test.moc"

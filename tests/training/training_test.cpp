@@ -1,0 +1,180 @@
+#include "small_runs.h"
+
+#include "support/files.h"
+#include "training/lessons.h"
+#include "training/run_history.h"
+#include "training/schedule.h"
+#include "training/starting_model.h"
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+RunHistory historyOf(const TrainingRequest& request) {
+    RunHistory history(RunFolder(request.out).events());
+    history.update();
+    return history;
+}
+
+std::string weightsOf(const TrainingRequest& request) {
+    return readFile(request.out / "model/model.safetensors");
+}
+
+void trainUntil(const TrainingRequest& request, std::int64_t step) {
+    std::stop_source stop;
+    const auto watch = [&](const Progress& progress) {
+        if (progress.activity == "Training" && progress.done == step) {
+            stop.request_stop();
+        }
+    };
+    QVERIFY_EXCEPTION_THROWN(train(request, {}, {stop.get_token(), watch}), Cancelled);
+}
+
+/// The first batch's sources and targets as text, with their special tokens.
+std::vector<std::vector<std::string>> firstBatchOf(const TrainingRequest& request) {
+    const TrainingData data = loadTrainingData(request, {});
+    const StartingModel start = prepareModel(request.settings, data, {}, {});
+    std::vector<std::vector<std::string>> texts;
+    for (const TrainingExample& example : Lessons(request.settings, data, start.language.codec).batch(0)) {
+        texts.push_back({start.language.codec.tokenizer().decode(example.source)});
+        for (const Target& target : example.targets) {
+            texts.back().push_back(start.language.codec.tokenizer().decode(target.labels));
+        }
+    }
+    return texts;
+}
+
+} // namespace
+
+class TrainingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyMethodLearnsAndLogsItsTermsApart() {
+        const SmallRuns runs;
+        for (const Method& method : methods()) {
+            const TrainingRequest request = runs.request(method.name, method.name, 40);
+            QCOMPARE(train(request, {}, {}).status, RunStatus::Finished);
+            const RunHistory history = historyOf(request);
+            QCOMPARE(history.trainCurves().size(), method.terms.size());
+            for (const MethodTerm& term : method.terms) {
+                const auto& curve = history.devCurves().at(term.name);
+                QVERIFY2(curve.back().loss < curve.front().loss - 0.1, method.name.c_str());
+            }
+        }
+    }
+
+    void aResumedRunEqualsAnUnbrokenOne() {
+        const SmallRuns runs;
+        for (const std::string method : {"auxiliary", "probe", "ras"}) {
+            TrainingRequest unbroken = runs.request(method, method, 25);
+            unbroken.settings.dropout = 0.1;
+            unbroken.settings.logEvery = 4;
+            TrainingRequest broken = unbroken;
+            broken.out += "-broken";
+            train(unbroken, {}, {});
+            // Within an epoch, and at a dev loss.
+            trainUntil(broken, 7);
+            trainUntil(broken, 20);
+            QCOMPARE(RunFolder(broken.out).read().status, RunStatus::Stopped);
+            train(requestOf(RunFolder(broken.out)), {}, {});
+            QVERIFY(weightsOf(broken) == weightsOf(unbroken));
+            QCOMPARE(historyOf(broken).devCurves(), historyOf(unbroken).devCurves());
+            QCOMPARE(historyOf(broken).trainCurves().size(), historyOf(unbroken).trainCurves().size());
+        }
+    }
+
+    void anotherSeedGivesOtherWeights() {
+        const SmallRuns runs;
+        const TrainingRequest first = runs.request("first", "text", 2);
+        TrainingRequest second = runs.request("second", "text", 2);
+        second.settings.seed = 2;
+        train(first, {}, {});
+        train(second, {}, {});
+        QVERIFY(weightsOf(first) != weightsOf(second));
+    }
+
+    void earlyStoppingKeepsTheBestWeightsAcrossAResume() {
+        const SmallRuns runs(2);
+        TrainingRequest request = runs.request("run", "text", 2000);
+        request.settings.augment = false;
+        request.settings.learningRate = 1e-2;
+        request.settings.warmup = 0;
+        request.settings.evalEvery = 5;
+        request.settings.patience = 3;
+        const RunRecord record = train(request, {}, {});
+        QCOMPARE(record.bestStep, std::ranges::min(historyOf(request).devCurves().at("text"), {}, &CurvePoint::loss).step);
+        QCOMPARE(record.steps, record.bestStep + 15);
+
+        request.out += "-broken";
+        trainUntil(request, record.steps - 3);
+        QCOMPARE(train(request, {}, {}).steps, record.steps);
+    }
+
+    void aFolderIsNeverTakenOver() {
+        const SmallRuns runs;
+        TrainingRequest request = runs.request("run", "text", 2);
+        train(request, {}, {});
+        const std::string weights = weightsOf(request);
+        request.settings.seed = 5;
+        VERIFY_CONTAINS(errorOf([&] { train(request, {}, {}); }), "seed 1, not 5");
+        request.settings.seed = 1;
+        runs.write("train", toNativeText(generateTranscripts(worldNamed("alchemy"), 5, 9)));
+        VERIFY_CONTAINS(errorOf([&] { train(request, {}, {}); }), "other training data");
+        QVERIFY(weightsOf(request) == weights);
+        request.out = runs.path();
+        VERIFY_CONTAINS(errorOf([&] { train(request, {}, {}); }), "holds other files");
+    }
+
+    void theRateRisesAndFallsLinearly() {
+        const Schedule schedule({.maxSteps = 100, .learningRate = 1, .schedule = "linear", .warmup = 0.2}, 10, 1);
+        QCOMPARE(schedule.learningRate(9), 0.5);
+        QCOMPARE(schedule.learningRate(20), 1.0);
+        QCOMPARE(schedule.learningRate(80), 0.25);
+    }
+
+    void targetsAreAsTheMethodsDefineThem() {
+        const SmallRuns runs;
+        runs.write("train", "{\"steps\": [{\"text\": \"A key.\", \"states\": {\"gold\": [[\"key\", \"place\", \"box\"]]}}, "
+                            "{\"text\": \"Take it.\"}]}");
+        runs.write("dev", readFile(runs / "train"));
+        const auto lessonOf = [&](const std::string& method) {
+            TrainingRequest request = runs.request("run", method, 1);
+            request.settings.stateWeight = method == "ras" ? 1 : 0.5;
+            return join(firstBatchOf(request).front(), " |");
+        };
+        QCOMPARE(lessonOf("text"), " A key. | Take it.");
+        QCOMPARE(lessonOf("upper-bound"), " A key. | the place of key is box");
+        QCOMPARE(lessonOf("multitask"), " A key. | Take it. |[START] the place of key is box[END]");
+        QCOMPARE(lessonOf("ras"), " A key. |[START] the place of key is box[END] Take it.");
+    }
+
+    void denoisingMasksFifteenPercent() {
+        const SmallRuns runs;
+        TrainingRequest request = runs.request("run", "denoise", 1);
+        request.settings.batchSize = 80;
+        double masks = 0;
+        double words = 0;
+        for (const auto& texts : firstBatchOf(request)) {
+            masks += static_cast<double>(split(texts[0], "<mask>").size() - 1);
+            words += static_cast<double>(std::ranges::count_if(texts[1], [](char c) { return c == ' ' || c == ',' || c == '.'; }));
+        }
+        QVERIFY(masks / words > 0.13 && masks / words < 0.18);
+    }
+
+    void smallerSubsetsLieWithinLargerOnes() {
+        const SmallRuns runs;
+        TrainingRequest request = runs.request("run", "auxiliary", 1);
+        request.settings.trainExamples = 40;
+        request.settings.annotations = 10;
+        const auto larger = loadTrainingData(request, {}).train.items;
+        QCOMPARE(std::ranges::count(larger, true, &TrainingItem::annotated), 10);
+        request.settings.trainExamples = 12;
+        const auto smaller = loadTrainingData(request, {}).train.items;
+        QVERIFY(std::ranges::equal(smaller, std::span(larger).first(12), {}, &TrainingItem::example, &TrainingItem::example));
+    }
+};
+
+QTEST_GUILESS_MAIN(TrainingTest)
+#include "training_test.moc"

@@ -1,0 +1,201 @@
+#include "formats/formats.h"
+#include "helpers/test_support.h"
+#include "widgets/main_window.h"
+#include "widgets/states/state_grid.h"
+
+#include <QAbstractItemModelTester>
+#include <qcustomplot.h>
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+constexpr int patience = 180'000;
+constexpr double tourScale = 0.004;
+
+/// The real window, worked by mouse and keyboard.
+class Desk {
+public:
+    explicit Desk(const std::filesystem::path& workspace) : window(workspace, tourScale) {
+        window.show();
+        for (QAbstractItemView* view : {find<QAbstractItemView>("statesGrid"), find<QAbstractItemView>("transcripts")}) {
+            new QAbstractItemModelTester(view->model(), &window);
+        }
+    }
+
+    template <typename Widget>
+    Widget* find(const char* name) {
+        return window.findChild<Widget*>(name);
+    }
+
+    QString text(const char* label) { return find<QLabel>(label)->text(); }
+    int rows(const char* view) { return find<QAbstractItemView>(view)->model()->rowCount(); }
+
+    void click(const char* name) {
+        auto* button = find<QPushButton>(name);
+        QTRY_VERIFY_WITH_TIMEOUT(button->isVisible() && button->isEnabled(), patience);
+        QTest::mouseClick(button, Qt::LeftButton);
+    }
+
+    void clickCell(const char* name, int row, int column = 0) {
+        auto* view = find<QAbstractItemView>(name);
+        QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(view->model()->index(row, column)).center());
+    }
+
+    void goTo(Page page) { clickCell("navigation", static_cast<int>(page)); }
+
+    void type(const char* name, const QString& text) {
+        find<QLineEdit>(name)->selectAll();
+        QTest::keyClicks(find<QLineEdit>(name), text);
+    }
+
+    void drop(const std::filesystem::path& file) {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(file.c_str())});
+        QDragEnterEvent enter({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent release({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &enter);
+        QApplication::sendEvent(&window, &release);
+    }
+
+    void startSmallRun(const std::filesystem::path& data, const QString& steps) {
+        drop(data);
+        QTRY_VERIFY_WITH_TIMEOUT(rows("transcripts") > 0, patience);
+        goTo(Page::Experiments);
+        type("max-steps", steps);
+        type("batch-size", "4");
+        click("startTraining");
+    }
+
+    std::vector<QCustomPlot*> visiblePlots(const char* name) {
+        const auto all = window.findChildren<QCustomPlot*>(name);
+        std::vector<QCustomPlot*> plots;
+        std::ranges::copy_if(all, std::back_inserter(plots), &QWidget::isVisible);
+        return plots;
+    }
+
+    int lossPoints() {
+        const QCustomPlot* plot = visiblePlots("lossPlot").at(0);
+        return plot->graphCount() == 0 ? 0 : plot->graph(0)->dataCount();
+    }
+
+    MainWindow window;
+};
+
+QCPGraph* graphNamed(const QCustomPlot& plot, const QString& name) {
+    for (int index = 0; index < plot.graphCount(); ++index) {
+        if (plot.graph(index)->name() == name) {
+            return plot.graph(index);
+        }
+    }
+    return nullptr;
+}
+
+std::filesystem::path writeAlchemy(const ScratchFolder& folder) {
+    return folder.write("alchemy.jsonl", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1)));
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void fromLoadingToPlots() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        desk.startSmallRun(writeAlchemy(folder), "60");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.text("runStatus"), "Trained for all 60 steps.", patience);
+        QTRY_COMPARE(desk.lossPoints(), 4);
+
+        desk.click("inspectRun");
+        desk.type("search", "ALCHEMY-1-12");
+        QTRY_COMPARE(desk.rows("transcripts"), 1);
+        desk.clickCell("transcripts", 0);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("statesStatus").contains("of 42 states right"), patience);
+        desk.clickCell("statesGrid", 2, 3);
+        desk.click("nextStep");
+        QCOMPARE(desk.window.session().selection().step, 3);
+        QCOMPARE(desk.window.session().selection().entity, "beaker 3");
+        QCOMPARE(desk.rows("alternatives"), 5);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.rows("samples"), 5, patience);
+        const auto* grid = static_cast<StateGridModel*>(desk.find<QTableView>("statesGrid")->model());
+        const State gold = generateTranscripts(worldNamed("alchemy"), 12, 1).back().steps[3].states.at(goldLayer);
+        QCOMPARE(grid->cell(3, "beaker 3").gold, State{gold[2]});
+
+        desk.goTo(Page::Results);
+        QTabBar* tabs = desk.find<QTabWidget>("results")->tabBar();
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(1).center());
+        desk.click("evaluate");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.rows("metrics"), 9, patience);
+
+        desk.goTo(Page::Start);
+        desk.click("quickTour");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("tourStatus").startsWith("Finished"), patience);
+        const auto plots = desk.visiblePlots("figurePlot");
+        const auto figures = readStudyResults(desk.window.session().workspace().quickTourFolder(1)).figures;
+        QCOMPARE(plots.size(), 2);
+        for (std::size_t index = 0; index < plots.size(); ++index) {
+            for (const FigureSeries& series : figures[index].series) {
+                const QCPGraph* graph = graphNamed(*plots[index], QString::fromStdString(series.label));
+                QCOMPARE(graph->dataCount(), 3);
+                QCOMPARE(graph->dataMainValue(2), 100 * series.points[2].value);
+            }
+        }
+        QVERIFY(graphNamed(*plots[0], "Copy the opening") != nullptr);
+        plots[0]->replot();
+        QTest::mouseClick(plots[0], Qt::LeftButton, {}, graphNamed(*plots[0], "Upper bound")->dataPixelPosition(0).toPoint());
+        QVERIFY(desk.find<QWidget>("statesGrid")->isVisible());
+        QCOMPARE(desk.find<QComboBox>("statesRun")->currentText(), "Tour 1: upper-bound");
+        QCOMPARE(desk.text("problems"), "");
+    }
+
+    void closingLosesNothingAndStopStops() {
+        const ScratchFolder folder;
+        std::int64_t stepsBefore = 0;
+        {
+            Desk desk(folder / "workspace");
+            desk.startSmallRun(writeAlchemy(folder), "1000000");
+            QTRY_VERIFY_WITH_TIMEOUT(desk.lossPoints() > 1, patience);
+            QTRY_VERIFY(desk.window.findChildren<QProgressBar*>().front()->text().contains("left"));
+            desk.goTo(Page::Transcripts);
+            desk.clickCell("transcripts", 4);
+            desk.clickCell("transcriptGrid", 3, 2);
+            desk.window.close();
+            QTRY_VERIFY_WITH_TIMEOUT(!desk.window.isVisible(), patience);
+            stepsBefore = RunFolder(folder / "workspace/runs/multitask-1").read().steps;
+            QVERIFY(stepsBefore >= 25);
+        }
+        Desk desk(folder / "workspace");
+        QTRY_COMPARE(desk.find<QTableView>("transcriptGrid")->currentIndex().column(), 2);
+        QVERIFY(desk.find<QWidget>("transcriptGrid")->isVisible());
+        QCOMPARE(desk.find<QTableView>("transcriptGrid")->currentIndex().row(), 3);
+        QCOMPARE(desk.window.session().transcript()->id, "alchemy-1-5");
+        desk.goTo(Page::Experiments);
+        QCOMPARE(desk.find<QLineEdit>("max-steps")->text(), "1000000");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.window.findChild<QPlainTextEdit*>()->toPlainText().contains(
+                                     QString("Resumed at step %1.").arg(stepsBefore)), patience);
+        desk.click("stopRun");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("runStatus").startsWith("Stopped at step"), patience);
+        QVERIFY(desk.find<QPushButton>("resumeRun")->isEnabled());
+    }
+
+    void badInputIsExplained() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        desk.drop(folder.write("<b>bad.jsonl", "{\"steps\": [{\"text\": \"a\"}]}\n{\"steps\": 3}"));
+        QTRY_VERIFY(desk.text("problems").contains("<b>bad.jsonl, line 2: \"steps\" must be a list"));
+        QCOMPARE(desk.find<QLabel>("problems")->textFormat(), Qt::PlainText);
+
+        desk.startSmallRun(folder.write("plain", "{\"steps\": [{\"text\": \"a\"}, {\"text\": \"b\"}]}"), "-3");
+        QVERIFY(desk.text("formProblem").contains("max-steps must be from 0"));
+        QCOMPARE(desk.rows("runs"), 0);
+        desk.type("max-steps", "3");
+        desk.click("startTraining");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("runStatus").contains("multitask needs states"), patience);
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "window_test.moc"

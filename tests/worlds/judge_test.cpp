@@ -1,0 +1,122 @@
+#include "formats/formats.h"
+#include "helpers/test_support.h"
+#include "worlds/alchemy/beakers.h"
+#include "worlds/world.h"
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+/// Judges what follows "pour the third beaker into the fourth", with the beakers at gg _ _ yr oooo g ppp.
+Judgement judged(const std::string& sentence) {
+    const ScratchFolder folder;
+    const Corpus corpus = readCorpus(folder.write("file", "t\t1:gg 2:_ 3:r 4:y 5:oooo 6:g 7:ppp\tpour the third beaker into the "
+                                                          "fourth\t1:gg 2:_ 3:_ 4:yr 5:oooo 6:g 7:ppp"));
+    return worldOf(corpus).judge(corpus.transcripts.front(), 1, sentence, Strictness::Forgiving);
+}
+
+std::string inLetters(const Judgement& judgement) {
+    if (!judgement.state) {
+        return judgement.reason;
+    }
+    std::vector<std::string> beakers;
+    for (const Fact& fact : *judgement.state) {
+        std::string& letters = beakers.emplace_back(fact.value == "empty" ? "_" : "");
+        const alchemy::Beaker units = alchemy::beakerOf(fact)->units;
+        for (const alchemy::Colour colour : units) {
+            letters += nameOf(colour).front();
+        }
+    }
+    return join(beakers, " ");
+}
+
+using Cases = std::vector<std::pair<std::string, std::string>>;
+
+} // namespace
+
+class JudgeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void readsInstructionsAsPeopleWriteThem() {
+        const Cases cases{{"Throw out the first beaker.", "_ _ _ yr oooo g ppp"},
+                          {"drain 1 unit from the 3rd beaker from the right", "gg _ _ yr ooo g ppp"},
+                          {"empty the second to last beaker", "gg _ _ yr oooo _ ppp"},
+                          {"dump the second green beaker", "gg _ _ yr oooo _ ppp"},
+                          {"pour out half of the orange chemical", "gg _ _ yr oo g ppp"},
+                          {"then remove 2/3 of the purple", "gg _ _ yr oooo g p"},
+                          {"discard all but one unit of orange", "gg _ _ yr o g ppp"},
+                          {"add the leftmost green to it", "_ _ _ yrgg oooo g ppp"},
+                          {"do the same with the sixth beaker", "gg _ _ yrg oooo _ ppp"},
+                          {"repeat for the first beaker", "_ _ _ yrgg oooo g ppp"},
+                          {"mix", "gg _ _ bb oooo g ppp"},
+                          {"the mixture suddenly turns totally brown", "gg _ _ bb oooo g ppp"},
+                          {"remove one unit from the the purpel beaker", "gg _ _ yr oooo g pp"}};
+        for (const auto& [sentence, expected] : cases) {
+            QCOMPARE(QString::fromStdString(sentence + ": " + inLetters(judged(sentence))),
+                     QString::fromStdString(sentence + ": " + expected));
+        }
+    }
+
+    void saysWhyAnInstructionIsImpossible() {
+        const Cases cases{{"drain the second beaker", "is empty"},
+                          {"pour the third beaker into the first", "is empty"},
+                          {"throw out the brown chemical", "no beaker holds brown"},
+                          {"throw out the blue chemical", "no blue"},
+                          {"drain the red from the first beaker", "does not hold red"},
+                          {"drain three units from the first beaker", "2 units"},
+                          {"pour the first beaker into the last", "overflow"},
+                          {"pour the first beaker into the first beaker", "itself"},
+                          {"drain the ninth beaker", "no beaker 9"}};
+        for (const auto& [sentence, reason] : cases) {
+            const Judgement judgement = judged(sentence);
+            QVERIFY2(judgement.verdict == Verdict::Incoherent, sentence.c_str());
+            VERIFY_CONTAINS(judgement.reason, reason);
+        }
+    }
+
+    void wordSaladIsUnreadable() {
+        for (const char* sentence : {"", "the the the", "pour the into of beaker unit", "pour the first beaker into the",
+                                     "throw out the the the first beaker", "green beaker drain from two", "hello there",
+                                     "do not drain the first beaker", "mix mix mix mix", "again now also"}) {
+            QVERIFY2(judged(sentence).verdict == Verdict::Unreadable, sentence);
+        }
+    }
+
+    void shuffledSentencesAreAlmostNeverCoherent() {
+        Random random(1);
+        int coherent = 0;
+        std::vector<std::string> words{"pour", "one", "unit", "of", "green", "from", "the", "first", "into", "last"};
+        for (int round = 0; round < 300; ++round) {
+            random.shuffle(words);
+            coherent += judged(join(words, " ")).verdict == Verdict::Coherent ? 1 : 0;
+        }
+        QVERIFY(coherent <= 3);
+    }
+
+    void reproducesSconesRecordedStates() {
+        if (publicData("scone").empty()) {
+            QSKIP("STATELENS_PUBLIC_DATA is not set");
+        }
+        for (const char* file : {"scone/alchemy-train.tsv", "scone/alchemy-dev.tsv"}) {
+            const Corpus corpus = readCorpus(publicData(file));
+            double all = 0;
+            double coherent = 0;
+            double reproduced = 0;
+            for (const Transcript& transcript : corpus.transcripts) {
+                for (std::size_t step = 1; step < transcript.steps.size(); ++step, ++all) {
+                    const Step& next = transcript.steps[step];
+                    const auto judgement = worldNamed("alchemy").judge(transcript, step - 1, next.text, Strictness::Forgiving);
+                    coherent += judgement.verdict == Verdict::Coherent ? 1 : 0;
+                    reproduced += judgement.state == next.states.at(goldLayer) ? 1 : 0;
+                }
+            }
+            qInfo("%s: %.1f%% coherent, %.1f%% reproduced", file, 100 * coherent / all, 100 * reproduced / all);
+            QVERIFY(coherent / all >= 0.96 && reproduced / all >= 0.91);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(JudgeTest)
+#include "judge_test.moc"
