@@ -104,7 +104,7 @@ private slots:
         const ScratchFolder folder;
         const Evaluation written{{summarise("share", {{"a", 1, 1, 2}, {"b", 2, 0, 1}})}, 2, 1};
         writeEvaluation(folder / "file", written);
-        QCOMPARE(toJson(readEvaluation(folder / "file"), true), toJson(written, true));
+        QCOMPARE(toJson(readEvaluation(folder / "file"), true).dump(), toJson(written, true).dump());
     }
 };
 

@@ -51,7 +51,7 @@ inline void writeSmallT5(const std::filesystem::path& folder) {
                         std::string(reinterpret_cast<const char*>(&length), sizeof length) + text +
                             std::string(reinterpret_cast<const char*>(numbers.data()), 4 * numbers.size()));
     writeJsonFile(folder / "config.json", {{"model_type", "t5"}, {"vocab_size", smallVocabulary}, {"d_model", 16}, {"d_ff", 20},
-                   {"d_kv", 8}, {"num_heads", 3}, {"num_layers", 1}, {"feed_forward_proj", "gated-gelu"}});
+                   {"d_kv", 8}, {"num_heads", 3}, {"num_layers", 1}, {"dropout_rate", 0}, {"feed_forward_proj", "gated-gelu"}});
 }
 
 inline Model smallModel(bool isT5, const Compute& compute) {

@@ -142,12 +142,12 @@ private slots:
         const auto lessonOf = [&](const std::string& method) {
             TrainingRequest request = runs.request("run", method, 1);
             request.settings.stateWeight = method == "ras" ? 1 : 0.5;
-            return join(firstBatchOf(request).front(), " |");
+            return QString::fromStdString(join(firstBatchOf(request).front(), " |"));
         };
-        QCOMPARE(lessonOf("text"), " A key. | Take it.");
-        QCOMPARE(lessonOf("upper-bound"), " A key. | the place of key is box");
-        QCOMPARE(lessonOf("multitask"), " A key. | Take it. |[START] the place of key is box[END]");
-        QCOMPARE(lessonOf("ras"), " A key. |[START] the place of key is box[END] Take it.");
+        QCOMPARE(lessonOf("text"), "A key. |Take it.");
+        QCOMPARE(lessonOf("upper-bound"), "A key. |the place of key is box");
+        QCOMPARE(lessonOf("multitask"), "A key. |Take it. |[START] the place of key is box[END]");
+        QCOMPARE(lessonOf("ras"), "A key. |[START] the place of key is box[END] Take it.");
     }
 
     void denoisingMasksFifteenPercent() {

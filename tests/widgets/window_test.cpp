@@ -68,15 +68,15 @@ public:
         click("startTraining");
     }
 
-    std::vector<QCustomPlot*> visiblePlots(const char* name) {
-        const auto all = window.findChildren<QCustomPlot*>(name);
-        std::vector<QCustomPlot*> plots;
-        std::ranges::copy_if(all, std::back_inserter(plots), &QWidget::isVisible);
-        return plots;
+    template <typename Widget>
+    std::vector<Widget*> visible(const char* name) {
+        std::vector<Widget*> shown;
+        std::ranges::copy_if(window.findChildren<Widget*>(name), std::back_inserter(shown), &QWidget::isVisible);
+        return shown;
     }
 
     int lossPoints() {
-        const QCustomPlot* plot = visiblePlots("lossPlot").at(0);
+        const QCustomPlot* plot = visible<QCustomPlot>("lossPlot").at(0);
         return plot->graphCount() == 0 ? 0 : plot->graph(0)->dataCount();
     }
 
@@ -133,7 +133,7 @@ private slots:
         desk.goTo(Page::Start);
         desk.click("quickTour");
         QTRY_VERIFY_WITH_TIMEOUT(desk.text("tourStatus").startsWith("Finished"), patience);
-        const auto plots = desk.visiblePlots("figurePlot");
+        const auto plots = desk.visible<QCustomPlot>("figurePlot");
         const auto figures = readStudyResults(desk.window.session().workspace().quickTourFolder(1)).figures;
         QCOMPARE(plots.size(), 2);
         for (std::size_t index = 0; index < plots.size(); ++index) {
@@ -158,7 +158,7 @@ private slots:
             Desk desk(folder / "workspace");
             desk.startSmallRun(writeAlchemy(folder), "1000000");
             QTRY_VERIFY_WITH_TIMEOUT(desk.lossPoints() > 1, patience);
-            QTRY_VERIFY(desk.window.findChildren<QProgressBar*>().front()->text().contains("left"));
+            QTRY_VERIFY(desk.visible<QProgressBar>("runProgress").at(0)->text().contains("left"));
             desk.goTo(Page::Transcripts);
             desk.clickCell("transcripts", 4);
             desk.clickCell("transcriptGrid", 3, 2);
