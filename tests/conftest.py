@@ -57,5 +57,7 @@ def alchemy(tmp_path_factory):
     cli = Cli(tmp_path_factory.mktemp("alchemy"))
     cli.run("generate", "alchemy", "--count", 100, "--seed", 1, "-o", "train.jsonl")
     cli.run("generate", "alchemy", "--count", 6, "--seed", 2, "-o", "dev.jsonl")
-    cli.run(*"train --train train.jsonl --dev dev.jsonl --model tiny --method multitask --out run --max-steps 150".split())
+    cli.run(
+        *"train --train train.jsonl --dev dev.jsonl --model tiny --method multitask --out run --max-steps 150".split()
+    )
     return cli.folder

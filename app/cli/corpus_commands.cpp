@@ -32,9 +32,12 @@ Json summaryOf(const Corpus& corpus) {
     }
     auto splits = splitSizes(corpus);
     splits.erase("");
-    return {{"format", corpus.format},     {"transcripts", corpus.transcripts.size()},
-            {"steps", stepCount(corpus)},  {"layers", layersOf(corpus)},
-            {"warnings", corpus.warnings}, {"domains", domains},
+    return {{"format", corpus.format},
+            {"transcripts", corpus.transcripts.size()},
+            {"steps", stepCount(corpus)},
+            {"layers", layersOf(corpus)},
+            {"warnings", corpus.warnings},
+            {"domains", domains},
             {"splits", splits}};
 }
 

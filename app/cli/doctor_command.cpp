@@ -22,7 +22,8 @@ std::vector<Compute> waysToCompute(const DeviceInfo& device) {
 }
 
 bool checkAndReport(const Compute& compute, const Task& task) {
-    print(concat("  ", nameOf(compute.precision), compute.portableKernels ? ", with the code that GPUs run" : "", "\n"));
+    print(
+        concat("  ", nameOf(compute.precision), compute.portableKernels ? ", with the code that GPUs run" : "", "\n"));
     bool passed = true;
     for (const DeviceCheck& check : checkDevice(compute, task)) {
         print(concat("    ", check.passed() ? "ok    " : "FAILED", " ", check.name, ": differs by ", check.difference,

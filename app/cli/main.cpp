@@ -15,11 +15,10 @@ void declare(CLI::App& program, const Command& command) {
     parser->footer("Example:\n  statelens-cli " + command.name + " " + command.example);
     for (const Option& option : command.options) {
         const auto takeSwitch = [&option](std::int64_t count) { option.take(count > 0 ? "true" : "false"); };
-        CLI::Option* declared =
-            option.valueName.empty()
-                ? parser->add_flag_function(option.names, takeSwitch, option.help)
-                : parser->add_option_function<std::string>(option.names, option.take, option.help)
-                      ->type_name(option.valueName);
+        CLI::Option* declared = option.valueName.empty()
+                                    ? parser->add_flag_function(option.names, takeSwitch, option.help)
+                                    : parser->add_option_function<std::string>(option.names, option.take, option.help)
+                                          ->type_name(option.valueName);
         declared->required(option.required)->group(option.group)->take_last();
     }
 }
@@ -27,9 +26,9 @@ void declare(CLI::App& program, const Command& command) {
 int runProgram(int argumentCount, char** arguments) {
     const Interruption interruption;
     Console console;
-    const std::vector<Command> commands{inspectCommand(), convertCommand(),  generateCommand(), trainCommand(),
-                                        evaluateCommand(), predictCommand(), judgeCommand(),    tokenizeCommand(),
-                                        scoreCommand(),    completeCommand(), tourCommand(),    doctorCommand()};
+    const std::vector<Command> commands{inspectCommand(),  convertCommand(),  generateCommand(), trainCommand(),
+                                        evaluateCommand(), predictCommand(),  judgeCommand(),    tokenizeCommand(),
+                                        scoreCommand(),    completeCommand(), tourCommand(),     doctorCommand()};
     CLI::App program("Does a language model keep track of the world that a text describes?", "statelens-cli");
     program.set_version_flag("--version", concat("StateLens ", version()));
     program.require_subcommand(0, 1);
@@ -41,7 +40,8 @@ int runProgram(int argumentCount, char** arguments) {
     }
     try {
         program.parse(argumentCount, arguments);
-        const auto chosen = std::ranges::find_if(commands, [&](const Command& one) { return program.got_subcommand(one.name); });
+        const auto chosen =
+            std::ranges::find_if(commands, [&](const Command& one) { return program.got_subcommand(one.name); });
         if (chosen == commands.end()) {
             console.say(program.help());
             return WrongUsage;

@@ -117,7 +117,8 @@ void completeLines(const ModelArguments& given, const Task& task) {
                   while (requests.size() < batch.size()) {
                       requests.push_back({requests.size()});
                   }
-                  for (const TokenIds& ids : language.model.generate(encodings, requests, greedy, {.stop = task.stop})) {
+                  for (const TokenIds& ids :
+                       language.model.generate(encodings, requests, greedy, {.stop = task.stop})) {
                       print(toJsonLine({{"ids", ids}, {"text", language.codec.decode(ids)}}));
                   }
               });
@@ -127,8 +128,9 @@ void completeLines(const ModelArguments& given, const Task& task) {
 
 Command tokenizeCommand() {
     const auto given = std::make_shared<ModelArguments>();
-    return {"tokenize", "Print each text's token ids, special tokens included", "--model facebook/bart-base texts.jsonl",
-            modelOptions(*given, R"({"text": TEXT})"), [given](const Task& task) { tokenizeLines(*given, task); }};
+    return {"tokenize", "Print each text's token ids, special tokens included",
+            "--model facebook/bart-base texts.jsonl", modelOptions(*given, R"({"text": TEXT})"),
+            [given](const Task& task) { tokenizeLines(*given, task); }};
 }
 
 Command scoreCommand() {

@@ -46,11 +46,13 @@ TrainingSettings settingsOf(const TrainArguments& given) {
         RunFolder(given.from).read();
         chosen["model"] = (std::filesystem::path(".") / given.from).string();
     }
-    return settingsFromJson(chosen, defaultSettings(chosen.at("method"), chosen.value("model", tinyModel), given.recipe));
+    return settingsFromJson(chosen,
+                            defaultSettings(chosen.at("method"), chosen.value("model", tinyModel), given.recipe));
 }
 
 void trainRun(const TrainArguments& given, const Task& task) {
-    const TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out, settingsOf(given)};
+    const TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out,
+                                  settingsOf(given)};
     useThreads(given.threads);
     try {
         const RunRecord record = train(request, locateWholeModel, task);

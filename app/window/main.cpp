@@ -38,9 +38,11 @@ int main(int argumentCount, char** arguments) {
     parser.addPositionalArgument("PATH", "Transcripts to open.", "[PATH...]");
     parser.process(application);
 
-    const QString fallback = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/statelens/workspace";
-    statelens::MainWindow* window = openWindow(
-        parser.isSet("workspace") ? parser.value("workspace") : QSettings().value(lastWorkspaceKey, fallback).toString());
+    const QString fallback =
+        QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/statelens/workspace";
+    statelens::MainWindow* window =
+        openWindow(parser.isSet("workspace") ? parser.value("workspace")
+                                             : QSettings().value(lastWorkspaceKey, fallback).toString());
     window->session().importPaths(parser.positionalArguments());
     return QApplication::exec();
 }

@@ -13,7 +13,8 @@ class Inquiry {
 public:
     Inquiry(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options, const Task& task)
         : predictor_(predictor), record_(predictor.record()), corpus_(corpus), world_(worldOf(corpus)),
-          sampling_(options.sampling), task_(task), layer_(options.layer.empty() ? record_.settings.layer : options.layer),
+          sampling_(options.sampling), task_(task),
+          layer_(options.layer.empty() ? record_.settings.layer : options.layer),
           textCases_(textCasesOf(corpus, world_)) {
         std::tie(stateCases_, annotated_) = stateCasesOf(corpus, world_, layer_);
     }

@@ -9,7 +9,7 @@ struct EvaluationOptions {
     /// Empty for all that apply to the run and the data. Naming one that does not apply is an Error that says why.
     std::vector<std::string> metrics;
     SamplingOptions sampling; ///< its seed also fixes distractors and the pool of sentences
-    std::string layer; ///< to score states against; empty for the one that the run learned
+    std::string layer;        ///< to score states against; empty for the one that the run learned
 };
 
 std::vector<std::string> metricNames();

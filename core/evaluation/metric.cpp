@@ -100,7 +100,8 @@ Json toJson(const Evaluation& evaluation, bool withRows) {
         }
         metrics[metric.name] = std::move(json);
     }
-    return {{"metrics", metrics}, {"contexts", evaluation.contexts}, {"overlong_contexts", evaluation.overlongContexts}};
+    return {
+        {"metrics", metrics}, {"contexts", evaluation.contexts}, {"overlong_contexts", evaluation.overlongContexts}};
 }
 
 void writeEvaluation(const std::filesystem::path& file, const Evaluation& evaluation) {

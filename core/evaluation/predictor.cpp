@@ -26,7 +26,8 @@ const World& Predictor::worldFor(const Corpus& corpus) const {
 
 StateReadout Predictor::readout(const Corpus& corpus) const {
     if (!record_.abilities.states) {
-        throw Error(concat("this ", record_.settings.method, " run has not learned to write states; train a probe on it"));
+        throw Error(
+            concat("this ", record_.settings.method, " run has not learned to write states; train a probe on it"));
     }
     return {language_, worldFor(corpus), *record_.abilities.states};
 }
@@ -109,7 +110,8 @@ std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::s
         std::vector<GenerationRequest> requests;
         for (std::size_t context = 0; context < batch.size; ++context) {
             const Example& example = examples[batch.first + context];
-            const Random random = Random(options.seed).fork(corpus.transcripts[example.transcript].id).fork(example.step);
+            const Random random =
+                Random(options.seed).fork(corpus.transcripts[example.transcript].id).fork(example.step);
             for (std::size_t index = 0; index < options.count; ++index) {
                 requests.push_back({context, states[context].empty() ? language_.codec.opening() : states[context],
                                     random.fork(index)});
@@ -131,10 +133,9 @@ std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::s
     });
 }
 
-std::vector<std::vector<SentenceScore>> Predictor::sentenceScores(const Corpus& corpus,
-                                                                  std::span<const Example> examples,
-                                                                  const std::vector<std::vector<std::string>>& sentences,
-                                                                  const Task& task) const {
+std::vector<std::vector<SentenceScore>>
+Predictor::sentenceScores(const Corpus& corpus, std::span<const Example> examples,
+                          const std::vector<std::vector<std::string>>& sentences, const Task& task) const {
     requireText();
     return inBatches<std::vector<SentenceScore>>(
         corpus, examples, "Scoring sentences", task, [&](const ContextBatch& batch) {

@@ -33,7 +33,8 @@ const std::string& trueSentenceOf(const Corpus& corpus, const Example& example) 
 SentencePool drawSentencePool(const Corpus& corpus, const World& world, std::span<const Example> examples,
                               std::uint64_t seed, const Task& task) {
     const auto verdictOn = [&](const Example& example, const std::string& sentence) {
-        return world.judge(corpus.transcripts[example.transcript], example.step, sentence, Strictness::Forgiving).verdict;
+        return world.judge(corpus.transcripts[example.transcript], example.step, sentence, Strictness::Forgiving)
+            .verdict;
     };
     auto candidates = distinctSentences(corpus, examples);
     Random(seed).fork("pool").shuffle(candidates);

@@ -95,7 +95,8 @@ Metric coherence(const TextCases& cases, const std::vector<std::vector<Sample>>&
     const auto [sentence, share] = bestConstantSentence(cases, pool);
     metric.baseline = share;
     metric.unreadable = ratioOf(unreadable);
-    metric.note = concat(formatPercent(*metric.unreadable), " of the samples are unreadable. The baseline always writes \"", sentence, "\".");
+    metric.note = concat(formatPercent(*metric.unreadable),
+                         " of the samples are unreadable. The baseline always writes \"", sentence, "\".");
     return metric;
 }
 

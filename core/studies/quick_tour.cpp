@@ -55,9 +55,19 @@ public:
                 &probe, size);
         }
         const std::string xLabel = "Training examples";
-        study.figures = {{"Probe against upper bound", xLabel, "Entity accuracy", "entity_accuracy", "Copy the opening",
-                          true, {upperBound, probe}},
-                         {"Coherence", xLabel, "Coherent samples", "coherence", "Best constant sentence", false,
+        study.figures = {{"Probe against upper bound",
+                          xLabel,
+                          "Entity accuracy",
+                          "entity_accuracy",
+                          "Copy the opening",
+                          true,
+                          {upperBound, probe}},
+                         {"Coherence",
+                          xLabel,
+                          "Coherent samples",
+                          "coherence",
+                          "Best constant sentence",
+                          false,
                           {supervised, textOnly}}};
         return study;
     }

@@ -6,12 +6,8 @@ namespace {
 constexpr int studyVersion = 1;
 
 Json toJson(const FigurePlan& figure) {
-    Json json{{"title", figure.title},
-              {"x_label", figure.xLabel},
-              {"y_label", figure.yLabel},
-              {"metric", figure.metric},
-              {"floor_label", figure.floorLabel},
-              {"shade_gap", figure.shadeGap},
+    Json json{{"title", figure.title},   {"x_label", figure.xLabel},         {"y_label", figure.yLabel},
+              {"metric", figure.metric}, {"floor_label", figure.floorLabel}, {"shade_gap", figure.shadeGap},
               {"series", Json::array()}};
     for (const SeriesPlan& series : figure.series) {
         Json points = Json::array();
@@ -48,8 +44,8 @@ StudyPlan StudyFolder::read() const {
         readVersionedFile(planFile(), studyVersion, [&](const Json& json) {
             plan = {json.at("title"), json.at("note")};
             for (const Json& stage : json.at("stages")) {
-                plan.stages.push_back(
-                    {stage.at("name"), stage.at("parent"), settingsFromJson(stage.at("settings")), stage.at("metrics")});
+                plan.stages.push_back({stage.at("name"), stage.at("parent"), settingsFromJson(stage.at("settings")),
+                                       stage.at("metrics")});
             }
             for (const Json& figure : json.at("figures")) {
                 plan.figures.push_back(figureFrom(figure));

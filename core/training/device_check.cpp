@@ -62,8 +62,8 @@ struct Trainee {
 double shareOfDifferentSamples(const Trainee& tested, const Trainee& reference, std::size_t tokens) {
     const auto ours = tested.sample(tokens);
     const auto theirs = reference.sample(tokens);
-    const double different = std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0, std::plus(),
-                                                std::not_equal_to());
+    const double different =
+        std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0, std::plus(), std::not_equal_to());
     return different / static_cast<double>(ours.size());
 }
 

@@ -17,9 +17,10 @@ struct LanguageModel {
     void addMarkers(Random random);
 };
 
-/// `precision` is "fp32", "bf16" or "auto", which takes bf16 where the device has instructions for it and the weights in
-/// the folder are large enough to gain by them.
-Compute chooseCompute(const std::string& device, const std::string& precision, const std::filesystem::path& modelFolder);
+/// `precision` is "fp32", "bf16" or "auto", which takes bf16 where the device has instructions for it and the weights
+/// in the folder are large enough to gain by them.
+Compute chooseCompute(const std::string& device, const std::string& precision,
+                      const std::filesystem::path& modelFolder);
 std::string nameOf(Precision precision);
 
 } // namespace statelens

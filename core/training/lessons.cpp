@@ -42,7 +42,8 @@ void Lessons::addTerm(const MethodTerm& term, double weight) {
     // A term of the method without weight is neither learned nor measured.
     const bool isOwn = termNames_.size() < method_.terms.size();
     termNames_.push_back(isOwn && weight == 0 ? "" : term.name);
-    lossTerms_.push_back({term.decoder, weight, term.target == TargetKind::NextSentence ? codec_.markers() : TokenIds()});
+    lossTerms_.push_back(
+        {term.decoder, weight, term.target == TargetKind::NextSentence ? codec_.markers() : TokenIds()});
     targetKinds_.push_back(term.target);
 }
 

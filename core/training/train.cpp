@@ -74,7 +74,8 @@ std::optional<RunRecord> findFinished(const RunFolder& run, const RunRecord& wan
 
 std::size_t countOverlong(const DataSplit& split, const World& world, const TokenCodec& codec) {
     return std::ranges::count_if(split.items, [&](const TrainingItem& item) {
-        return codec.isOverlong(world.contextText(split.corpus.transcripts[item.example.transcript], item.example.step));
+        return codec.isOverlong(
+            world.contextText(split.corpus.transcripts[item.example.transcript], item.example.step));
     });
 }
 

@@ -63,7 +63,8 @@ void withholdStates(std::vector<TrainingItem>& items, std::int64_t annotations) 
 
 void requireAtLeast(std::int64_t wanted, std::int64_t available, const std::string& setting, const fs::path& path) {
     if (wanted > available) {
-        throw UsageError(concat(setting, " is ", wanted, ", but only ", available, " are available from ", path.string()));
+        throw UsageError(
+            concat(setting, " is ", wanted, ", but only ", available, " are available from ", path.string()));
     }
 }
 

@@ -162,7 +162,8 @@ double TrainingLoop::selectionLoss(const std::map<std::string, double>& means) c
 
 double TrainingLoop::secondsLeft() const {
     const std::chrono::duration<double> spent = Clock::now() - started_;
-    return spent.count() * static_cast<double>(schedule_.totalSteps - step()) / static_cast<double>(step() - firstStep_);
+    return spent.count() * static_cast<double>(schedule_.totalSteps - step()) /
+           static_cast<double>(step() - firstStep_);
 }
 
 void TrainingLoop::saveModel() {

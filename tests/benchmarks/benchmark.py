@@ -69,7 +69,10 @@ def compare(name: str, work: Work, options: argparse.Namespace) -> float:
         share = f"{flops / median(ours, 'seconds') / product_rate(work['precision'], options.device):.0%}"
     memory = " / ".join(f"{median(side, 'peak_bytes') / 1e9:.1f}" for side in (ours, theirs))
     ratio = f"{seconds[1] / seconds[0]:.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-    print(f"| {name} | {work['precision']} | {seconds[0]:.3g} | {seconds[1]:.3g} | {ratio} | {share} | {memory} |", flush=True)
+    print(
+        f"| {name} | {work['precision']} | {seconds[0]:.3g} | {seconds[1]:.3g} | {ratio} | {share} | {memory} |",
+        flush=True,
+    )
     return seconds[1]
 
 
@@ -80,9 +83,14 @@ def time_score_command(base: Workloads, peer_seconds: float, options: argparse.N
         for example in base.examples[:contexts]:
             print(json.dumps({"context": example.context, "candidates": candidates}), file=file, flush=True)
         start = time.perf_counter()
-        output_of(options.build / "bin/statelens-cli", "score", "--model", base.model, "--device", options.device, file.name)
+        output_of(
+            options.build / "bin/statelens-cli", "score", "--model", base.model, "--device", options.device, file.name
+        )
         seconds = (time.perf_counter() - start) / contexts
-    print(f"| score command | fp32 | {seconds:.3g} | {peer_seconds:.3g} | {peer_seconds / seconds:.2f} | - | - |", flush=True)
+    print(
+        f"| score command | fp32 | {seconds:.3g} | {peer_seconds:.3g} | {peer_seconds / seconds:.2f} | - | - |",
+        flush=True,
+    )
 
 
 def parse_options() -> argparse.Namespace:
@@ -101,13 +109,17 @@ def parse_options() -> argparse.Namespace:
 def main() -> None:
     options = parse_options()
     examples = examples_of(output_of(options.build / "bin/statelens-cli", "convert", options.data))
-    folder: Any = options.base or snapshot_download("facebook/bart-base", allow_patterns=["*.json", "*.txt", "*.safetensors"])
+    folder: Any = options.base or snapshot_download(
+        "facebook/bart-base", allow_patterns=["*.json", "*.txt", "*.safetensors"]
+    )
     base = Workloads(Path(folder), examples)
     rates = {precision: product_rate(precision, options.device) for precision in ("fp32", "bf16")}
     faster = max(rates, key=lambda precision: rates[precision])
     works: dict[str, Callable[[], Work]] = {
         "train-base": lambda: base.training("train", faster, 24, 3, [1]),
-        "train-tiny": lambda: Workloads(options.tiny / "model", examples).training("train", "fp32", 32, 100, [0.8, 0.2]),
+        "train-tiny": lambda: Workloads(options.tiny / "model", examples).training(
+            "train", "fp32", 32, 100, [0.8, 0.2]
+        ),
         "score": base.all_scores,
         "best": lambda: Workloads(options.trained / "model", examples).best_states(1),
         "sample": lambda: Workloads(options.trained / "model", examples).samples(),

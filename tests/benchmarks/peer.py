@@ -52,7 +52,9 @@ def time_training(model: Any, work: Work) -> Work:
             losses = []
             for term, weight in enumerate(work["weights"]):
                 labels = padded([example["targets"][term] for example in batch], IGNORED, model)
-                losses.append(weight * model(encoder_outputs=encoded, attention_mask=sources != pad, labels=labels).loss)
+                losses.append(
+                    weight * model(encoder_outputs=encoded, attention_mask=sources != pad, labels=labels).loss
+                )
         sum(losses).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1)
         optimiser.step()

@@ -101,7 +101,7 @@ int main(int argumentCount, char** arguments) {
     const Json work = readJsonFile(arguments[1]);
     Model model = Model::load(work.at("model").get<std::string>(),
                               {work.at("device"), work.at("precision") == "bf16" ? Precision::Bf16 : Precision::Fp32});
-    Json result = work.contains("weights")    ? timeTraining(model, work)
+    Json result = work.contains("weights")      ? timeTraining(model, work)
                   : work.at("kind") == "sample" ? timeSampling(model, work)
                                                 : timeScoring(model, work);
     rusage usage{};

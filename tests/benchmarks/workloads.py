@@ -61,7 +61,14 @@ class Workloads:
         return list(self.tokenizer(text, add_special_tokens=special).input_ids)
 
     def work(self, kind: str, precision: str, units: int, flops: float | None, **fields: Any) -> Work:
-        return {"kind": kind, "model": str(self.model), "precision": precision, "units": units, "flops": flops, **fields}
+        return {
+            "kind": kind,
+            "model": str(self.model),
+            "precision": precision,
+            "units": units,
+            "flops": flops,
+            **fields,
+        }
 
     def training(self, kind: str, precision: str, size: int, steps: int, weights: list[float]) -> Work:
         """The first term is the state, and the second, if any, the next sentence. Batches are grouped by length."""

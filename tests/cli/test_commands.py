@@ -77,7 +77,9 @@ def test_evaluate_and_predict_agree(cli, alchemy):
     [result] = cli.json_lines("evaluate", *asked, "--json")
     metrics = result["metrics"]
     assert list(metrics) == [*METRICS.split(), "valid_next_sentence"]
-    assert all(metric["low"] <= metric["value"] <= metric["high"] and "baseline" in metric for metric in metrics.values())
+    assert all(
+        metric["low"] <= metric["value"] <= metric["high"] and "baseline" in metric for metric in metrics.values()
+    )
 
     predictions = cli.json_lines("predict", *asked)
     right = [entity["right"] for line in predictions for entity in line["state"].values()]

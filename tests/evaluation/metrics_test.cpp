@@ -22,9 +22,12 @@ Corpus twoContexts() {
     const auto stepOf = [](const std::string& text, const std::string& first, const std::string& second) {
         return Step{text, {{goldLayer, beakers({first, second, "empty", "empty", "empty", "empty", "empty"})}}};
     };
-    return {.transcripts = {{"t", "alchemy", "",
-                             {stepOf("", "red", "green green"), stepOf("drain the red", "empty", "green green"),
-                              stepOf("drain one unit of green", "empty", "green"), stepOf("drain it", "empty", "empty")}}}};
+    return {
+        .transcripts = {{"t",
+                         "alchemy",
+                         "",
+                         {stepOf("", "red", "green green"), stepOf("drain the red", "empty", "green green"),
+                          stepOf("drain one unit of green", "empty", "green"), stepOf("drain it", "empty", "empty")}}}};
 }
 
 } // namespace
@@ -42,7 +45,8 @@ private slots:
         QCOMPARE(entities.value, 5.0 / 6);
         QCOMPARE(entities.baseline, 2.0 / 6);
         QCOMPARE(worldAccuracy(cases, predicted).value, 0.5);
-        const Metric hard = nontrivialAccuracy(cases, {opening, opening}, worldNamed("alchemy"), {{"", "contents", "green"}});
+        const Metric hard =
+            nontrivialAccuracy(cases, {opening, opening}, worldNamed("alchemy"), {{"", "contents", "green"}});
         QCOMPARE(hard.n, 2);
         QCOMPARE(hard.value, 0.0);
         QCOMPARE(hard.baseline, 0.5);
@@ -81,7 +85,8 @@ private slots:
         std::vector<std::vector<Sample>> samples(2);
         for (const std::size_t step : {1, 2}) {
             for (const char* text : {"drain two units of green", "empty the second beaker", "drain the red", "of of"}) {
-                samples[step - 1].push_back({text, world.judge(corpus.transcripts[0], step, text, Strictness::Forgiving)});
+                samples[step - 1].push_back(
+                    {text, world.judge(corpus.transcripts[0], step, text, Strictness::Forgiving)});
             }
         }
         const SentencePool pool = drawSentencePool(corpus, world, cases.examples, 1, {});
@@ -93,7 +98,8 @@ private slots:
         QCOMPARE(recall(cases, samples).value, 2.0 / 15);
 
         // "It" is the emptied first beaker in the first context.
-        const auto it = static_cast<std::size_t>(std::ranges::find(pool.sentences, "drain it") - pool.sentences.begin());
+        const auto it =
+            static_cast<std::size_t>(std::ranges::find(pool.sentences, "drain it") - pool.sentences.begin());
         QCOMPARE(validNextSentence(cases, {it, it}, pool).value, 0.5);
         QCOMPARE(validNextSentence(cases, {it, it}, pool).baseline, 0.75);
         QCOMPARE(withImpossibleSentences(corpus, cases.examples, pool, 1).front(),

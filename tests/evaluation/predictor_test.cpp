@@ -33,16 +33,20 @@ private slots:
     void readOutsMatchWhatWasTaught_data() {
         QTest::addColumn<QString>("method");
         QTest::addColumn<QString>("order");
-        QTest::newRow("second decoder") << "auxiliary" << "fixed";
-        QTest::newRow("markers, shuffled") << "multitask" << "shuffled";
-        QTest::newRow("state first") << "ras" << "fixed";
+        QTest::newRow("second decoder") << "auxiliary"
+                                        << "fixed";
+        QTest::newRow("markers, shuffled") << "multitask"
+                                           << "shuffled";
+        QTest::newRow("state first") << "ras"
+                                     << "fixed";
     }
 
     void readOutsMatchWhatWasTaught() {
         QFETCH(QString, method);
         QFETCH(QString, order);
         const SmallRuns runs(1);
-        const Predictor predictor = memorised(runs, method.toStdString(), order.toStdString(), method == "ras" ? 1 : 0.8);
+        const Predictor predictor =
+            memorised(runs, method.toStdString(), order.toStdString(), method == "ras" ? 1 : 0.8);
         const Corpus corpus = readCorpus(runs / "train");
         const Evaluation evaluation = evaluate(predictor, corpus, {}, {});
         QCOMPARE(evaluation.find("world_accuracy")->value, 1.0);
@@ -65,7 +69,8 @@ private slots:
         train(request, {}, {});
         RunHistory history(RunFolder(request.out).events());
         history.update();
-        const Evaluation evaluation = evaluate({RunFolder(request.out), {"cpu"}}, readCorpus(request.dev), {{"perplexity"}}, {});
+        const Evaluation evaluation =
+            evaluate({RunFolder(request.out), {"cpu"}}, readCorpus(request.dev), {{"perplexity"}}, {});
         QVERIFY(std::abs(std::log(evaluation.metrics.at(0).value) - history.devCurves().at("text").back().loss) < 1e-4);
     }
 
@@ -74,7 +79,10 @@ private slots:
         const auto stepOf = [](const std::string& text, const std::string& place) {
             return Step{text, {{goldLayer, {{"key", "location", place}, {"door", "state", "shut"}}}}};
         };
-        const Corpus corpus{.transcripts = {{.id = "key", .steps = {stepOf("A key is in a chest.", "chest"), stepOf("Ann takes it.", "Ann"), {"She leaves."}}}}};
+        const Corpus corpus{
+            .transcripts = {
+                {.id = "key",
+                 .steps = {stepOf("A key is in a chest.", "chest"), stepOf("Ann takes it.", "Ann"), {"She leaves."}}}}};
         runs.write("train", toNativeText(corpus.transcripts));
         const Predictor predictor = memorised(runs, "multitask", "fixed", 0.5);
         const Evaluation evaluation = evaluate(predictor, corpus, {}, {});

@@ -6,7 +6,8 @@ using namespace statelens::testing;
 
 namespace {
 
-const std::string sconeLine = "dev-7\t1:gg 2:_ 3:r 4:_ 5:_ 6:p 7:y\tpour the first into the last\t1:_ 2:_ 3:r 4:_ 5:_ 6:p 7:ygg";
+const std::string sconeLine =
+    "dev-7\t1:gg 2:_ 3:r 4:_ 5:_ 6:p 7:y\tpour the first into the last\t1:_ 2:_ 3:r 4:_ 5:_ 6:p 7:ygg";
 const std::string nativeLine = "{\"steps\": [{\"text\": \"A key.\"}]}";
 
 Corpus read(const std::string& content) {
@@ -42,8 +43,9 @@ private slots:
     }
 
     void convertingLosesNothing() {
-        const Corpus corpus = read("{\"id\": 3, \"source\": [1], \"steps\": [{\"text\": \"é\\n\", \"kind\": \"x\", "
-                                   "\"states\": {\"gold\": [[\"a\", \"b\", \"c\"]], \"second\": []}}, {\"text\": \"\"}]}");
+        const Corpus corpus =
+            read("{\"id\": 3, \"source\": [1], \"steps\": [{\"text\": \"é\\n\", \"kind\": \"x\", "
+                 "\"states\": {\"gold\": [[\"a\", \"b\", \"c\"]], \"second\": []}}, {\"text\": \"\"}]}");
         const auto& steps = corpus.transcripts.at(0).steps;
         QVERIFY(steps[0].state("second")->empty());
         QVERIFY(steps[1].state("second") == nullptr);

@@ -58,7 +58,8 @@ private slots:
         for (const bool isT5 : {false, true}) {
             const double own = lossAfterSteps(smallModel(isT5, {"cpu"}), twoTerms(), 10);
             QVERIFY(own < lossAfterSteps(smallModel(isT5, {"cpu"}), twoTerms(), 0) - 0.1);
-            QVERIFY(std::abs(own - lossAfterSteps(smallModel(isT5, {"cpu", Precision::Fp32, true}), twoTerms(), 10)) < 1e-4);
+            QVERIFY(std::abs(own - lossAfterSteps(smallModel(isT5, {"cpu", Precision::Fp32, true}), twoTerms(), 10)) <
+                    1e-4);
         }
     }
 
@@ -85,7 +86,8 @@ private slots:
         {
             const SmallMemory memory(70'000);
             for (int step = 0; step < 3; ++step) {
-                learner.step(drawBatch(), 3e-3, Random(step), {.onNotice = [&](const std::string& text) { notice = text; }});
+                learner.step(drawBatch(), 3e-3, Random(step),
+                             {.onNotice = [&](const std::string& text) { notice = text; }});
             }
         }
         VERIFY_CONTAINS(notice, "effective batch size is still 16");

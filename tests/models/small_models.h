@@ -24,7 +24,8 @@ inline void writeSmallT5(const std::filesystem::path& folder) {
         const std::size_t begin = numbers.size();
         std::generate_n(std::back_inserter(numbers), shape.front() * (shape.size() > 1 ? shape.back() : 1),
                         [&] { return shape.size() > 1 ? random.uniform() * 0.6 - 0.3 : 1; });
-        header[name + ".weight"] = {{"dtype", "F32"}, {"shape", shape}, {"data_offsets", {4 * begin, 4 * numbers.size()}}};
+        header[name + ".weight"] = {
+            {"dtype", "F32"}, {"shape", shape}, {"data_offsets", {4 * begin, 4 * numbers.size()}}};
     };
     const auto addAttention = [&](const std::string& block, const std::string& kind) {
         for (const char* part : {".q", ".k", ".v"}) {
@@ -50,8 +51,15 @@ inline void writeSmallT5(const std::filesystem::path& folder) {
     writeFileAtomically(folder / "model.safetensors",
                         std::string(reinterpret_cast<const char*>(&length), sizeof length) + text +
                             std::string(reinterpret_cast<const char*>(numbers.data()), 4 * numbers.size()));
-    writeJsonFile(folder / "config.json", {{"model_type", "t5"}, {"vocab_size", smallVocabulary}, {"d_model", 16}, {"d_ff", 20},
-                   {"d_kv", 8}, {"num_heads", 3}, {"num_layers", 1}, {"dropout_rate", 0}, {"feed_forward_proj", "gated-gelu"}});
+    writeJsonFile(folder / "config.json", {{"model_type", "t5"},
+                                           {"vocab_size", smallVocabulary},
+                                           {"d_model", 16},
+                                           {"d_ff", 20},
+                                           {"d_kv", 8},
+                                           {"num_heads", 3},
+                                           {"num_layers", 1},
+                                           {"dropout_rate", 0},
+                                           {"feed_forward_proj", "gated-gelu"}});
 }
 
 inline Model smallModel(bool isT5, const Compute& compute) {

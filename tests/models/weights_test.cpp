@@ -16,7 +16,8 @@ std::string messageAfter(const std::string& file, const std::function<void(std::
 }
 
 std::string messageAfterReplacing(const std::string& file, const std::string& old, const std::string& replacement) {
-    return messageAfter(file, [&](std::string& content) { content.replace(content.find(old), old.size(), replacement); });
+    return messageAfter(file,
+                        [&](std::string& content) { content.replace(content.find(old), old.size(), replacement); });
 }
 
 } // namespace
@@ -36,7 +37,8 @@ private slots:
             const std::vector<TokenIds> sequences{{3, smallVocabulary + 1, 4}};
             const std::vector<CandidateSet> sets{{0, {}, sequences}};
             for (const DecoderRole role : {DecoderRole::Main, DecoderRole::State}) {
-                QCOMPARE(loaded.score(loaded.encode(sequences), sets, {role}), model.score(model.encode(sequences), sets, {role}));
+                QCOMPARE(loaded.score(loaded.encode(sequences), sets, {role}),
+                         model.score(model.encode(sequences), sets, {role}));
             }
         }
     }

@@ -108,7 +108,9 @@ def test_a_run_with_markers_loads_in_transformers(cli, model):
     assert_same_scores(cli, "run", folder, CONTEXTS[:2], ["[START]the is of it is so[END]", "He gets wet."])
 
 
-@pytest.mark.parametrize(("precision", "shard"), [(torch.float32, "1MB"), (torch.float16, "1GB"), (torch.bfloat16, "1MB")])
+@pytest.mark.parametrize(
+    ("precision", "shard"), [(torch.float32, "1MB"), (torch.float16, "1GB"), (torch.bfloat16, "1MB")]
+)
 def test_other_sizes_shards_and_precisions(cli, precision, shard):
     torch.manual_seed(1)
     sizes = {"d_model": 40, "encoder_layers": 1, "decoder_layers": 3, "encoder_ffn_dim": 50, "decoder_ffn_dim": 70}

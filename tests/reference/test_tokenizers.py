@@ -9,7 +9,23 @@ import pytest
 from transformers import AutoTokenizer
 
 AWKWARD = [
-    *["", " ", "  ", "\n", "\t", "\r\n", "\0", "\x7f", "\u00a0", "\u2028", "\u200b", "\ufeff", "\u3000", "\u0085", "\ufffd"],
+    *[
+        "",
+        " ",
+        "  ",
+        "\n",
+        "\t",
+        "\r\n",
+        "\0",
+        "\x7f",
+        "\u00a0",
+        "\u2028",
+        "\u200b",
+        "\ufeff",
+        "\u3000",
+        "\u0085",
+        "\ufffd",
+    ],
     *["<s>", "</s>", "<pad>", "<unk>", "<mask>", "<extra_id_0>", "<extra_id_99>", "[START]", "[END]", "<", "▁", "Ġ"],
     *["it's", "IT'S", "they'll", "'", "’s", "don't", "1/4", "3.14159", "1234567890", "٣", "Ⅷ", "½", "x²", "{a}", "\\"],
     *["é", "e\u0301", "ß", "İ", "ﬁ", "ｆｕｌｌ", "Привет", "ελλάδα", "中文", "한글", "ｶﾞ", "مرحبا", "नमस्ते", "ไทย"],
@@ -33,7 +49,9 @@ def mismatches(cli, model, reference):
     wanted = texts()
     ours = cli.json_lines("tokenize", "--model", model, "-", lines=[{"text": text} for text in wanted])
     theirs = AutoTokenizer.from_pretrained(reference)(wanted).input_ids
-    return [(text, line["ids"], ids) for text, line, ids in zip(wanted, ours, theirs, strict=True) if line["ids"] != ids]
+    return [
+        (text, line["ids"], ids) for text, line, ids in zip(wanted, ours, theirs, strict=True) if line["ids"] != ids
+    ]
 
 
 @pytest.mark.parametrize("model", ["facebook/bart-base", "google-t5/t5-small", "google/flan-t5-small"])

@@ -56,7 +56,8 @@ private slots:
         const ScratchFolder folder;
         std::stop_source stop;
         const auto watch = [&](const Progress& progress) {
-            if (progress.activity.starts_with("probe") && progress.activity.ends_with("Training") && progress.done > 1) {
+            if (progress.activity.starts_with("probe") && progress.activity.ends_with("Training") &&
+                progress.done > 1) {
                 stop.request_stop();
             }
         };

@@ -104,7 +104,8 @@ private slots:
         request.settings.evalEvery = 5;
         request.settings.patience = 3;
         const RunRecord record = train(request, {}, {});
-        QCOMPARE(record.bestStep, std::ranges::min(historyOf(request).devCurves().at("text"), {}, &CurvePoint::loss).step);
+        QCOMPARE(record.bestStep,
+                 std::ranges::min(historyOf(request).devCurves().at("text"), {}, &CurvePoint::loss).step);
         QCOMPARE(record.steps, record.bestStep + 15);
 
         request.out += "-broken";
@@ -136,8 +137,9 @@ private slots:
 
     void targetsAreAsTheMethodsDefineThem() {
         const SmallRuns runs;
-        runs.write("train", "{\"steps\": [{\"text\": \"A key.\", \"states\": {\"gold\": [[\"key\", \"place\", \"box\"]]}}, "
-                            "{\"text\": \"Take it.\"}]}");
+        runs.write("train",
+                   "{\"steps\": [{\"text\": \"A key.\", \"states\": {\"gold\": [[\"key\", \"place\", \"box\"]]}}, "
+                   "{\"text\": \"Take it.\"}]}");
         runs.write("dev", readFile(runs / "train"));
         const auto lessonOf = [&](const std::string& method) {
             TrainingRequest request = runs.request("run", method, 1);
@@ -158,7 +160,8 @@ private slots:
         double words = 0;
         for (const auto& texts : firstBatchOf(request)) {
             masks += static_cast<double>(split(texts[0], "<mask>").size() - 1);
-            words += static_cast<double>(std::ranges::count_if(texts[1], [](char c) { return c == ' ' || c == ',' || c == '.'; }));
+            words += static_cast<double>(
+                std::ranges::count_if(texts[1], [](char c) { return c == ' ' || c == ',' || c == '.'; }));
         }
         QVERIFY(masks / words > 0.13 && masks / words < 0.18);
     }
@@ -172,7 +175,8 @@ private slots:
         QCOMPARE(std::ranges::count(larger, true, &TrainingItem::annotated), 10);
         request.settings.trainExamples = 12;
         const auto smaller = loadTrainingData(request, {}).train.items;
-        QVERIFY(std::ranges::equal(smaller, std::span(larger).first(12), {}, &TrainingItem::example, &TrainingItem::example));
+        QVERIFY(std::ranges::equal(smaller, std::span(larger).first(12), {}, &TrainingItem::example,
+                                   &TrainingItem::example));
     }
 };
 

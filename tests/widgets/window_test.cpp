@@ -19,7 +19,8 @@ class Desk {
 public:
     explicit Desk(const std::filesystem::path& workspace) : window(workspace, tourScale) {
         window.show();
-        for (QAbstractItemView* view : {find<QAbstractItemView>("statesGrid"), find<QAbstractItemView>("transcripts")}) {
+        for (QAbstractItemView* view :
+             {find<QAbstractItemView>("statesGrid"), find<QAbstractItemView>("transcripts")}) {
             new QAbstractItemModelTester(view->model(), &window);
         }
     }
@@ -40,7 +41,8 @@ public:
 
     void clickCell(const char* name, int row, int column = 0) {
         auto* view = find<QAbstractItemView>(name);
-        QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(view->model()->index(row, column)).center());
+        QTest::mouseClick(view->viewport(), Qt::LeftButton, {},
+                          view->visualRect(view->model()->index(row, column)).center());
     }
 
     void goTo(Page page) { clickCell("navigation", static_cast<int>(page)); }
@@ -145,7 +147,8 @@ private slots:
         }
         QVERIFY(graphNamed(*plots[0], "Copy the opening") != nullptr);
         plots[0]->replot();
-        QTest::mouseClick(plots[0], Qt::LeftButton, {}, graphNamed(*plots[0], "Upper bound")->dataPixelPosition(0).toPoint());
+        QTest::mouseClick(plots[0], Qt::LeftButton, {},
+                          graphNamed(*plots[0], "Upper bound")->dataPixelPosition(0).toPoint());
         QVERIFY(desk.find<QWidget>("statesGrid")->isVisible());
         QCOMPARE(desk.find<QComboBox>("statesRun")->currentText(), "Tour 1: upper-bound");
         QCOMPARE(desk.text("problems"), "");
@@ -175,7 +178,8 @@ private slots:
         desk.goTo(Page::Experiments);
         QCOMPARE(desk.find<QLineEdit>("max-steps")->text(), "1000000");
         QTRY_VERIFY_WITH_TIMEOUT(desk.window.findChild<QPlainTextEdit*>()->toPlainText().contains(
-                                     QString("Resumed at step %1.").arg(stepsBefore)), patience);
+                                     QString("Resumed at step %1.").arg(stepsBefore)),
+                                 patience);
         desk.click("stopRun");
         QTRY_VERIFY_WITH_TIMEOUT(desk.text("runStatus").startsWith("Stopped at step"), patience);
         QVERIFY(desk.find<QPushButton>("resumeRun")->isEnabled());

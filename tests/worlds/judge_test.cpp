@@ -11,8 +11,9 @@ namespace {
 /// Judges what follows "pour the third beaker into the fourth", with the beakers at gg _ _ yr oooo g ppp.
 Judgement judged(const std::string& sentence) {
     const ScratchFolder folder;
-    const Corpus corpus = readCorpus(folder.write("file", "t\t1:gg 2:_ 3:r 4:y 5:oooo 6:g 7:ppp\tpour the third beaker into the "
-                                                          "fourth\t1:gg 2:_ 3:_ 4:yr 5:oooo 6:g 7:ppp"));
+    const Corpus corpus =
+        readCorpus(folder.write("file", "t\t1:gg 2:_ 3:r 4:y 5:oooo 6:g 7:ppp\tpour the third beaker into the "
+                                        "fourth\t1:gg 2:_ 3:_ 4:yr 5:oooo 6:g 7:ppp"));
     return worldOf(corpus).judge(corpus.transcripts.front(), 1, sentence, Strictness::Forgiving);
 }
 
@@ -77,9 +78,10 @@ private slots:
     }
 
     void wordSaladIsUnreadable() {
-        for (const char* sentence : {"", "the the the", "pour the into of beaker unit", "pour the first beaker into the",
-                                     "throw out the the the first beaker", "green beaker drain from two", "hello there",
-                                     "do not drain the first beaker", "mix mix mix mix", "again now also"}) {
+        for (const char* sentence :
+             {"", "the the the", "pour the into of beaker unit", "pour the first beaker into the",
+              "throw out the the the first beaker", "green beaker drain from two", "hello there",
+              "do not drain the first beaker", "mix mix mix mix", "again now also"}) {
             QVERIFY2(judged(sentence).verdict == Verdict::Unreadable, sentence);
         }
     }
@@ -107,7 +109,8 @@ private slots:
             for (const Transcript& transcript : corpus.transcripts) {
                 for (std::size_t step = 1; step < transcript.steps.size(); ++step, ++all) {
                     const Step& next = transcript.steps[step];
-                    const auto judgement = worldNamed("alchemy").judge(transcript, step - 1, next.text, Strictness::Forgiving);
+                    const auto judgement =
+                        worldNamed("alchemy").judge(transcript, step - 1, next.text, Strictness::Forgiving);
                     coherent += judgement.verdict == Verdict::Coherent ? 1 : 0;
                     reproduced += judgement.state == next.states.at(goldLayer) ? 1 : 0;
                 }

@@ -9,9 +9,9 @@ namespace statelens {
 
 ExperimentsPage::ExperimentsPage(Session& session)
     : session_(session), runs_(makeTable({"Run", "Method", "Model", "Status"}, 0, "runs")),
-      status_(makeLabel({}, "runStatus")), stop_(makeButton("Stop", "stopRun")), resume_(makeButton("Resume", "resumeRun")),
-      inspect_(makeButton("Inspect states", "inspectRun")), remove_(makeButton("Delete", "removeRun")),
-      monitor_(new RunMonitor(session)) {
+      status_(makeLabel({}, "runStatus")), stop_(makeButton("Stop", "stopRun")),
+      resume_(makeButton("Resume", "resumeRun")), inspect_(makeButton("Inspect states", "inspectRun")),
+      remove_(makeButton("Delete", "removeRun")), monitor_(new RunMonitor(session)) {
     auto* log = new QPlainTextEdit;
     log->setReadOnly(true);
     log->setMaximumHeight(76);

@@ -10,7 +10,8 @@ MetricsPanel::MetricsPanel(Session& session)
     : session_(session), runs_(makeCombo("metricsRun")), corpora_(makeCombo("metricsCorpus")),
       start_(makeButton("Evaluate", "evaluate")), stop_(makeButton("Stop", "stopEvaluation")),
       status_(makeLabel({}, "metricsStatus")),
-      table_(makeTable({"Metric", "Value", "95% interval", "n", "Trivial baseline", ""}, 5, "metrics")), notes_(makeHint()) {
+      table_(makeTable({"Metric", "Value", "95% interval", "n", "Trivial baseline", ""}, 5, "metrics")),
+      notes_(makeHint()) {
     table_->header()->setMinimumSectionSize(130);
     runs_->setMinimumContentsLength(24);
     corpora_->setMinimumContentsLength(24);
@@ -25,8 +26,9 @@ MetricsPanel::MetricsPanel(Session& session)
         pickedCorpus_ = chosenId(corpora_);
         load();
     });
-    connect(start_, &QPushButton::clicked, this,
-            [this] { session_.jobs().submit(evaluationJob(*run(), *session_.catalogue().corpus(chosenId(corpora_)))); });
+    connect(start_, &QPushButton::clicked, this, [this] {
+        session_.jobs().submit(evaluationJob(*run(), *session_.catalogue().corpus(chosenId(corpora_))));
+    });
     connect(stop_, &QPushButton::clicked, this, [this] { session_.jobs().stop(jobId()); });
     connect(&session, &Session::selectionChanged, this, &MetricsPanel::load);
     connect(&session.jobs(), &JobBoard::changed, this, &MetricsPanel::showProgress);

@@ -21,8 +21,9 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
 
     auto* content = new QWidget;
     content->setMaximumWidth(760);
+    content->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     auto* column = new QVBoxLayout(content);
-    column->addStretch();
+    column->addStretch(1);
     column->addWidget(makeHeading("StateLens", 2.4));
     column->addWidget(makeLabel("Does a language model keep track of the world that a text describes?"));
     column->addSpacing(30);

@@ -27,8 +27,8 @@ StatesPage::StatesPage(Session& session)
     auto* below = new QWidget;
     QHBoxLayout* row = rowOf({new BenchView(session, grid_->states()), details_});
     row->setContentsMargins(0, 0, 0, 0);
-    row->setStretch(0, 1);
-    row->setStretch(1, 1);
+    row->setStretch(0, 5);
+    row->setStretch(1, 4);
     below->setLayout(row);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(grid_);
@@ -80,7 +80,8 @@ void StatesPage::refresh() {
     }
     previous_->setEnabled(transcript != nullptr && step > 0);
     next_->setEnabled(transcript != nullptr && step + 1 < transcript->steps.size());
-    stepLabel_->setText(transcript != nullptr ? QString("Step %1 of %2").arg(step).arg(transcript->steps.size() - 1) : "");
+    stepLabel_->setText(transcript != nullptr ? QString("Step %1 of %2").arg(step).arg(transcript->steps.size() - 1)
+                                              : "");
     showStatus();
 }
 
@@ -90,15 +91,17 @@ void StatesPage::ask(const RunEntry& run, std::size_t step) {
     if (abilities.states && !grid_->states().hasPrediction(step)) {
         const std::size_t first = step / stretch * stretch;
         const std::size_t end = std::min(first + stretch, transcript->steps.size());
-        inference_.ask([=, inspector = inspector_](const Task& task) { return inspector->states(run, *transcript, first, end, task); },
+        inference_.ask([=, inspector = inspector_](
+                           const Task& task) { return inspector->states(run, *transcript, first, end, task); },
                        [this, first](std::vector<StatePrediction> predictions) {
                            grid_->states().addPredictions(first, std::move(predictions));
                            showStatus();
                        });
     }
     if (abilities.writesText) {
-        inference_.ask([=, inspector = inspector_](const Task& task) { return inspector->samples(run, *transcript, step, task); },
-                       [this](const std::vector<Sample>& samples) { details_->showSamples(samples); });
+        inference_.ask(
+            [=, inspector = inspector_](const Task& task) { return inspector->samples(run, *transcript, step, task); },
+            [this](const std::vector<Sample>& samples) { details_->showSamples(samples); });
     }
 }
 
@@ -108,7 +111,8 @@ void StatesPage::showStatus() {
     const RunEntry* run = session_.catalogue().run(subject_.run);
     const Transcript* transcript = session_.transcript();
     if (run == nullptr || transcript == nullptr) {
-        status_->setText(run == nullptr ? "No run has a model yet. Train one under Experiments." : "Choose a transcript.");
+        status_->setText(run == nullptr ? "No run has a model yet. Train one under Experiments."
+                                        : "Choose a transcript.");
     } else if (!failure_.isEmpty()) {
         status_->setText(failure_);
     } else if (!run->record->abilities.states) {
@@ -117,7 +121,8 @@ void StatesPage::showStatus() {
         status_->setText("Reading states…");
     } else {
         const auto [right, all] = grid_->states().tally();
-        const bool isTrained = std::ranges::count(worldNamed(transcript->domain).contextSteps(*transcript), selection.step) > 0;
+        const bool isTrained =
+            std::ranges::count(worldNamed(transcript->domain).contextSteps(*transcript), selection.step) > 0;
         status_->setText(QString("%1 of %2 states right. In each cell, gold and predicted.").arg(right).arg(all) +
                          (isTrained ? "" : " Training and metrics leave this step out."));
     }

@@ -48,7 +48,8 @@ void TourPanel::addPlot() {
     plot->addAction(save);
     plot->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(save, &QAction::triggered, this, [this, plot] {
-        const QString file = QFileDialog::getSaveFileName(this, "Save the figure", "figure.pdf", "Figures (*.pdf *.png)");
+        const QString file =
+            QFileDialog::getSaveFileName(this, "Save the figure", "figure.pdf", "Figures (*.pdf *.png)");
         if (!file.isEmpty() && !plot->save(file)) {
             emit session_.problem(file + ": cannot be written");
         }

@@ -37,21 +37,22 @@ void TranscriptsPage::showCorpus() {
     if (entry == nullptr || !session_.corpus()) {
         return;
     }
-    counting_.ask([corpus = session_.corpus()](const Task&) { return std::pair(stepCount(*corpus), layersOf(*corpus)); },
-                  [this, entry = *entry](const std::pair<std::size_t, std::vector<std::string>>& found) {
-                      std::string text = concat(session_.corpus()->transcripts.size(), " transcripts, ", found.first,
-                                                " steps · format: ", entry.format);
-                      for (std::size_t index = 0; index < std::min<std::size_t>(entry.warnings.size(), 3); ++index) {
-                          text += "\nWarning: " + entry.warnings[index];
-                      }
-                      summary_->setText(qs(text));
-                      std::vector<Choice> choices;
-                      for (const std::string& layer : found.second) {
-                          choices.push_back({layer, layer});
-                      }
-                      setChoices(layers_, choices, goldLayer);
-                      showTranscript();
-                  });
+    counting_.ask(
+        [corpus = session_.corpus()](const Task&) { return std::pair(stepCount(*corpus), layersOf(*corpus)); },
+        [this, entry = *entry](const std::pair<std::size_t, std::vector<std::string>>& found) {
+            std::string text = concat(session_.corpus()->transcripts.size(), " transcripts, ", found.first,
+                                      " steps · format: ", entry.format);
+            for (std::size_t index = 0; index < std::min<std::size_t>(entry.warnings.size(), 3); ++index) {
+                text += "\nWarning: " + entry.warnings[index];
+            }
+            summary_->setText(qs(text));
+            std::vector<Choice> choices;
+            for (const std::string& layer : found.second) {
+                choices.push_back({layer, layer});
+            }
+            setChoices(layers_, choices, goldLayer);
+            showTranscript();
+        });
 }
 
 void TranscriptsPage::showTranscript() {

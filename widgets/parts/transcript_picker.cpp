@@ -107,12 +107,13 @@ void TranscriptPicker::search() {
         count_->setText(session_.selection().corpus.empty() ? "No transcripts yet" : "Reading…");
         return;
     }
-    searches_.ask([corpus, query = query_->text().trimmed()](const Task& task) { return matching(*corpus, query, task); },
-                  [this, corpus](std::vector<const Transcript*> rows) {
-                      count_->setText(QString("%1 of %2 transcripts").arg(rows.size()).arg(corpus->transcripts.size()));
-                      model_->reset(corpus, std::move(rows));
-                      showSelection();
-                  });
+    searches_.ask(
+        [corpus, query = query_->text().trimmed()](const Task& task) { return matching(*corpus, query, task); },
+        [this, corpus](std::vector<const Transcript*> rows) {
+            count_->setText(QString("%1 of %2 transcripts").arg(rows.size()).arg(corpus->transcripts.size()));
+            model_->reset(corpus, std::move(rows));
+            showSelection();
+        });
 }
 
 void TranscriptPicker::showSelection() {

@@ -106,12 +106,13 @@ void Session::loadCorpus() {
     loadedCorpus_ = selection().corpus;
     emit corpusChanged();
     if (const CorpusEntry* entry = catalogue_.corpus(loadedCorpus_)) {
-        reading_.ask([file = entry->file](const Task& task) { return std::make_shared<const Corpus>(readCorpus(file, task)); },
-                     [this](std::shared_ptr<const Corpus> corpus) {
-                         corpus_ = std::move(corpus);
-                         emit corpusChanged();
-                         selectTranscript(selection().transcript);
-                     });
+        reading_.ask(
+            [file = entry->file](const Task& task) { return std::make_shared<const Corpus>(readCorpus(file, task)); },
+            [this](std::shared_ptr<const Corpus> corpus) {
+                corpus_ = std::move(corpus);
+                emit corpusChanged();
+                selectTranscript(selection().transcript);
+            });
     }
 }
 
@@ -249,8 +250,9 @@ void Session::save() {
     }
     if (saved_ && *saved_ != state_) {
         saved_ = state_;
-        disk_.ask([workspace = workspace_, state = state_](const Task&) { return workspace.writeWindowState(state), true; },
-                  [](bool) {});
+        disk_.ask(
+            [workspace = workspace_, state = state_](const Task&) { return workspace.writeWindowState(state), true; },
+            [](bool) {});
     }
 }
 

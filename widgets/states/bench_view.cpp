@@ -14,8 +14,8 @@ constexpr double lineHeight = 22;
 void paintEntry(QPainter& painter, const QRectF& area, const std::optional<State>& facts, const QColor& outline,
                 const QString& caption) {
     if (const auto units = facts ? asBeaker(*facts) : std::nullopt) {
-        const double height = std::min(120.0, area.height() - lineHeight - 6);
-        const double width = std::min(height * 0.55, area.width() - 16);
+        const double height = std::min({120.0, area.height() - lineHeight - 6, 2 * (area.width() - 22)});
+        const double width = height / 2;
         const QRectF glass(area.center().x() - width / 2, area.center().y() - (height + lineHeight) / 2, width, height);
         paintBeaker(painter, glass, *units, outline);
         painter.setPen(outline);
@@ -57,7 +57,8 @@ QRectF BenchView::columnOf(std::size_t entity) const {
 void BenchView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QColor ink = palette().color(QPalette::WindowText);
-    const bool hasPredictions = std::ranges::any_of(cells_, [](const StateCell& cell) { return cell.predicted.has_value(); });
+    const bool hasPredictions =
+        std::ranges::any_of(cells_, [](const StateCell& cell) { return cell.predicted.has_value(); });
     const double rowHeight = height() / (hasPredictions ? 2.0 : 1.0);
     if (hasPredictions) {
         painter.drawText(QRectF(0, 0, labelWidth, rowHeight - lineHeight), Qt::AlignVCenter, "Gold");

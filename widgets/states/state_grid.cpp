@@ -15,7 +15,8 @@ constexpr int stepHeight = 52;
 /// Draws beakers where it can, gold to the left of predicted, and marks the current step and cell without hiding them.
 class CellDelegate : public QStyledItemDelegate {
 public:
-    CellDelegate(const StateGridModel& model, QTableView* view) : QStyledItemDelegate(view), model_(model), view_(view) {}
+    CellDelegate(const StateGridModel& model, QTableView* view)
+        : QStyledItemDelegate(view), model_(model), view_(view) {}
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
         const QColor highlight = option.palette.color(QPalette::Active, QPalette::Highlight);
@@ -79,15 +80,16 @@ StateGrid::StateGrid(Session& session, const QString& name) : session_(session),
 
 void StateGrid::showTranscript(const std::string& layer) {
     const Transcript* transcript = session_.transcript();
-    model_->setTranscript(transcript != nullptr ? std::shared_ptr<const Transcript>(session_.corpus(), transcript) : nullptr,
-                          layer);
+    model_->setTranscript(
+        transcript != nullptr ? std::shared_ptr<const Transcript>(session_.corpus(), transcript) : nullptr, layer);
     fitColumns();
     followSelection();
 }
 
 void StateGrid::fitColumns() {
     const auto& entities = model_->entities();
-    const bool drawsBeakers = !entities.empty() && asBeaker(model_->cell(0, entities.front()).gold.value_or(statelens::State()));
+    const bool drawsBeakers =
+        !entities.empty() && asBeaker(model_->cell(0, entities.front()).gold.value_or(statelens::State()));
     const int entityWidth = drawsBeakers ? 76 : 170;
     horizontalHeader()->setDefaultSectionSize(entityWidth);
     setColumnWidth(0, std::max(260, viewport()->width() - entityWidth * static_cast<int>(entities.size())));

@@ -85,6 +85,8 @@ StateCell StateGridModel::cell(std::size_t step, const std::string& entity) cons
         cell.predicted = cell.alternatives.empty() ? State() : cell.alternatives.front().facts;
         if (cell.gold && !(cell.gold->empty() && cell.predicted->empty())) {
             cell.right = isEntityRight(worldNamed(transcript_->domain), *cell.gold, *cell.predicted, entity);
+            // What is not scored, such as a beaker's layer order, should not look like a difference.
+            cell.predicted = *cell.right ? cell.gold : cell.predicted;
         }
     }
     return cell;

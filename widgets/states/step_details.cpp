@@ -17,9 +17,9 @@ void StepDetails::showAlternatives(const std::string& entity, const StateCell& c
                                                            : "Likeliest states of " + qs(entity));
     alternatives_->clear();
     for (const StateAlternative& alternative : cell.alternatives) {
-        auto* row = new QTreeWidgetItem(
-            alternatives_,
-            {describeFacts(alternative.facts), alternative.probability ? qs(formatPercent(*alternative.probability)) : ""});
+        auto* row = new QTreeWidgetItem(alternatives_,
+                                        {describeFacts(alternative.facts),
+                                         alternative.probability ? qs(formatPercent(*alternative.probability)) : ""});
         row->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         row->setToolTip(0, plainTip(row->text(0)));
     }

@@ -135,7 +135,10 @@ void TrainingForm::showChoices() {
     const Catalogue& catalogue = session_.catalogue();
     auto corpora = corpusChoices(catalogue);
     std::erase_if(corpora, [&](const Choice& choice) { return catalogue.corpus(choice.id)->fingerprint.empty(); });
-    setChoices(train_, corpora, chosen_.trainCorpus);
+    const auto likeliest =
+        std::ranges::find_if(corpora, [](const Choice& choice) { return qs(choice.label).contains("train"); });
+    setChoices(train_, corpora,
+               chosen_.trainCorpus.empty() && likeliest != corpora.end() ? likeliest->id : chosen_.trainCorpus);
     corpora.insert(corpora.begin(), {"", "Held out from the training data"});
     setChoices(dev_, corpora, chosen_.devCorpus);
     setChoices(method_, choicesOf(methodNames()), chosen_.settings.method);
@@ -169,8 +172,8 @@ void TrainingForm::applyDefaults() {
             baseModel = run.record->baseModel;
         }
     }
-    editor_->setDefaults(
-        defaultSettings(chosen.method, chosen.model, recipe_.empty() ? usualRecipe(chosen.method, baseModel) : recipe_));
+    editor_->setDefaults(defaultSettings(chosen.method, chosen.model,
+                                         recipe_.empty() ? usualRecipe(chosen.method, baseModel) : recipe_));
     summary_->setText(qs(methodNamed(chosen.method).summary));
 }
 

@@ -56,7 +56,8 @@ std::optional<std::size_t> unitsInLayers(const std::vector<Layer>& layers, const
         }
         wanted.insert(wanted.end(), count, layer.colour);
     }
-    const bool liesOnTop = wanted.size() <= units.size() && std::is_permutation(wanted.begin(), wanted.end(), units.rbegin());
+    const bool liesOnTop =
+        wanted.size() <= units.size() && std::is_permutation(wanted.begin(), wanted.end(), units.rbegin());
     return liesOnTop ? std::optional(wanted.size()) : std::nullopt;
 }
 
@@ -114,7 +115,7 @@ Interpretation interpret(const Clause& clause, const Scene& scene) {
         stated.amount = {Kind::Units, static_cast<int>(scene.history.back()->units)};
     }
     Reference source = clause.source;
-        if (clause.verb == Verb::Combine) {
+    if (clause.verb == Verb::Combine) {
         // "Mix the red with the green" stirs a beaker that holds both, if there is one.
         Clause mix{.verb = Verb::Mix, .source = clause.source};
         std::ranges::copy(clause.target.parts, std::back_inserter(mix.source.parts));
@@ -131,10 +132,11 @@ Interpretation interpret(const Clause& clause, const Scene& scene) {
     if (sources.positions.empty() && clause.verb == Verb::Mix) {
         sources = resolve(clause.source, scene);
     }
-        const bool hasTarget = clause.verb == Verb::Pour || clause.verb == Verb::Combine;
+    const bool hasTarget = clause.verb == Verb::Pour || clause.verb == Verb::Combine;
     if (hasTarget && stated.amount.kind == Kind::Units) {
         // People pour whole beakers, so "the two units of red" also says which beaker.
-        std::ranges::stable_partition(sources.positions, [&](std::size_t at) { return std::ssize(scene.bench[at]) == stated.amount.count; });
+        std::ranges::stable_partition(
+            sources.positions, [&](std::size_t at) { return std::ssize(scene.bench[at]) == stated.amount.count; });
     }
     std::vector<std::string> obstacles;
     for (const std::size_t from : sources.positions) {

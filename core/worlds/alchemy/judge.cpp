@@ -54,12 +54,14 @@ Judgement perform(const Transcript& transcript, std::size_t step, std::string_vi
     for (Clause clause : instruction.clauses) {
         if (clause.verb == Verb::Repeat) {
             const std::size_t repeated = clause.repeatedStep.value_or(next.history.size());
-            const auto action = repeated >= 1 && repeated <= next.history.size() ? next.history[repeated - 1] : std::nullopt;
+            const auto action =
+                repeated >= 1 && repeated <= next.history.size() ? next.history[repeated - 1] : std::nullopt;
             if (!action) {
                 return {Verdict::Incoherent, "there is no such earlier instruction to repeat"};
             }
             // Past `step` lies only the first half of this sentence.
-            clause = completed(clause, repeated > step ? firstHalf : wordingAt(transcript, repeated, *action, parser), *action);
+            clause = completed(clause, repeated > step ? firstHalf : wordingAt(transcript, repeated, *action, parser),
+                               *action);
         }
         const Interpretation reading = interpret(clause, next);
         if (!reading.action) {

@@ -40,7 +40,8 @@ Positions pick(const Positions& row, const Description& description) {
 
 class Resolver {
 public:
-    Resolver(const Reference& reference, const Scene& scene, std::optional<std::size_t> source) : reference_(reference), scene_(scene), source_(source) {
+    Resolver(const Reference& reference, const Scene& scene, std::optional<std::size_t> source)
+        : reference_(reference), scene_(scene), source_(source) {
         for (const Description& part : reference.parts) {
             colours_.insert(colours_.end(), part.colours.begin(), part.colours.end());
         }
@@ -57,10 +58,10 @@ public:
         std::optional<Positions> named;
         for (const Description& part : reference_.parts) {
             const auto located = locate(part);
- if (located && located->positions.empty()) {
- return *located;
- }
- if (located) {
+            if (located && located->positions.empty()) {
+                return *located;
+            }
+            if (located) {
                 const auto agrees = [&](std::size_t at) { return !named || std::ranges::count(*named, at) > 0; };
                 named = where(located->positions, agrees);
             }
@@ -239,7 +240,7 @@ private:
 } // namespace
 
 Referents resolve(const Reference& reference, const Scene& scene, std::optional<std::size_t> source) {
- return Resolver(reference, scene, source).resolve();
+    return Resolver(reference, scene, source).resolve();
 }
 
 } // namespace statelens::alchemy

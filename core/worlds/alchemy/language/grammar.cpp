@@ -195,7 +195,8 @@ private:
         if (!known.isSet) {
             Matches found;
             expand(node, {from.end, noTrail}, found);
-            known = {static_cast<std::uint32_t>(ruleMatches_.size()), static_cast<std::uint16_t>(found.all().size()), true};
+            known = {static_cast<std::uint32_t>(ruleMatches_.size()), static_cast<std::uint16_t>(found.all().size()),
+                     true};
             std::ranges::copy(found.all(), std::back_inserter(ruleMatches_));
         }
         for (const Match& match : std::span(ruleMatches_).subspan(known.begin, known.count)) {

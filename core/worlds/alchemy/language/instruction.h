@@ -61,7 +61,7 @@ struct Clause {
     Reference source;
     Reference target;
     std::optional<int> repeatedStep; ///< where it is not the previous one
-    std::optional<Colour> result; ///< what a mix is said to turn into
+    std::optional<Colour> result;    ///< what a mix is said to turn into
 };
 
 /// What a sentence says, before it is held against any beakers.

@@ -36,10 +36,8 @@ constexpr std::array<std::string_view, 13> ordinalWords{"zeroth",
 
 /// The first word of each group is its lemma. Slips that are words themselves, such as "poor", have to be listed.
 constexpr std::array synonyms{
-    "the",
-    "then",
-    "from",
-    "out our", "beaker beakers flask flasks jar jars container containers vial vials beak vessel cup glass tube bottle",
+    "the", "then", "from", "out our",
+    "beaker beakers flask flasks jar jars container containers vial vials beak vessel cup glass tube bottle",
     "chemical chemicals liquid liquids fluid fluids content contents solution solutions substance compound ink liquor "
     "element elements stuff water potion",
     "unit units part parts portion portions line lines tick ticks measure measures measurement section sections ounce "
@@ -53,25 +51,21 @@ constexpr std::array synonyms{
     "take takes taking took grab pick", "reduce reducing reduced lower decrease", "dispose disposing disposed",
     "mix mixes mixing stir stirs stirring shake blend blends swirl agitate react reacts reacting",
     "mixed stirred blended combined reacted", "combine combines combining merge",
-    "mixture mixtures mixer combination concoction",
-    "result results",
-    "amount amounts volume quantity",
-    "match matches equal even",
-    "fill refill replace",
-    "toward towards",
-    "use using",
+    "mixture mixtures mixer combination concoction", "result results", "amount amounts volume quantity",
+    "match matches equal even", "fill refill replace", "toward towards", "use using",
     "turn turns turning turned become becomes became becoming change changes changed changing",
     "make makes making made create creates creating forms forming formed produce produces producing obtain yield",
     "leave leaves leaving keep keeping", "containing contains contain contained holding holds hold has have having",
-    "remaining leftover reaming", "remains remain",
-    "next subsequent following", "rest remainder balance leftovers", "entire whole",
-    "middle center centre central centermost middlemost innermost", "farthest furthest farther further extreme",
-    "nearest closest", "left lefthand", "right righthand", "last final",
+    "remaining leftover reaming", "remains remain", "next subsequent following", "rest remainder balance leftovers",
+    "entire whole", "middle center centre central centermost middlemost innermost",
+    "farthest furthest farther further extreme", "nearest closest", "left lefthand", "right righthand", "last final",
     "largest larger bigger biggest large big fullest fuller tallest", "smallest smaller small lesser shortest emptiest",
     "color colors colour colours colored coloured", "directly immediately immediate",
     "adjacent neighboring neighbouring", "neighbor neighbour", "quarter quarters",
     "step steps action process procedure instruction", "labeled labelled numbered", "previous previously earlier prior",
-    "completely entirely fully altogether totally uniformly evenly", "thoroughly properly vigorously gently carefully slowly quickly instantly suddenly magically eventually simply somehow slightly",
+    "completely entirely fully altogether totally uniformly evenly",
+    "thoroughly properly vigorously gently carefully slowly quickly instantly suddenly magically eventually simply "
+    "somehow slightly",
     "lastly firstly secondly thirdly fourthly afterwards afterward additionally subsequently",
     "watch observe see notice", "start starting begin beginning finish continue continuing proceed", "until till",
     "into onto atop", "do doing does", "is are was were be been being", "'s",
@@ -124,7 +118,8 @@ bool withinEdits(std::string_view a, std::string_view b, std::size_t edits) {
 
 Lexicon::Lexicon(const std::vector<std::string_view>& furtherWords) {
     for (std::size_t colour = 0; colour < colourWords.size(); ++colour) {
-        add(colourWords[colour], allColours[colour] == Colour::Brown ? brownLemma : colourLemma, static_cast<int>(colour));
+        add(colourWords[colour], allColours[colour] == Colour::Brown ? brownLemma : colourLemma,
+            static_cast<int>(colour));
     }
     add("one ones", "one", 1);
     add("both", "both", 2);

@@ -13,8 +13,8 @@ public:
     void apply(std::string_view mark, int value) {
         if (mark == "aside" || mark == "endAside") {
             asideDepth_ += mark == "aside" ? 1 : -1;
-        } else if (asideDepth_ == 0 && !applyToStructure(mark) && !applyToClause(mark, value) && !applyToPosition(mark, value) &&
-            !applyToDescription(mark, value)) {
+        } else if (asideDepth_ == 0 && !applyToStructure(mark) && !applyToClause(mark, value) &&
+                   !applyToPosition(mark, value) && !applyToDescription(mark, value)) {
             throw std::logic_error(concat("grammar: the mark ", mark, " has no meaning"));
         }
     }
@@ -108,10 +108,15 @@ private:
 
     bool applyToDescription(std::string_view mark, int value) {
         static const std::unordered_map<std::string_view, bool Description::*> flags{
-            {"vessel", &Description::isVessel},       {"vague", &Description::isVague},
-            {"mixture", &Description::isMixture},     {"pronoun", &Description::isPronoun},
-            {"recent", &Description::isRecent},       {"other", &Description::isOther},
-            {"remaining", &Description::isRemaining}, {"ofThatColour", &Description::isOfThatColour}, {"formerSource", &Description::isFormerSource}};
+            {"vessel", &Description::isVessel},
+            {"vague", &Description::isVague},
+            {"mixture", &Description::isMixture},
+            {"pronoun", &Description::isPronoun},
+            {"recent", &Description::isRecent},
+            {"other", &Description::isOther},
+            {"remaining", &Description::isRemaining},
+            {"ofThatColour", &Description::isOfThatColour},
+            {"formerSource", &Description::isFormerSource}};
         if (const auto flag = flags.find(mark); flag != flags.end()) {
             description().*(flag->second) = true;
         } else if (mark == "colour") {
@@ -121,8 +126,8 @@ private:
         } else if (mark == "volume" || mark == "single") {
             description().volume = mark == "volume" ? value : 1;
         } else if (mark == "vacant") {
- description().volume = 0;
-} else if (mark == "full" || mark == "halfFull") {
+            description().volume = 0;
+        } else if (mark == "full" || mark == "halfFull") {
             description().volume = int{beakerCapacity} / (mark == "full" ? 1 : 2);
         } else if (mark == "smallest" || mark == "largest") {
             description().size = mark == "smallest" ? Size::Smallest : Size::Largest;

@@ -14,21 +14,37 @@ constexpr std::size_t maxSentenceBytes = 500;
 constexpr std::size_t fewestWordsToRepair = 6;
 
 /// Slips of the keyboard that give another word, or lie near several, and what was meant.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 16> slips{
-{{"our", "of"}, {"oft", "of"}, {"the", "then"}, {"to", "two"}, {"put", "out"}, {"of", "out"}, {"on", "one"}, {"one", "on"}, {"or", "of"}, {"for", "four"},
-     {"form", "from"}, {"fro", "from"}, {"from", "form"}, {"int", "into"}, {"int", "in"}, {"then", "the"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 16> slips{{{"our", "of"},
+                                                                               {"oft", "of"},
+                                                                               {"the", "then"},
+                                                                               {"to", "two"},
+                                                                               {"put", "out"},
+                                                                               {"of", "out"},
+                                                                               {"on", "one"},
+                                                                               {"one", "on"},
+                                                                               {"or", "of"},
+                                                                               {"for", "four"},
+                                                                               {"form", "from"},
+                                                                               {"fro", "from"},
+                                                                               {"from", "form"},
+                                                                               {"int", "into"},
+                                                                               {"int", "in"},
+                                                                               {"then", "the"}}};
 
 /// Words that people scatter freely, and whose loss changes no meaning.
-constexpr std::array<std::string_view, 14> fillers{"the", "a", "of", "out", "away", "back", "only", "all", "up", "very", "directly", "together", "chemical", "color"};
+constexpr std::array<std::string_view, 14> fillers{"the", "a",  "of",   "out",      "away",     "back",     "only",
+                                                   "all", "up", "very", "directly", "together", "chemical", "color"};
 
 /// These can stand almost anywhere in a sentence of any length.
-constexpr std::array<std::string_view, 11> adverbs{"completely", "thoroughly", "again", "also", "too", "now", "then", "just", "currently", "please", "once"};
+constexpr std::array<std::string_view, 11> adverbs{"completely", "thoroughly", "again",     "also",   "too", "now",
+                                                   "then",       "just",       "currently", "please", "once"};
 constexpr std::array<std::string_view, 6> oftenTypedTwice{"the", "of", "into", "to", "from", "for"};
 
 /// Undoes one slip such as "from the the first". More than one is a model stuck in a loop.
 void dropOneDoubledWord(std::vector<Word>& words) {
     const auto doubled = std::ranges::adjacent_find(words, {}, &Word::spelling);
-    if (words.size() > fewestWordsToRepair && doubled != words.end() && std::ranges::count(oftenTypedTwice, doubled->lemma) > 0) {
+    if (words.size() > fewestWordsToRepair && doubled != words.end() &&
+        std::ranges::count(oftenTypedTwice, doubled->lemma) > 0) {
         words.erase(doubled);
     }
 }
@@ -36,7 +52,8 @@ void dropOneDoubledWord(std::vector<Word>& words) {
 std::vector<Word> withoutAdverbs(const std::vector<Word>& words) {
     constexpr std::size_t mostAdverbs = 3;
     std::vector<Word> kept = words;
-    const auto dropped = std::erase_if(kept, [](const Word& word) { return std::ranges::count(adverbs, word.lemma) > 0; });
+    const auto dropped =
+        std::erase_if(kept, [](const Word& word) { return std::ranges::count(adverbs, word.lemma) > 0; });
     return dropped <= mostAdverbs && dropped < kept.size() ? kept : words;
 }
 
@@ -89,7 +106,8 @@ Instruction Parser::parse(std::string_view sentence) const {
         return unreadable("it repeats \"" + repeated + "\"");
     }
     const Grammar::Parse parse = parseWords(words);
-    Instruction instruction{.clauses = parse.marks ? clausesOf(*parse.marks, words) : clausesAfterRepair(words, parse.wordsRead)};
+    Instruction instruction{.clauses = parse.marks ? clausesOf(*parse.marks, words)
+                                                   : clausesAfterRepair(words, parse.wordsRead)};
     if (instruction.clauses.empty()) {
         return unreadable(parse.marks ? "it gives one beaker two positions" : faultAt(words, parse.wordsRead));
     }
@@ -107,8 +125,9 @@ Grammar::Parse Parser::parseWords(const std::vector<Word>& words) const {
     return grammar_.parse(lemmas);
 }
 
-/// Drops the adverbs. Failing that, it replaces or drops one word, at or just before the one that the grammar stumbled over. More freedom than that lets
-/// word salad through, and touching the last word would pass a sentence that was cut short.
+/// Drops the adverbs. Failing that, it replaces or drops one word, at or just before the one that the grammar stumbled
+/// over. More freedom than that lets word salad through, and touching the last word would pass a sentence that was cut
+/// short.
 std::vector<Clause> Parser::clausesAfterRepair(const std::vector<Word>& words, std::size_t stumble) const {
     if (const std::vector<Word> plain = withoutAdverbs(words); plain.size() < words.size()) {
         if (const auto marks = parseWords(plain).marks) {
