@@ -1,5 +1,7 @@
 #include "console.h"
 
+#include "support/json.h"
+
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -32,8 +34,9 @@ std::string lineOf(const Progress& progress) {
     return progress.detail.empty() ? line : line + "  " + progress.detail;
 }
 
-/// Messages quote users' files, whose control characters a terminal would obey.
-std::string printable(std::string message) {
+/// Messages quote users' files, whose control characters a terminal would obey, and can cut a character in two.
+std::string printable(const std::string& raw) {
+    std::string message = Json::parse(toJsonLine(raw));
     std::ranges::replace_if(
         message, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, ' ');
     return message;

@@ -61,7 +61,7 @@ def compare(name: str, work: Work, options: argparse.Namespace) -> float:
     def median(results: list[Work], key: str) -> float:
         return float(statistics.median(result.get(key, 0) for result in results))
 
-    seconds = [median(side, "seconds") / work["units"] for side in (ours, theirs)]
+    seconds: list[float] = [median(side, "seconds") / work["units"] for side in (ours, theirs)]
     ratios = [peer["seconds"] / own["seconds"] for own, peer in zip(ours, theirs, strict=True)]
     share = "-"
     if work["flops"]:

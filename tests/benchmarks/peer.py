@@ -55,7 +55,7 @@ def time_training(model: Any, work: Work) -> Work:
                 losses.append(
                     weight * model(encoder_outputs=encoded, attention_mask=sources != pad, labels=labels).loss
                 )
-        sum(losses).backward()
+        torch.stack(losses).sum().backward()
         torch.nn.utils.clip_grad_norm_(weights, 1)
         optimiser.step()
         optimiser.zero_grad()
@@ -84,9 +84,8 @@ def score_set(model: Any, hidden: torch.Tensor, prefix: list[int], candidates: l
     return scores
 
 
-@torch.inference_mode()
 def time_scoring(model: Any, work: Work) -> Work:
-    results = []
+    results: list[Any] = []
 
     def answer(source: list[int], sets: list[tuple[list[int], list[list[int]]]]) -> list[Any]:
         hidden = model.get_encoder()(padded([source], 0, model)).last_hidden_state
@@ -99,7 +98,6 @@ def time_scoring(model: Any, work: Work) -> Work:
     return {"seconds": seconds, "results": results}
 
 
-@torch.inference_mode()
 def time_sampling(model: Any, work: Work) -> Work:
     pad, start = model.config.pad_token_id, [model.config.decoder_start_token_id, *work["prefix"]]
     settings = {"do_sample": True, "top_k": 0, "num_return_sequences": 5, "max_new_tokens": 64}
@@ -131,7 +129,9 @@ def main() -> None:
     work = json.loads(Path(sys.argv[1]).read_text())
     model = AutoModelForSeq2SeqLM.from_pretrained(work["model"], attn_implementation="sdpa", dtype=torch.float32)
     timer = time_training if "weights" in work else time_sampling if work["kind"] == "sample" else time_scoring
-    result = timer(model.to(work["device"]), work)
+    model.to(work["device"])
+    with torch.inference_mode(timer is not time_training):
+        result = timer(model, work)
     print(json.dumps(result | {"peak_bytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024}))
 
 

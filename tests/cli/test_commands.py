@@ -56,6 +56,11 @@ def test_a_failed_conversion_keeps_the_old_output(cli):
     assert "absent" in cli.error(1, "inspect", "absent")
 
 
+def test_a_message_that_quotes_half_a_character_is_still_utf8(cli):
+    (cli.folder / "data").write_text("{“steps”: []}", encoding="utf-8")
+    assert "line 1: invalid JSON" in cli.error(1, "inspect", "data")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
