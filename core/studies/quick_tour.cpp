@@ -3,6 +3,7 @@
 #include "formats/formats.h"
 #include "studies/run_study.h"
 #include "support/files.h"
+#include "training/method.h"
 #include "worlds/world.h"
 
 #include <array>
@@ -16,10 +17,25 @@ constexpr std::int64_t contextsPerTranscript = 4;
 constexpr std::int64_t devContexts = 400;
 constexpr std::int64_t testContexts = 1000;
 
-constexpr std::int64_t denoiseSteps = 1500;
-constexpr std::int64_t stateSteps = 2000;
-constexpr std::array<std::int64_t, 3> textSteps{300, 600, 1000};
-constexpr std::array<std::int64_t, 3> furtherSteps{600, 1500, 3000};
+constexpr std::int64_t denoiseSteps = 800;
+constexpr std::int64_t stateSteps = 3500;
+constexpr std::array<std::int64_t, 3> textSteps{400, 1500, 3500};
+
+/// Found by trial on generated data. Compared methods share their rate.
+void tune(TrainingSettings& settings) {
+    // A deeper decoder works the state out by itself, and a probe then says little about the encoder.
+    settings.tinyDecoderLayers = 1;
+    // Variations would be more data, and the amount of data is what the figures vary.
+    settings.augment = false;
+    settings.stateWeight = 0.5;
+    settings.selectBy = "text";
+    settings.learningRate = methodNamed(settings.method).teachesText() ? 3e-3 : 6e-3;
+    // A faster start can teach the decoder to do without the encoder.
+    if (settings.method == "denoise") {
+        settings.learningRate = 2e-3;
+        settings.warmup = 0.2;
+    }
+}
 
 class TourPlanner {
 public:
@@ -33,7 +49,7 @@ public:
         StudyPlan study{.title = concat("Quick tour, seed ", options_.seed), .note = note()};
         SeriesPlan upperBound{"Upper bound"};
         SeriesPlan probe{"Probe"};
-        SeriesPlan supervised{"With state supervision"};
+        SeriesPlan supervised{"With states (multitask)"};
         SeriesPlan textOnly{"Text only, equal steps"};
         const auto add = [&](StagePlan stage, SeriesPlan* series = nullptr, std::int64_t x = 0) {
             if (series != nullptr) {
@@ -46,13 +62,11 @@ public:
         for (std::size_t index = 0; index < trainingSizes.size(); ++index) {
             const std::int64_t size = scaled(trainingSizes.at(index));
             const std::string text = concat("text-", size);
-            const std::int64_t further = furtherSteps.at(index);
+            const std::int64_t steps = textSteps.at(index);
             upperBound.points.push_back({static_cast<double>(size), "upper-bound"});
-            add(stage(text, "text", "denoise", textSteps.at(index), size, ""));
-            add(stage(concat("longer-text-", size), "text", text, further, size, "coherence"), &textOnly, size);
-            add(stage(concat("auxiliary-", size), "auxiliary", text, further, size, "coherence"), &supervised, size);
-            add(stage(concat("probe-", size), "probe", concat("longer-text-", size), stateSteps, 0, "entity_accuracy"),
-                &probe, size);
+            add(stage(text, "text", "denoise", steps, size, "coherence"), &textOnly, size);
+            add(stage(concat("multitask-", size), "multitask", "denoise", steps, size, "coherence"), &supervised, size);
+            add(stage(concat("probe-", size), "probe", text, stateSteps, 0, "entity_accuracy"), &probe, size);
         }
         const std::string xLabel = "Training examples";
         study.figures = {{"Probe against upper bound",
@@ -81,8 +95,7 @@ private:
         settings.evalEvery = std::max<std::int64_t>(1, settings.maxSteps / 10);
         settings.logEvery = 10;
         settings.trainExamples = examples;
-        // Variations would be more data, and the amount of data is what the figures vary.
-        settings.augment = false;
+        tune(settings);
         StagePlan plan{std::move(name), std::move(parent), std::move(settings)};
         if (!metric.empty()) {
             plan.metrics = {metric};
@@ -93,7 +106,8 @@ private:
     std::string note() const {
         return concat("Tiny models on generated Alchemy. All start from one denoising stage, which read the text of ",
                       scaled(trainingSizes.back()),
-                      " examples and no state. The upper bound and each probe learn from all of those examples' "
+                      " examples and no state. The upper bound and the probes of the text-only runs learn from all of "
+                      "those examples' "
                       "states, for equal steps. Bars are 95% intervals over test transcripts, for this one seed.");
     }
 
