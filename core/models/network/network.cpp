@@ -24,6 +24,7 @@ Network::Network(Json config, const TensorSource& source, const Compute& compute
 
 Network::Part Network::build(Side side, const TensorSource& source, const WeightMap& shared) const {
     Part part;
+    // Read afresh, since the vocabulary may have grown.
     part.stack = architectureOf(config_).buildStack(side, [&](const WeightSpec& spec) -> WeightPointer {
         if (const auto found = shared.find(spec.name); found != shared.end()) {
             return part.weights.insert(*found).first->second.weight;

@@ -2,16 +2,13 @@
 
 namespace statelens {
 namespace {
-double X(const char* n, double d) {
-    const char* v = getenv(n);
-    return v ? atof(v) : d;
-}
 
 /// Waves of falling frequency. With them "three tokens back" is one linear map at every position, which a small model
 /// would otherwise have to learn for each position apart.
 at::Tensor waves(std::int64_t positions, std::int64_t width) {
-    const double longestWave = X("X_WAVE", 200);
-    const at::Tensor frequencies = at::pow(longestWave, -at::linspace(0, 1, width / 2, at::kDouble)) * X("X_F0", 1.5);
+    constexpr double fastest = 1.5;
+    constexpr double fastestOverSlowest = 200;
+    const at::Tensor frequencies = at::pow(fastestOverSlowest, -at::linspace(0, 1, width / 2, at::kDouble)) * fastest;
     const at::Tensor angles = at::outer(at::arange(positions, at::kDouble), frequencies);
     return at::cat({angles.sin(), angles.cos()}, 1).to(at::kFloat) * std::sqrt(2.0);
 }
@@ -21,11 +18,11 @@ at::Tensor initialValue(const WeightSpec& spec, Random random) {
     const double unit = 1 / std::sqrt(spec.shape.back());
     switch (spec.kind) {
     case WeightKind::Matrix:
-        return drawNormal(spec.shape, random) * unit * X("X_INIT", 0.6);
+        return drawNormal(spec.shape, random) * unit * 0.6;
     case WeightKind::TokenTable:
-        return drawNormal(spec.shape, random) * unit * X("X_EMB", 1);
+        return drawNormal(spec.shape, random) * unit;
     case WeightKind::PositionTable:
-        return waves(spec.shape[0], spec.shape[1]) * unit * X("X_POS", 1);
+        return waves(spec.shape[0], spec.shape[1]) * unit;
     case WeightKind::Gain:
         return at::ones(spec.shape);
     case WeightKind::Bias:
