@@ -6,6 +6,8 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
 add_executable(statelens-cli ${cli_sources})
 target_link_libraries(statelens-cli PRIVATE statelens_short_spins statelens_workspace CLI11::CLI11)
 
+target_precompile_headers(statelens-cli PRIVATE <nlohmann/json.hpp> <filesystem> <functional> <thread>)
+
 if(STATELENS_WINDOW)
     add_subdirectory(window)
 endif()

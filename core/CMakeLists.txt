@@ -1,4 +1,5 @@
 find_package(CURL REQUIRED)
+find_library(LIBCSV csv REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
@@ -8,9 +9,9 @@ pkg_check_modules(SentencePiece REQUIRED IMPORTED_TARGET sentencepiece)
 statelens_library(support PUBLIC nlohmann_json::nlohmann_json Threads::Threads PRIVATE OpenSSL::Crypto)
 statelens_library(corpus PUBLIC statelens_support)
 statelens_library(worlds PUBLIC statelens_corpus)
-statelens_library(formats PUBLIC statelens_corpus PRIVATE statelens_worlds)
+statelens_library(formats PUBLIC statelens_corpus PRIVATE statelens_worlds ${LIBCSV})
 statelens_library(text PUBLIC statelens_support PRIVATE OpenSSL::Crypto PkgConfig::PCRE2 PkgConfig::SentencePiece)
-statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch ${OpenMP_CXX_FLAGS} ${CMAKE_DL_LIBS})
 statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models)
 statelens_library(evaluation PUBLIC statelens_training)
 statelens_library(studies PUBLIC statelens_evaluation)
@@ -18,6 +19,15 @@ statelens_library(workspace PUBLIC statelens_studies PRIVATE CURL::libcurl)
 statelens_library(runners PUBLIC statelens_workspace)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
+file(GLOB datasets ${PROJECT_SOURCE_DIR}/datasets/*.*)
+set_source_files_properties(workspace/bundled.cpp PROPERTIES
+    COMPILE_DEFINITIONS STATELENS_DATASETS="${PROJECT_SOURCE_DIR}/datasets" OBJECT_DEPENDS "${datasets}")
+
+foreach(library formats training evaluation studies workspace runners)
+    target_precompile_headers(statelens_${library} PRIVATE <nlohmann/json.hpp> <filesystem> <functional> <thread>)
+endforeach()
+# By flag and not by path, since the wheel brings its own libgomp, and both must be the one that is loaded.
+target_compile_options(statelens_models PRIVATE ${OpenMP_CXX_FLAGS})
 target_precompile_headers(statelens_models PRIVATE <ATen/ATen.h> <ATen/Parallel.h>)
 
 set(kernel_options -ffp-contract=fast -fno-math-errno)

@@ -1,6 +1,7 @@
 #include "widgets/main_window.h"
 
 #include "support/version.h"
+#include "widgets/dialogs/dialogs.h"
 #include "widgets/pages/experiments_page.h"
 #include "widgets/pages/metrics_panel.h"
 #include "widgets/pages/start_page.h"
@@ -52,7 +53,8 @@ QStringList localFilesOf(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
-    : session_(workspace, tourScale), navigation_(new QListWidget), jobs_(makeLabel()), device_(makeLabel()) {
+    : session_(workspace, tourScale), navigation_(new QListWidget), jobs_(makeLabel()), device_(makeLabel()),
+      stopGames_(makeButton("Stop making games", "stopGames")) {
     setWindowTitle("StateLens · " + qs(session_.workspace().folder().filename().string()));
     setWindowIcon(beakerIcon());
     setAcceptDrops(true);
@@ -60,7 +62,17 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
     addMenus();
     jobs_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     statusBar()->addWidget(jobs_, 1);
+    statusBar()->addPermanentWidget(stopGames_);
     statusBar()->addPermanentWidget(device_);
+    stopGames_->hide();
+    connect(stopGames_, &QPushButton::clicked, this, [this] { session_.jobs().stop(textWorldJobId); });
+    connect(&session_, &Session::columnsWanted, this, [this](const QString& path, const TablePreview& preview) {
+        showColumnMapping(this, session_, path, preview);
+    });
+    connect(&session_, &Session::badRecordsFound, this,
+            [this](const QString& path, const ReadOptions& options, const std::vector<std::string>& problems) {
+                showBadRecords(this, session_, path, options, problems);
+            });
     connect(&session_.jobs(), &JobBoard::changed, this, &MainWindow::showJobs);
     connect(&session_, &Session::devicesChanged, this, &MainWindow::showDevice);
     resize(1320, 840);
@@ -134,7 +146,16 @@ void MainWindow::addMenus() {
             session_.importPaths({folder});
         }
     });
+    add(file, "Open a &table and map its columns…", {}, [this] {
+        if (const QString path = QFileDialog::getOpenFileName(this, "Table"); !path.isEmpty()) {
+            session_.mapTable(path);
+        }
+    });
+    add(file, "Public &data sets…", {}, [this] { showDataSets(this, session_); });
+    file->addSeparator();
     add(file, "&Generate Alchemy transcripts", {}, [this] { session_.generateSample(); });
+    add(file, "Open the TextWorld &sample", {}, [this] { session_.openTextWorldSample(); });
+    add(file, "&Make TextWorld games…", {}, [this] { showTextWorldMaker(this, session_); });
     file->addSeparator();
     add(file, "Open or create a &workspace…", {}, [this] {
         const QString folder = QFileDialog::getExistingDirectory(this, "Workspace");
@@ -163,6 +184,7 @@ void MainWindow::showJobs() {
         }
     }
     jobs_->setText(lines.join("  |  "));
+    stopGames_->setVisible(session_.jobs().isActive(textWorldJobId));
     if (isClosing_ && lines.isEmpty()) {
         close();
     }

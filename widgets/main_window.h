@@ -6,6 +6,7 @@
 
 class QLabel;
 class QListWidget;
+class QPushButton;
 
 namespace statelens {
 
@@ -38,6 +39,7 @@ private:
     QListWidget* navigation_;
     QLabel* jobs_;
     QLabel* device_;
+    QPushButton* stopGames_;
     bool isClosing_ = false;
 };
 

@@ -37,6 +37,8 @@ Option toggle(std::string names, bool& target, std::string help);
 Option required(Option option);
 
 Command inspectCommand();
+Command inputCommand();
+Command dataSetsCommand();
 Command convertCommand();
 Command generateCommand();
 Command judgeCommand();

@@ -34,7 +34,8 @@ std::string lineOf(const Progress& progress) {
     return progress.detail.empty() ? line : line + "  " + progress.detail;
 }
 
-/// Messages quote users' files, whose control characters a terminal would obey, and can cut a character in two.
+} // namespace
+
 std::string printable(const std::string& raw) {
     std::string message = Json::parse(toJsonLine(raw));
     std::ranges::replace_if(
@@ -42,7 +43,15 @@ std::string printable(const std::string& raw) {
     return message;
 }
 
-} // namespace
+bool askUser(const std::string& question) {
+    if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) {
+        return false;
+    }
+    clearBar();
+    std::cerr << question << " [y/N] ";
+    std::string answer;
+    return std::getline(std::cin, answer) && asciiLower(trim(answer)).starts_with('y');
+}
 
 Console::Console() : isTerminal_(isatty(STDERR_FILENO) != 0) {}
 

@@ -40,6 +40,12 @@ private:
     std::jthread listener_;
 };
 
+/// Messages quote users' files, whose control characters a terminal would obey, and can cut a character in two.
+std::string printable(const std::string& raw);
+
+/// False without a terminal.
+bool askUser(const std::string& question);
+
 /// Writes a result to standard output, clear of the progress bar. A failure to write is an Error.
 void print(std::string_view result);
 

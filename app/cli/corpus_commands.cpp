@@ -1,17 +1,13 @@
 #include "console.h"
+#include "corpus/splits.h"
 #include "inputs.h"
-
-#include "formats/formats.h"
 #include "support/files.h"
+#include "workspace/data_sets.h"
+#include "workspace/textworld_recorder.h"
 #include "worlds/world.h"
-
-#include <memory>
-#include <set>
 
 namespace statelens::cli {
 namespace {
-
-constexpr const char* pathHelp = "A file or folder of transcripts in any supported format; - is standard input";
 
 Option outputOption(std::string& file) {
     return text("-o,--output", "FILE", file, "Where to write; standard output by default");
@@ -25,92 +21,93 @@ void writeTranscripts(const std::vector<Transcript>& transcripts, const std::str
     }
 }
 
-Json summaryOf(const Corpus& corpus) {
-    std::set<std::string> domains;
-    for (const Transcript& transcript : corpus.transcripts) {
-        domains.insert(transcript.domain);
+struct GenerateArguments {
+    std::string domain;
+    std::string output;
+    RecordingOptions recording;
+    bool install = false;
+    bool sample = false;
+};
+
+Corpus playTextWorld(const GenerateArguments& given, const Task& task) {
+    try {
+        return given.sample ? sampleTextWorld(task) : recordTextWorld(given.recording, task);
+    } catch (const TextWorldMissing& missing) {
+        if (!given.install && !askUser(concat(missing.what(), " Install it?"))) {
+            throw Error(
+                concat(missing.what(), " Add --install for that, or --sample for the games that come with StateLens."));
+        }
     }
-    auto splits = splitSizes(corpus);
-    splits.erase("");
-    return {{"format", corpus.format},
-            {"transcripts", corpus.transcripts.size()},
-            {"steps", stepCount(corpus)},
-            {"layers", layersOf(corpus)},
-            {"warnings", corpus.warnings},
-            {"domains", domains},
-            {"splits", splits}};
+    installTextWorld(task);
+    return recordTextWorld(given.recording, task);
 }
 
-std::string inWords(const Json& value) {
-    if (!value.is_structured()) {
-        return value.is_string() ? value.get<std::string>() : value.dump();
+std::vector<Option> textWorldOptions(GenerateArguments& given) {
+    RecordingOptions& recording = given.recording;
+    std::vector<Option> options{
+        number("--plays", recording.playsPerGame, 1, 1000, "Transcripts of each game; 4 by default"),
+        number("--lowest-level", recording.lowestLevel, 1, 30, "11 by default; doors start at 11, and keys at 21"),
+        number("--highest-level", recording.highestLevel, 1, 30, "23 by default; higher ones are slow to make"),
+        number("--commands", recording.commands, 1, 1000, "The most in a transcript; 12 by default"),
+        real("--explore", recording.explore, 0, 1, "The chance that a command leaves the walkthrough; 0.7 by default"),
+        toggle("--install", given.install, "Install the textworld package if it is missing"),
+        toggle("--sample", given.sample, "Write the recorded games that come with StateLens instead")};
+    for (Option& option : options) {
+        option.group = "TextWorld";
     }
-    std::vector<std::string> parts;
-    for (const auto& item : value.items()) {
-        parts.push_back((value.is_object() ? item.key() + " " : "") + inWords(item.value()));
-    }
-    return parts.empty() ? "none" : join(parts, ", ");
+    return options;
 }
 
 } // namespace
-
-Command inspectCommand() {
-    struct Arguments {
-        std::string path;
-        bool json = false;
-    };
-    const auto given = std::make_shared<Arguments>();
-    return {"inspect",
-            "Say what a file or folder of transcripts holds",
-            "alchemy-dev.tsv --json",
-            {required(text("PATH", "PATH", given->path, pathHelp)), toggle("--json", given->json, "Print JSON")},
-            [given](const Task& task) {
-                const Json summary = summaryOf(readCorpus(inputPath(given->path), task));
-                if (given->json) {
-                    print(toJsonLine(summary));
-                    return;
-                }
-                for (const auto& item : summary.items()) {
-                    print(concat(item.key(), ": ", inWords(item.value()), "\n"));
-                }
-            }};
-}
 
 Command convertCommand() {
     struct Arguments {
         std::string path;
         std::string output;
+        bool drawsSplits = false;
+        std::int64_t seed = 0;
+        ReadOptions reading;
     };
     const auto given = std::make_shared<Arguments>();
-    return {"convert",
-            "Write transcripts in the native format",
-            "alchemy-dev.tsv -o dev.jsonl",
-            {required(text("PATH", "PATH", given->path, pathHelp)), outputOption(given->output)},
-            [given](const Task& task) { writeTranscripts(loadCorpus(given->path, task).transcripts, given->output); }};
+    Command command{
+        "convert",
+        "Write transcripts in the native format",
+        "alchemy-dev.tsv -o dev.jsonl",
+        {pathOption(given->path), outputOption(given->output),
+         toggle("--draw-splits", given->drawsSplits, "Put 80% in train, 10% in dev and 10% in test, by transcript"),
+         number("--seed", given->seed, 0, largestSeed, "Of the splits; 0 by default")},
+        [given](const Task& task) {
+            Corpus corpus = loadCorpus(given->path, given->reading, task);
+            if (given->drawsSplits && !drawSplits(corpus, given->seed, true)) {
+                throw FileError(given->path, "has too few different transcripts to split");
+            }
+            writeTranscripts(corpus.transcripts, given->output);
+        }};
+    addReadOptions(command, given->reading);
+    return command;
 }
 
 Command generateCommand() {
-    struct Arguments {
-        std::string domain;
-        std::int64_t count = 100;
-        std::int64_t seed = 1;
-        std::string output;
-    };
-    std::vector<std::string> domains = domainNames();
-    std::erase_if(domains, [](const std::string& name) { return !worldNamed(name).hasSimulator(); });
-    const auto given = std::make_shared<Arguments>();
-    return {"generate",
-            "Make new transcripts with their states",
-            "alchemy --count 1000 --seed 1 -o train.jsonl",
-            {required(choice("DOMAIN", domains, given->domain, "The world to simulate")),
-             number("--count", given->count, 1, 200'000, "How many transcripts; 100 by default"),
-             number("--seed", given->seed, 0, largestSeed, "The same seed gives the same transcripts; 1 by default"),
-             outputOption(given->output)},
-            [given](const Task& task) {
-                const auto transcripts = generateTranscripts(worldNamed(given->domain), given->count, given->seed);
-                throwIfStopped(task.stop);
-                writeTranscripts(transcripts, given->output);
-            }};
+    const auto given = std::make_shared<GenerateArguments>();
+    RecordingOptions& recording = given->recording;
+    Command command{
+        "generate",
+        "Make new transcripts with their states",
+        "alchemy --count 1000 --seed 1 -o train.jsonl",
+        {required(choice("DOMAIN", {"alchemy", "textworld"}, given->domain, "The world to simulate")),
+         number("--count", recording.count, 1, 200'000, "How many transcripts; 100 by default"),
+         number("--seed", recording.seed, 0, largestSeed, "The same seed gives the same transcripts; 1 by default"),
+         outputOption(given->output)},
+        [given](const Task& task) {
+            const auto transcripts =
+                given->domain == "textworld"
+                    ? playTextWorld(*given, task).transcripts
+                    : generateTranscripts(worldNamed(given->domain), given->recording.count, given->recording.seed);
+            throwIfStopped(task.stop);
+            writeTranscripts(transcripts, given->output);
+        }};
+    std::ranges::move(textWorldOptions(*given), std::back_inserter(command.options));
+    return command;
 }
 
 } // namespace statelens::cli

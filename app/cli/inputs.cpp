@@ -1,6 +1,6 @@
 #include "inputs.h"
 
-#include "formats/formats.h"
+#include "formats/table.h"
 #include "training/language_model.h"
 
 namespace statelens::cli {
@@ -9,8 +9,30 @@ std::filesystem::path inputPath(const std::string& argument) {
     return argument == "-" ? "/dev/stdin" : argument;
 }
 
-Corpus loadCorpus(const std::string& argument, const Task& task) {
-    Corpus corpus = readCorpus(inputPath(argument), task);
+Option pathOption(std::string& path) {
+    return required(
+        text("PATH", "PATH", path, "A file or folder of transcripts in any supported format; - is standard input"));
+}
+
+void addReadOptions(Command& command, ReadOptions& options) {
+    const auto takeColumns = [&options](const std::string& list) {
+        for (const std::string_view item : split(list, ",")) {
+            const std::string role = asciiLower(trim(item.substr(0, item.find('='))));
+            if (!contains(item, "=") || std::ranges::count(columnRoles(), role) == 0) {
+                throw UsageError(
+                    concat("--columns takes ROLE=NAME pairs, where ROLE is one of ", join(columnRoles(), ", ")));
+            }
+            options.columns[role] = trim(item.substr(item.find('=') + 1));
+        }
+    };
+    command.options.push_back(
+        {"--columns", "A table's own column names, as in transcript=story,text=sentence; ROLE= says that there is none",
+         takeColumns, "ROLE=NAME,..."});
+    command.options.push_back(toggle("--skip-bad", options.skipBadRecords, "Leave out records that cannot be read"));
+}
+
+Corpus loadCorpus(const std::string& argument, const ReadOptions& options, const Task& task) {
+    Corpus corpus = readCorpus(inputPath(argument), task, options);
     for (const std::string& warning : corpus.warnings) {
         task.notice("warning: " + warning);
     }

@@ -2,7 +2,7 @@
 
 #include "command.h"
 
-#include "corpus/corpus.h"
+#include "formats/formats.h"
 #include "models/device.h"
 #include "support/json.h"
 
@@ -13,7 +13,9 @@ inline constexpr std::int64_t largestSeed = 4'294'967'295;
 /// "-" is standard input.
 std::filesystem::path inputPath(const std::string& argument);
 /// Reports the reader's warnings as notices.
-Corpus loadCorpus(const std::string& argument, const Task& task);
+Corpus loadCorpus(const std::string& argument, const ReadOptions& options, const Task& task);
+Option pathOption(std::string& path);
+void addReadOptions(Command& command, ReadOptions& options);
 
 /// A field of a JSON line, or an Error that names it.
 const Json& fieldOf(const Json& line, const std::string& name);

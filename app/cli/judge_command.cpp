@@ -14,6 +14,7 @@ struct JudgeArguments {
     std::string data;
     std::string file;
     bool strict = false;
+    ReadOptions reading;
 };
 
 std::size_t stepOf(const Json& line, const Transcript& transcript) {
@@ -26,7 +27,7 @@ std::size_t stepOf(const Json& line, const Transcript& transcript) {
 }
 
 void judgeLines(const JudgeArguments& given, const Task& task) {
-    const Corpus corpus = loadCorpus(given.data, task);
+    const Corpus corpus = loadCorpus(given.data, given.reading, task);
     std::unordered_map<std::string, const Transcript*> byId;
     for (const Transcript& transcript : corpus.transcripts) {
         byId[transcript.id] = &transcript;
@@ -55,14 +56,16 @@ void judgeLines(const JudgeArguments& given, const Task& task) {
 
 Command judgeCommand() {
     const auto given = std::make_shared<JudgeArguments>();
-    return {"judge",
-            "Say whether sentences are possible where they stand, and why",
-            "--data alchemy-dev.tsv sentences.jsonl",
-            {required(text("--data", "PATH", given->data, "The transcripts that the lines refer to")),
-             required(text("FILE", "FILE", given->file,
-                           R"(Lines of {"transcript": ID, "step": N, "sentence": TEXT}, to follow step N)")),
-             toggle("--strict", given->strict, "The strict verdict, in a domain that has one; Alchemy's is the same")},
-            [given](const Task& task) { judgeLines(*given, task); }};
+    Command command{"judge",
+                    "Say whether sentences are possible where they stand, and why",
+                    "--data alchemy-dev.tsv sentences.jsonl",
+                    {required(text("--data", "PATH", given->data, "The transcripts that the lines refer to")),
+                     required(text("FILE", "FILE", given->file,
+                                   R"(Lines of {"transcript": ID, "step": N, "sentence": TEXT}, to follow step N)")),
+                     toggle("--strict", given->strict, "TextWorld's strict verdict, which excuses nothing")},
+                    [given](const Task& task) { judgeLines(*given, task); }};
+    addReadOptions(command, given->reading);
+    return command;
 }
 
 } // namespace statelens::cli

@@ -1,6 +1,7 @@
 #include "command.h"
 #include "console.h"
 
+#include "formats/formats.h"
 #include "support/version.h"
 
 #include <CLI/CLI.hpp>
@@ -26,9 +27,10 @@ void declare(CLI::App& program, const Command& command) {
 int runProgram(int argumentCount, char** arguments) {
     const Interruption interruption;
     Console console;
-    const std::vector<Command> commands{inspectCommand(),  convertCommand(),  generateCommand(), trainCommand(),
-                                        evaluateCommand(), predictCommand(),  judgeCommand(),    tokenizeCommand(),
-                                        scoreCommand(),    completeCommand(), tourCommand(),     doctorCommand()};
+    const std::vector<Command> commands{inspectCommand(),  inputCommand(),    convertCommand(),  generateCommand(),
+                                        dataSetsCommand(), trainCommand(),    evaluateCommand(), predictCommand(),
+                                        judgeCommand(),    tokenizeCommand(), scoreCommand(),    completeCommand(),
+                                        tourCommand(),     doctorCommand()};
     CLI::App program("Does a language model keep track of the world that a text describes?", "statelens-cli");
     program.set_version_flag("--version", concat("StateLens ", version()));
     program.require_subcommand(0, 1);
@@ -54,6 +56,11 @@ int runProgram(int argumentCount, char** arguments) {
     } catch (const UsageError& failure) {
         console.say(concat("error: ", failure.what()));
         return WrongUsage;
+    } catch (const BadRecords& failure) {
+        console.say(concat("error: ", failure.what(), "\nAdd --skip-bad to go on without the bad records."));
+    } catch (const UnmappedTable& failure) {
+        console.say(concat("error: ", failure.what(),
+                           "\nName them with --columns, as in --columns transcript=story,text=sentence"));
     } catch (const Cancelled&) {
         console.say("Stopped.");
     } catch (const std::exception& failure) {

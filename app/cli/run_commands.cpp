@@ -18,9 +18,10 @@ struct RunArguments {
     std::string layer;
     std::int64_t samples = 5;
     std::int64_t seed = 1;
-    std::int64_t maxTokens = 64;
+    std::int64_t maxTokens = 0;
     double temperature = 1;
     ComputeChoice compute;
+    ReadOptions reading;
 
     std::string metrics;
     bool json = false;
@@ -38,19 +39,28 @@ void addSharedOptions(Command& command, RunArguments& given, std::int64_t leastS
         command.options.begin(),
         {required(text("RUN", "RUN", given.run, "A run folder")),
          required(text("--data", "PATH", given.data, "The transcripts to ask about")),
-         text("--split", "NAME", given.split, "Of data with several splits; by default test, or else dev"),
+         text("--split", "NAME", given.split,
+              "Of data with several splits; by default test, or else dev. held-out is what a run without dev data set "
+              "aside"),
          text("--layer", "NAME", given.layer, "The annotation layer to compare with; by default the run's"),
          number("--samples", given.samples, leastSamples, 100, "Next sentences for each context; 5 by default"),
          real("--temperature", given.temperature, 0, 10, "Of sampling; 1 by default, and 0 is greedy"),
-         number("--max-tokens", given.maxTokens, 1, 1024, "The longest sample; 64 by default"),
+         number("--max-tokens", given.maxTokens, 1, 1024, "The longest sample; 64 by default, and 320 in TextWorld"),
          number("--seed", given.seed, 0, largestSeed, "Fixes samples and distractors; 1 by default")});
     given.compute.addOptionsTo(command);
+    addReadOptions(command, given.reading);
 }
 
 Corpus dataOf(const RunArguments& given, const RunRecord& record, const Task& task) {
-    Corpus corpus = loadCorpus(given.data, task);
+    Corpus corpus = loadCorpus(given.data, given.reading, task);
+    if (std::error_code ignored; given.split.empty() && splitSizes(corpus).size() == 1 &&
+                                 std::filesystem::equivalent(given.data, record.train.path, ignored)) {
+        task.notice(concat(
+            "warning: the run was trained on these transcripts",
+            record.dev.path == record.train.path ? "; --split held-out takes only those that it set aside" : ""));
+    }
     try {
-        corpus = selectEvaluationSplit(std::move(corpus), given.split, task);
+        corpus = selectEvaluationSplit(std::move(corpus), given.split, record, task);
         requireDomainOf(record, corpus);
     } catch (const Error& failure) {
         throw FileError(given.data, failure.what());
@@ -62,14 +72,20 @@ std::string tableOf(const Evaluation& evaluation) {
     std::ostringstream table;
     const auto addRow = [&](const auto& name, const auto& value, const auto& interval, const auto& n,
                             const auto& baseline) {
-        table << std::left << std::setw(22) << name << std::right << std::setw(8) << value << std::setw(20) << interval
+        table << std::left << std::setw(24) << name << std::right << std::setw(8) << value << std::setw(20) << interval
               << std::setw(9) << n << std::setw(10) << baseline << '\n';
     };
     addRow("metric", "value", "95% interval", "n", "baseline");
-    for (const Metric& metric : evaluation.metrics) {
-        addRow(metric.name, formatValue(metric, metric.value),
+    const auto addMetric = [&](const std::string& indent, const Metric& metric) {
+        addRow(indent + metric.name, formatValue(metric, metric.value),
                formatValue(metric, metric.low) + " to " + formatValue(metric, metric.high), metric.n,
                metric.baseline ? formatValue(metric, *metric.baseline) : "-");
+    };
+    for (const Metric& metric : evaluation.metrics) {
+        addMetric("", metric);
+        for (const Metric& part : metric.parts) {
+            addMetric("  ", part);
+        }
     }
     for (const Metric& metric : evaluation.metrics) {
         table << (metric.note.empty() ? "" : concat("\n", metric.name, ": ", metric.note, "\n"));
@@ -118,6 +134,7 @@ Json samplesToJson(const std::vector<Sample>& samples) {
         const auto& judgement = sample.judgement;
         list.push_back({{"text", sample.text},
                         {"verdict", judgement ? Json(nameOf(judgement->verdict)) : Json()},
+                        {"strict", judgement ? Json(nameOf(sample.strictVerdict)) : Json()},
                         {"reason", judgement ? Json(judgement->reason) : Json()}});
     }
     return list;

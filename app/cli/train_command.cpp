@@ -17,6 +17,7 @@ struct TrainArguments {
     std::string from;
     std::string recipe;
     std::int64_t threads = 0;
+    ReadOptions reading;
     Json settings = Json::object(); ///< only those that were given
 };
 
@@ -52,7 +53,7 @@ TrainingSettings settingsOf(const TrainArguments& given) {
 
 void trainRun(const TrainArguments& given, const Task& task) {
     const TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out,
-                                  settingsOf(given)};
+                                  settingsOf(given), given.reading};
     useThreads(given.threads);
     try {
         const RunRecord record = train(request, locateWholeModel, task);
@@ -88,6 +89,7 @@ Command trainCommand() {
                 "Defaults for the settings: laptop for tiny, otherwise the method's paper"),
          threadsOption(given->threads)},
         [given](const Task& task) { trainRun(*given, task); }};
+    addReadOptions(command, given->reading);
     for (const SettingField& field : settingFields()) {
         command.options.push_back(optionFor(field, given->settings));
     }

@@ -2,6 +2,7 @@
 
 #include "support/error.h"
 
+#include <algorithm>
 #include <set>
 
 namespace statelens {
@@ -24,6 +25,27 @@ std::vector<std::string> layersOf(const Corpus& corpus) {
         }
     }
     return {layers.begin(), layers.end()};
+}
+
+std::vector<StoryPair> storyPairsOf(const Corpus& corpus) {
+    std::map<std::string_view, std::size_t> plausible;
+    for (std::size_t index = 0; index < corpus.transcripts.size(); ++index) {
+        if (const Transcript& story = corpus.transcripts[index]; !story.breakpoint && !story.group.empty()) {
+            plausible.emplace(story.group, index);
+        }
+    }
+    std::vector<StoryPair> pairs;
+    for (std::size_t index = 0; index < corpus.transcripts.size(); ++index) {
+        const Transcript& story = corpus.transcripts[index];
+        const std::size_t step = story.breakpoint.value_or(0);
+        const auto other = plausible.find(story.group);
+        if (step > 0 && other != plausible.end() &&
+            step < std::min(story.steps.size(), corpus.transcripts[other->second].steps.size())) {
+            pairs.push_back({{other->second, step - 1}, {index, step - 1}});
+        }
+    }
+    std::ranges::stable_sort(pairs, {}, &StoryPair::plausible);
+    return pairs;
 }
 
 std::map<std::string, std::size_t> splitSizes(const Corpus& corpus) {

@@ -24,6 +24,14 @@ struct Example {
 std::size_t stepCount(const Corpus& corpus);
 /// Sorted by name.
 std::vector<std::string> layersOf(const Corpus& corpus);
+/// The implausible stories that can be tested against a plausible one.
+struct StoryPair {
+    Example plausible; ///< the context before the breakpoint
+    Example implausible;
+};
+/// The pairs of one group are adjacent.
+std::vector<StoryPair> storyPairsOf(const Corpus& corpus);
+
 /// The number of transcripts in each split; "" counts those without one.
 std::map<std::string, std::size_t> splitSizes(const Corpus& corpus);
 

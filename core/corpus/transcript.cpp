@@ -7,7 +7,13 @@ namespace statelens {
 
 const State* Step::state(const std::string& layer) const {
     const auto found = states.find(layer);
-    return found == states.end() ? nullptr : &found->second;
+    return found == states.end() ? nullptr : found->second.get();
+}
+
+State asSortedSet(State facts) {
+    std::ranges::sort(facts);
+    facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
+    return facts;
 }
 
 std::vector<std::string> entitiesOf(const State& state) {
@@ -34,9 +40,7 @@ std::vector<std::string> entitiesOf(const Transcript& transcript, const std::str
 State factsAbout(const State& state, const std::string& entity) {
     State facts;
     std::ranges::copy_if(state, std::back_inserter(facts), [&](const Fact& fact) { return fact.entity == entity; });
-    std::ranges::sort(facts);
-    facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
-    return facts;
+    return asSortedSet(std::move(facts));
 }
 
 } // namespace statelens

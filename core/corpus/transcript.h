@@ -2,6 +2,8 @@
 
 #include <compare>
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,10 +21,26 @@ struct Fact {
 
 using State = std::vector<Fact>;
 
+/// A state that steps can hold in common, since most steps of a game change nothing.
+class SharedState {
+public:
+    SharedState(State facts = {}) : facts_(std::make_shared<const State>(std::move(facts))) {}
+
+    const State& operator*() const { return *facts_; }
+    const State* get() const { return facts_.get(); }
+    bool operator==(const SharedState& other) const { return facts_ == other.facts_ || *facts_ == *other.facts_; }
+
+private:
+    std::shared_ptr<const State> facts_;
+};
+
 struct Step {
     std::string text;
     /// The facts that hold after this step, by layer. A missing layer is not annotated; an empty one has no facts.
-    std::map<std::string, State> states;
+    std::map<std::string, SharedState> states;
+    /// Sentences that the source says can, or cannot, come next.
+    std::vector<std::string> valid;
+    std::vector<std::string> invalid;
     /// A JSON object with the fields that StateLens does not know, kept so that converting loses nothing; or empty.
     std::string otherFields;
 
@@ -36,10 +54,20 @@ struct Transcript {
     std::string domain = "generic";
     std::string split; ///< empty when the source names none
     std::vector<Step> steps;
+    /// Transcripts of one game or story have the same group, and are never split apart. Empty for one on its own.
+    std::string group;
+    /// What a simulator needs and no state words, such as which things are doors.
+    State background;
+    /// Marks an implausible story: the step at which it stops making sense, where its group's plausible story does not.
+    std::optional<std::size_t> breakpoint;
+    bool isRepeat = false;   ///< of an earlier transcript, so that it counts once
     std::string otherFields; ///< as in Step
 
     bool operator==(const Transcript&) const = default;
 };
+
+/// Sorted, and each fact once.
+State asSortedSet(State facts);
 
 /// The entities in order of first appearance.
 std::vector<std::string> entitiesOf(const State& state);

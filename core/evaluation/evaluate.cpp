@@ -1,7 +1,10 @@
 #include "evaluation/evaluate.h"
 
+#include "corpus/splits.h"
 #include "evaluation/state_metrics.h"
 #include "evaluation/text_metrics.h"
+#include "formats/formats.h"
+#include "support/hash.h"
 
 #include <algorithm>
 
@@ -15,9 +18,9 @@ public:
         : predictor_(predictor), record_(predictor.record()), corpus_(corpus), world_(worldOf(corpus)),
           sampling_(options.sampling), task_(task),
           layer_(options.layer.empty() ? record_.settings.layer : options.layer),
-          textCases_(textCasesOf(corpus, world_)) {
-        std::tie(stateCases_, annotated_) = stateCasesOf(corpus, world_, layer_);
-    }
+          textCases_(textCasesOf(corpus, world_)), judgedCases_(judgedCasesOf(textCases_)),
+          choiceCases_(choiceCasesOf(judgedCases_)), annotated_(annotatedExamplesOf(corpus, world_, layer_)),
+          stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)) {}
 
     Metric entities() { return entityAccuracy(stateCases_, states()); }
     Metric worlds() { return worldAccuracy(stateCases_, states()); }
@@ -26,11 +29,7 @@ public:
 
     Metric surprise() {
         requireText();
-        std::vector<std::vector<std::string>> sentences;
-        for (const Example& example : textCases_.examples) {
-            sentences.push_back({trueSentenceOf(corpus_, example)});
-        }
-        Metric metric = perplexity(textCases_, scoresOf(sentences));
+        Metric metric = perplexity(textCases_, trueScoresOf(textCases_.examples));
         if (record_.abilities.writesStateFirst) {
             metric.note = "Given the model's own state, so not comparable with other runs.";
         }
@@ -39,22 +38,30 @@ public:
 
     Metric contrasts() {
         requireText();
-        const auto& examples = textCases_.examples;
-        return contrastiveAccuracy(textCases_,
-                                   scoresOf(world_.hasSimulator()
-                                                ? withImpossibleSentences(corpus_, examples, pool(), sampling_.seed)
-                                                : withOtherSteps(corpus_, examples, sampling_.seed)));
+        if (const std::vector<StoryPair> pairs = storyPairsOf(corpus_); !pairs.empty()) {
+            std::vector<Example> stories;
+            for (const StoryPair& pair : pairs) {
+                stories.insert(stories.end(), {pair.plausible, pair.implausible});
+            }
+            return pairAccuracy(corpus_, pairs, trueScoresOf(stories));
+        }
+        const bool knowsImpossible = !choiceCases_.examples.empty();
+        const TextCases& cases = knowsImpossible ? choiceCases_ : textCases_;
+        const auto sentences = knowsImpossible ? withImpossibleSentences(corpus_, world_, pool(), sampling_.seed)
+                                               : withOtherSteps(corpus_, cases.examples, sampling_.seed);
+        return contrastiveAccuracy(cases, predictor_.sentenceScores(corpus_, cases.examples, sentences, task_));
     }
 
-    Metric coherent() { return coherence(textCases_, samples(), pool()); }
-    Metric recalled() { return recall(textCases_, samples()); }
+    Metric coherent() { return coherence(judgedCases_, samples(), pool()); }
+    Metric recalled() { return recall(judgedCases_, samples()); }
 
     Metric validNext() {
         if (pool().sentences.empty()) {
             throw NotMeasurable("the judge can read none of the data's sentences");
         }
-        return validNextSentence(
-            textCases_, predictor_.likeliestSentences(corpus_, textCases_.examples, pool().sentences, task_), pool());
+        return validNextSentence(choiceCases_,
+                                 predictor_.likeliestSentences(corpus_, choiceCases_.examples, pool().sentences, task_),
+                                 pool());
     }
 
 private:
@@ -78,8 +85,8 @@ private:
 
     void requireJudgedText() const {
         requireText();
-        if (!world_.hasSimulator()) {
-            throw NotMeasurable(concat("the ", world_.name(), " domain has no simulator to judge sentences"));
+        if (choiceCases_.examples.empty()) {
+            throw NotMeasurable(concat("these ", world_.name(), " transcripts have no simulator to judge sentences"));
         }
     }
 
@@ -105,14 +112,19 @@ private:
         return states_;
     }
 
-    std::vector<std::vector<SentenceScore>> scoresOf(const std::vector<std::vector<std::string>>& sentences) const {
-        return predictor_.sentenceScores(corpus_, textCases_.examples, sentences, task_);
+    std::vector<std::vector<SentenceScore>> trueScoresOf(const std::vector<Example>& examples) const {
+        std::vector<std::vector<std::string>> sentences;
+        sentences.reserve(examples.size());
+        for (const Example& example : examples) {
+            sentences.push_back({trueSentenceOf(corpus_, example)});
+        }
+        return predictor_.sentenceScores(corpus_, examples, sentences, task_);
     }
 
     const std::vector<std::vector<Sample>>& samples() {
         requireJudgedText();
         if (samples_.empty()) {
-            samples_ = predictor_.samples(corpus_, textCases_.examples, sampling_, task_);
+            samples_ = predictor_.samples(corpus_, judgedCases_.examples, sampling_, task_);
         }
         return samples_;
     }
@@ -120,7 +132,7 @@ private:
     const SentencePool& pool() {
         requireJudgedText();
         if (pool_.verdicts.empty()) {
-            pool_ = drawSentencePool(corpus_, world_, textCases_.examples, sampling_.seed, task_);
+            pool_ = drawSentencePool(corpus_, world_, choiceCases_.examples, sampling_.seed, task_);
         }
         return pool_;
     }
@@ -133,8 +145,10 @@ private:
     const Task& task_;
     std::string layer_;
     TextCases textCases_;
-    std::vector<StateCase> stateCases_;
+    TextCases judgedCases_;
+    TextCases choiceCases_;
     std::vector<Example> annotated_;
+    std::vector<StateCase> stateCases_;
     std::vector<State> states_;
     std::vector<ParsedState> decoded_;
     std::vector<std::vector<Sample>> samples_;
@@ -172,8 +186,17 @@ void requireMetricNames(const std::vector<std::string>& names) {
     }
 }
 
-Corpus selectEvaluationSplit(Corpus corpus, std::string split, const Task& task) {
+Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& record, const Task& task) {
     const auto sizes = splitSizes(corpus);
+    if (split == heldOutSplit && !sizes.contains(split)) {
+        corpus = selectSplit(std::move(corpus), "train");
+        drawSplits(corpus, record.settings.splitSeed, false);
+        corpus = selectSplit(std::move(corpus), "dev");
+        if (sha256(toNativeText(corpus.transcripts)) != record.dev.fingerprint) {
+            throw Error("the run did not hold its dev data out of these transcripts");
+        }
+        return corpus;
+    }
     if (!split.empty() && !sizes.contains(split)) {
         throw Error(concat("no transcript is in the split \"", split, "\""));
     }

@@ -16,8 +16,11 @@ std::vector<std::string> metricNames();
 /// Throws a UsageError that lists the metrics.
 void requireMetricNames(const std::vector<std::string>& names);
 
+/// The tenth that a run without dev data held out of its training data.
+inline const std::string heldOutSplit = "held-out";
+
 /// The named split. Without a name, data with several gives "test", or else "dev", and says so.
-Corpus selectEvaluationSplit(Corpus corpus, std::string split, const Task& task);
+Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& record, const Task& task);
 
 Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
                     const Task& task);

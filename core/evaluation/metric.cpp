@@ -24,6 +24,53 @@ double finiteOrInfinite(const Json& json, const char* key) {
     return json.at(key).is_null() ? std::numeric_limits<double>::infinity() : json[key].get<double>();
 }
 
+Json metricsToJson(const std::vector<Metric>& metrics, bool withRows) {
+    Json byName = Json::object();
+    for (const Metric& metric : metrics) {
+        Json json{{"value", metric.value},
+                  {"low", metric.low},
+                  {"high", metric.high},
+                  {"n", metric.n},
+                  {"baseline", orNull(metric.baseline)}};
+        if (metric.unreadable) {
+            json["unreadable"] = *metric.unreadable;
+        }
+        if (!metric.note.empty()) {
+            json["note"] = metric.note;
+        }
+        if (!metric.parts.empty()) {
+            json["parts"] = metricsToJson(metric.parts, withRows);
+        }
+        for (std::size_t index = 0; withRows && index < metric.rows.size(); ++index) {
+            const MetricRow& row = metric.rows[index];
+            json["rows"].push_back(Json::array({row.transcript, row.step, row.amount, row.count}));
+        }
+        byName[metric.name] = std::move(json);
+    }
+    return byName;
+}
+
+std::vector<Metric> metricsFrom(const Json& byName) {
+    std::vector<Metric> metrics;
+    for (const auto& item : byName.items()) {
+        const Json& stored = item.value();
+        Metric metric{.name = item.key(),
+                      .value = finiteOrInfinite(stored, "value"),
+                      .low = finiteOrInfinite(stored, "low"),
+                      .high = finiteOrInfinite(stored, "high"),
+                      .n = stored.at("n"),
+                      .baseline = numberAt(stored, "baseline"),
+                      .unreadable = numberAt(stored, "unreadable"),
+                      .note = stored.value("note", ""),
+                      .parts = metricsFrom(stored.value("parts", Json::object()))};
+        for (const Json& row : stored.at("rows")) {
+            metric.rows.push_back({row.at(0), row.at(1), row.at(2), row.at(3)});
+        }
+        metrics.push_back(std::move(metric));
+    }
+    return metrics;
+}
+
 } // namespace
 
 double ratioOf(const std::vector<MetricRow>& rows) {
@@ -81,25 +128,7 @@ const Metric* Evaluation::find(const std::string& name) const {
 }
 
 Json toJson(const Evaluation& evaluation, bool withRows) {
-    Json metrics = Json::object();
-    for (const Metric& metric : evaluation.metrics) {
-        Json json{{"value", metric.value},
-                  {"low", metric.low},
-                  {"high", metric.high},
-                  {"n", metric.n},
-                  {"baseline", orNull(metric.baseline)}};
-        if (metric.unreadable) {
-            json["unreadable"] = *metric.unreadable;
-        }
-        if (!metric.note.empty()) {
-            json["note"] = metric.note;
-        }
-        for (std::size_t index = 0; withRows && index < metric.rows.size(); ++index) {
-            const MetricRow& row = metric.rows[index];
-            json["rows"].push_back(Json::array({row.transcript, row.step, row.amount, row.count}));
-        }
-        metrics[metric.name] = std::move(json);
-    }
+    const Json metrics = metricsToJson(evaluation.metrics, withRows);
     return {
         {"metrics", metrics}, {"contexts", evaluation.contexts}, {"overlong_contexts", evaluation.overlongContexts}};
 }
@@ -113,22 +142,7 @@ void writeEvaluation(const std::filesystem::path& file, const Evaluation& evalua
 Evaluation readEvaluation(const std::filesystem::path& file) {
     Evaluation evaluation;
     readVersionedFile(file, evaluationVersion, [&](const Json& json) {
-        evaluation = {.contexts = json.at("contexts"), .overlongContexts = json.at("overlong_contexts")};
-        for (const auto& item : json.at("metrics").items()) {
-            const Json& stored = item.value();
-            Metric metric{.name = item.key(),
-                          .value = finiteOrInfinite(stored, "value"),
-                          .low = finiteOrInfinite(stored, "low"),
-                          .high = finiteOrInfinite(stored, "high"),
-                          .n = stored.at("n"),
-                          .baseline = numberAt(stored, "baseline"),
-                          .unreadable = numberAt(stored, "unreadable"),
-                          .note = stored.value("note", "")};
-            for (const Json& row : stored.at("rows")) {
-                metric.rows.push_back({row.at(0), row.at(1), row.at(2), row.at(3)});
-            }
-            evaluation.metrics.push_back(std::move(metric));
-        }
+        evaluation = {metricsFrom(json.at("metrics")), json.at("contexts"), json.at("overlong_contexts")};
     });
     return evaluation;
 }

@@ -32,6 +32,7 @@ struct Metric {
     std::optional<double> unreadable; ///< of samples, the share that the judge could not read
     std::string note;
     std::vector<MetricRow> rows;
+    std::vector<Metric> parts; ///< the same measure on a part of the cases, or by a stricter rule
 };
 
 /// The rows of a transcript must be adjacent, and their counts must not all be zero.

@@ -117,15 +117,21 @@ std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::s
                                     random.fork(index)});
             }
         }
-        const auto written = language_.model.generate(batch.encodings, requests,
-                                                      {options.temperature, options.maxTokens}, textOptions(batch));
+        const auto written = language_.model.generate(
+            batch.encodings, requests,
+            {options.temperature, options.maxTokens > 0 ? options.maxTokens : world.longestSentence()},
+            textOptions(batch));
         std::vector<std::vector<Sample>> samples(batch.size);
         for (std::size_t index = 0; index < requests.size(); ++index) {
             const Example& example = examples[batch.first + requests[index].context];
             Sample sample{language_.codec.decode(written[index])};
-            if (world.hasSimulator()) {
-                sample.judgement = world.judge(corpus.transcripts[example.transcript], example.step, sample.text,
-                                               Strictness::Forgiving);
+            const Transcript& transcript = corpus.transcripts[example.transcript];
+            if (world.canJudge(transcript, example.step)) {
+                sample.judgement = world.judge(transcript, example.step, sample.text, Strictness::Forgiving);
+                sample.strictVerdict =
+                    world.kindAfter(transcript, example.step) == SentenceKind::Plain
+                        ? sample.judgement->verdict
+                        : world.judge(transcript, example.step, sample.text, Strictness::Strict).verdict;
             }
             samples[requests[index].context].push_back(std::move(sample));
         }

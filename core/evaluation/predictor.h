@@ -11,12 +11,13 @@ struct SamplingOptions {
     std::size_t count = 5;
     double temperature = 1;
     std::uint64_t seed = 1;
-    std::size_t maxTokens = 64;
+    std::size_t maxTokens = 0; ///< 0 is the domain's longest sentence
 };
 
 struct Sample {
     std::string text;
-    std::optional<Judgement> judgement; ///< absent in a domain without a simulator
+    std::optional<Judgement> judgement; ///< the forgiving one; absent where the context cannot be judged
+    Verdict strictVerdict = Verdict::Unreadable;
 };
 
 struct SentenceScore {

@@ -38,7 +38,7 @@ SentencePool drawSentencePool(const Corpus& corpus, const World& world, std::spa
     };
     auto candidates = distinctSentences(corpus, examples);
     Random(seed).fork("pool").shuffle(candidates);
-    SentencePool pool;
+    SentencePool pool{.examples = {examples.begin(), examples.end()}};
     for (const auto& [sentence, source] : candidates) {
         if (pool.sentences.size() < poolSize && verdictOn(source, sentence) != Verdict::Unreadable) {
             pool.sentences.push_back(sentence);
@@ -52,17 +52,23 @@ SentencePool drawSentencePool(const Corpus& corpus, const World& world, std::spa
     return pool;
 }
 
-std::vector<std::vector<std::string>> withImpossibleSentences(const Corpus& corpus, std::span<const Example> examples,
+std::vector<std::vector<std::string>> withImpossibleSentences(const Corpus& corpus, const World& world,
                                                               const SentencePool& pool, std::uint64_t seed) {
     std::vector<std::vector<std::string>> choices;
-    for (std::size_t index = 0; index < examples.size(); ++index) {
-        std::vector<std::string> sentences{trueSentenceOf(corpus, examples[index])};
-        for (const std::size_t drawn : streamOf(corpus, examples[index], seed).permutation(pool.sentences.size())) {
-            if (sentences.size() <= impossibleDistractors && pool.verdicts[index][drawn] == Verdict::Incoherent &&
-                pool.sentences[drawn] != sentences.front()) {
-                sentences.push_back(pool.sentences[drawn]);
+    for (const Example& example : pool.examples) {
+        std::vector<std::string> impossible =
+            world.invalidSentences(corpus.transcripts[example.transcript], example.step);
+        const bool takesPool = impossible.empty();
+        for (std::size_t index = 0; takesPool && index < pool.sentences.size(); ++index) {
+            if (pool.verdicts[choices.size()][index] == Verdict::Incoherent) {
+                impossible.push_back(pool.sentences[index]);
             }
         }
+        std::erase(impossible, trueSentenceOf(corpus, example));
+        streamOf(corpus, example, seed).shuffle(impossible);
+        impossible.resize(std::min(impossible.size(), impossibleDistractors));
+        std::vector<std::string> sentences{trueSentenceOf(corpus, example)};
+        sentences.insert(sentences.end(), impossible.begin(), impossible.end());
         choices.push_back(std::move(sentences));
     }
     return choices;

@@ -71,19 +71,23 @@ constexpr const char* noEntities = "no annotated state holds a fact";
 
 } // namespace
 
-std::pair<std::vector<StateCase>, std::vector<Example>> stateCasesOf(const Corpus& corpus, const World& world,
-                                                                     const std::string& layer) {
+std::vector<Example> annotatedExamplesOf(const Corpus& corpus, const World& world, const std::string& layer) {
+    std::vector<Example> examples = examplesOf(corpus, world);
+    std::erase_if(examples, [&](const Example& example) {
+        return corpus.transcripts[example.transcript].steps[example.step].state(layer) == nullptr;
+    });
+    return examples;
+}
+
+std::vector<StateCase> stateCasesOf(const Corpus& corpus, const World& world, const std::vector<Example>& annotated,
+                                    const std::string& layer) {
     std::vector<StateCase> cases;
-    std::vector<Example> examples;
-    for (const Example& example : examplesOf(corpus, world)) {
+    for (const Example& example : annotated) {
         const Transcript& transcript = corpus.transcripts[example.transcript];
-        if (transcript.steps[example.step].state(layer) != nullptr) {
-            cases.push_back({transcript.id, example.step, canonicalStateAt(world, transcript, 0, layer),
-                             canonicalStateAt(world, transcript, example.step, layer)});
-            examples.push_back(example);
-        }
+        cases.push_back({transcript.id, example.step, canonicalStateAt(world, transcript, 0, layer),
+                         canonicalStateAt(world, transcript, example.step, layer)});
     }
-    return {std::move(cases), std::move(examples)};
+    return cases;
 }
 
 Metric entityAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted) {

@@ -13,9 +13,9 @@ struct StateCase {
     State gold;
 };
 
-/// The contexts that have the layer, as cases and, in the same order, as examples.
-std::pair<std::vector<StateCase>, std::vector<Example>> stateCasesOf(const Corpus& corpus, const World& world,
-                                                                     const std::string& layer);
+std::vector<Example> annotatedExamplesOf(const Corpus& corpus, const World& world, const std::string& layer);
+std::vector<StateCase> stateCasesOf(const Corpus& corpus, const World& world, const std::vector<Example>& annotated,
+                                    const std::string& layer);
 
 /// Each takes one prediction for each case, and throws NotMeasurable if no case counts.
 Metric entityAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted);

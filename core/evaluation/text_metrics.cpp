@@ -18,11 +18,72 @@ auto countOf(const std::vector<Sample>& samples, Verdict verdict) {
     return std::ranges::count_if(samples, [&](const Sample& sample) { return sample.judgement->verdict == verdict; });
 }
 
-/// Among the pool and the simulator's own sentences, the one that is possible in most contexts.
-std::pair<std::string, double> bestConstantSentence(const TextCases& cases, const SentencePool& pool) {
-    std::map<std::string, std::size_t> counts;
-    for (std::size_t index = 0; index < cases.examples.size(); ++index) {
-        const Example& example = cases.examples[index];
+SentenceKind kindOf(const TextCases& cases, const Example& example) {
+    return cases.world.kindAfter(cases.corpus.transcripts[example.transcript], example.step);
+}
+
+struct CoherencePart {
+    const char* name;
+    std::optional<SentenceKind> kind;
+    bool isStrict = false;
+    bool changesOnly = false;
+};
+
+std::vector<Metric> partsOfCoherence(const TextCases& cases, const std::vector<std::vector<Sample>>& samples) {
+    using enum SentenceKind;
+    const std::array<CoherencePart, 7> definitions{{{"commands", Command},
+                                                    {"responses", Response},
+                                                    {"state_changing", Command, false, true},
+                                                    {"strict", std::nullopt, true},
+                                                    {"strict_commands", Command, true},
+                                                    {"strict_responses", Response, true},
+                                                    {"strict_state_changing", Command, true, true}}};
+    std::vector<Metric> parts;
+    for (const CoherencePart& part : definitions) {
+        std::vector<MetricRow> rows;
+        for (std::size_t index = 0; index < samples.size(); ++index) {
+            const SentenceKind kind = kindOf(cases, cases.examples[index]);
+            for (const Sample& sample : samples[index]) {
+                if (kind != Plain && kind == part.kind.value_or(kind) &&
+                    (!part.changesOnly || sample.judgement->attemptsChange)) {
+                    rows.push_back(rowOf(
+                        cases, index,
+                        (part.isStrict ? sample.strictVerdict : sample.judgement->verdict) == Verdict::Coherent, 1));
+                }
+            }
+        }
+        if (!rows.empty()) {
+            parts.push_back(summarise(part.name, std::move(rows)));
+        }
+    }
+    return parts;
+}
+
+/// Two wordings of one action count once. Where the simulator has no wording of its own, actions differ in where they
+/// lead.
+std::pair<std::string, std::optional<State>> actionOf(const Judgement& judgement) {
+    return {judgement.action, judgement.action.empty() ? judgement.state : std::nullopt};
+}
+
+} // namespace
+
+TextCases judgedCasesOf(TextCases cases) {
+    std::erase_if(cases.examples, [&](const Example& example) {
+        return !cases.world.canJudge(cases.corpus.transcripts[example.transcript], example.step);
+    });
+    return cases;
+}
+
+TextCases choiceCasesOf(TextCases cases) {
+    std::erase_if(cases.examples,
+                  [&](const Example& example) { return kindOf(cases, example) == SentenceKind::Response; });
+    return cases;
+}
+
+std::pair<std::string, std::size_t> bestConstantSentence(const TextCases& cases, const SentencePool& pool) {
+    std::map<std::string, std::size_t> counts{{"", 0}};
+    for (std::size_t index = 0; index < pool.examples.size(); ++index) {
+        const Example& example = pool.examples[index];
         const auto valid = cases.world.validSentences(cases.corpus.transcripts[example.transcript], example.step);
         std::set<std::string> possible(valid.begin(), valid.end());
         for (std::size_t sentence = 0; sentence < pool.sentences.size(); ++sentence) {
@@ -34,14 +95,8 @@ std::pair<std::string, double> bestConstantSentence(const TextCases& cases, cons
             ++counts[sentence];
         }
     }
-    if (counts.empty()) {
-        throw NotMeasurable("the simulator finds nothing possible in any context");
-    }
-    const auto best = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
-    return {best->first, static_cast<double>(best->second) / static_cast<double>(cases.examples.size())};
+    return *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
 }
-
-} // namespace
 
 TextCases textCasesOf(const Corpus& corpus, const World& world) {
     TextCases cases{corpus, world, examplesOf(corpus, world)};
@@ -84,6 +139,21 @@ Metric contrastiveAccuracy(const TextCases& cases, const std::vector<std::vector
     return metric;
 }
 
+Metric pairAccuracy(const Corpus& corpus, const std::vector<StoryPair>& pairs,
+                    const std::vector<std::vector<SentenceScore>>& scores) {
+    const auto mean = [&](std::size_t index) {
+        return scores.at(index)[0].logProbability / static_cast<double>(scores[index][0].tokens);
+    };
+    std::vector<MetricRow> rows;
+    for (const auto& [plausible, implausible] : pairs) {
+        const bool wins = mean(2 * rows.size()) > mean(2 * rows.size() + 1);
+        rows.push_back({corpus.transcripts[plausible.transcript].id, plausible.step, wins ? 1.0 : 0.0});
+    }
+    Metric metric = summarise("contrastive_accuracy", std::move(rows));
+    metric.baseline = 0.5;
+    return metric;
+}
+
 Metric coherence(const TextCases& cases, const std::vector<std::vector<Sample>>& samples, const SentencePool& pool) {
     std::vector<MetricRow> rows;
     std::vector<MetricRow> unreadable;
@@ -92,8 +162,9 @@ Metric coherence(const TextCases& cases, const std::vector<std::vector<Sample>>&
         unreadable.push_back(rowOf(cases, index, countOf(samples[index], Verdict::Unreadable), samples[index].size()));
     }
     Metric metric = summarise("coherence", std::move(rows));
-    const auto [sentence, share] = bestConstantSentence(cases, pool);
-    metric.baseline = share;
+    const auto [sentence, possible] = bestConstantSentence(cases, pool);
+    metric.baseline = static_cast<double>(possible) / static_cast<double>(cases.examples.size());
+    metric.parts = partsOfCoherence(cases, samples);
     metric.unreadable = ratioOf(unreadable);
     metric.note = concat(formatPercent(*metric.unreadable),
                          " of the samples are unreadable. The baseline always writes \"", sentence, "\".");
@@ -103,18 +174,18 @@ Metric coherence(const TextCases& cases, const std::vector<std::vector<Sample>>&
 Metric recall(const TextCases& cases, const std::vector<std::vector<Sample>>& samples) {
     std::vector<MetricRow> rows;
     for (std::size_t index = 0; index < samples.size(); ++index) {
-        // Two wordings of one action are one command, so commands are told apart by where they lead.
-        std::set<std::optional<State>> reached;
+        std::set<decltype(actionOf({}))> reached;
         for (const Sample& sample : samples[index]) {
             if (sample.judgement->verdict == Verdict::Coherent) {
-                reached.insert(sample.judgement->state);
+                reached.insert(actionOf(*sample.judgement));
             }
         }
         const Example& example = cases.examples[index];
         const Transcript& transcript = cases.corpus.transcripts[example.transcript];
         const auto valid = cases.world.validSentences(transcript, example.step);
         const auto found = std::ranges::count_if(valid, [&](const std::string& sentence) {
-            return reached.contains(cases.world.judge(transcript, example.step, sentence, Strictness::Forgiving).state);
+            return reached.contains(
+                actionOf(cases.world.judge(transcript, example.step, sentence, Strictness::Forgiving)));
         });
         if (!valid.empty()) {
             rows.push_back(rowOf(cases, index, found, valid.size()));

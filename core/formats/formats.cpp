@@ -1,53 +1,87 @@
 #include "formats/formats.h"
 
-#include "formats/native_reader.h"
-#include "formats/scone_reader.h"
+#include "corpus/splits.h"
+#include "formats/readers.h"
 
 #include <algorithm>
-#include <array>
 #include <unordered_map>
 #include <unordered_set>
 
 namespace statelens {
+
 namespace fs = std::filesystem;
+
 namespace {
 
-constexpr std::size_t maxFilesInFolder = 10'000;
+constexpr std::size_t maxFilesInFolder = 200'000;
+constexpr int maxFolderDepth = 8;
 
-std::string textOf(const fs::path& path) {
-    try {
-        return readTextFile(path);
-    } catch (const FileError& failure) {
-        throw ForeignFile(failure);
+/// The split that a name such as "grids.v1.dev.json" states, or nothing if it states none or several.
+std::string splitInName(const fs::path& name) {
+    std::string text = name.string();
+    std::ranges::replace_if(
+        text, [](char letter) { return !std::isalpha(letter, std::locale::classic()); }, ' ');
+    std::set<std::string> splits;
+    for (const std::string& word : wordsOf(text)) {
+        splits.insert(standardSplit(word));
+    }
+    splits.erase("");
+    return splits.size() == 1 ? *splits.begin() : "";
+}
+
+/// `folder` is the one that the user named, or empty.
+std::string splitOfFile(const fs::path& file, const fs::path& folder, bool isPublished) {
+    std::string split;
+    if (isPublished) {
+        split = standardSplit(fs::absolute(file).lexically_normal().parent_path().filename().string());
+    }
+    for (const fs::path& part : folder.empty() ? fs::path() : file.parent_path().lexically_relative(folder)) {
+        split = standardSplit(part.string()).empty() ? split : standardSplit(part.string());
+    }
+    return split.empty() && (isPublished || !folder.empty()) ? splitInName(file.filename()) : split;
+}
+
+void readWith(const Reader& reader, const SourceFile& file, const fs::path& folder, Reading& reading) {
+    const std::size_t first = reading.transcripts().size();
+    reading.noteFormat(reader.read(file, reading));
+    const std::string split = splitOfFile(file.path, folder, reader.isPublished);
+    for (Transcript& transcript : std::span(reading.transcripts()).subspan(first)) {
+        transcript.split = transcript.split.empty() ? split : transcript.split;
     }
 }
 
-Corpus readOneFile(const fs::path& path, const Task& task) {
-    const std::string text = textOf(path);
-    const std::vector<Line> lines = nonBlankLines(text);
-    if (lines.empty()) {
-        throw ForeignFile(path, "the file is empty");
-    }
-    const SourceFile file{path, lines};
-    const NativeReader native;
-    const SconeReader scone;
-    for (const Reader* reader : std::array<const Reader*, 2>{&native, &scone}) {
-        if (reader->recognises(file)) {
-            return {.format = reader->format(), .transcripts = reader->read(file, task)};
+/// False for plain text, which any file could pass for.
+bool readIfRecognised(const SourceFile& file, const fs::path& folder, Reading& reading) {
+    // A later reader may accept what an earlier one does.
+    for (const Reader& reader :
+         {traceReader(), recordingReader(), openPiProceduresReader(), tripReader(), recipesReader(), proParaReader(),
+          openPiStepsReader(), nativeReader(), sconeReader(), tableReader(), gameLogReader()}) {
+        if (reader.recognises(file, reading.options())) {
+            readWith(reader, file, folder, reading);
+            return true;
         }
     }
-    throw ForeignFile(path, lines.front().number,
-                      "the format is not recognised; StateLens reads its own JSON Lines and SCONE's Alchemy files");
+    if (file.isJson()) {
+        throw ForeignFile(file.path, file.lines.front().number,
+                          R"(this JSON is in no known layout; a transcript needs "steps", each with "text")");
+    }
+    return false;
 }
 
-std::vector<fs::path> visibleEntriesOf(const fs::path& folder) {
+std::vector<fs::path> visibleFilesUnder(const fs::path& folder) {
     std::vector<fs::path> paths;
     try {
-        for (const auto& entry : fs::directory_iterator(folder)) {
-            if (!entry.path().filename().string().starts_with('.')) {
-                paths.push_back(entry.path());
+        fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
+        for (std::size_t seen = 0; entry != fs::end(entry); ++entry) {
+            const std::string name = entry->path().filename().string();
+            const bool isHidden = name.starts_with('.') || name == "__MACOSX";
+            if (isHidden || entry.depth() >= maxFolderDepth) {
+                entry.disable_recursion_pending();
             }
-            if (paths.size() > maxFilesInFolder) {
+            if (std::error_code ignored; !isHidden && entry->is_regular_file(ignored)) {
+                paths.push_back(entry->path());
+            }
+            if (++seen > maxFilesInFolder) {
                 throw FileError(folder, concat("has more than the limit of ", maxFilesInFolder, " files"));
             }
         }
@@ -58,30 +92,47 @@ std::vector<fs::path> visibleEntriesOf(const fs::path& folder) {
     return paths;
 }
 
-Corpus readFolder(const fs::path& folder, const Task& task) {
-    Corpus corpus;
-    std::vector<std::string> formats;
-    for (const fs::path& path : visibleEntriesOf(folder)) {
-        throwIfStopped(task.stop);
-        try {
-            if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
-                throw ForeignFile(path, "it is not a plain file");
+bool isDocumentation(const fs::path& file) {
+    const std::string name = asciiLower(file.stem().string());
+    return name == "readme" || name == "license" || name == "licence" || file.extension() == ".md";
+}
+
+void readFolder(const fs::path& folder, Reading& reading) {
+    constexpr std::size_t mostSkippedNamed = 10;
+    std::vector<std::string> skipped;
+    std::vector<fs::path> plainFiles;
+    for (const fs::path& path : visibleFilesUnder(folder)) {
+        if (isDocumentation(path) || !reading.claim(path)) {
+            continue;
+        }
+        reading.attempt(path, "", [&] {
+            try {
+                if (!readIfRecognised(SourceFile(path), folder, reading)) {
+                    plainFiles.push_back(path);
+                }
+            } catch (const ForeignFile& failure) {
+                skipped.emplace_back(failure.what());
+            } catch (const UnmappedTable& failure) {
+                skipped.emplace_back(failure.what());
             }
-            Corpus part = readOneFile(path, task);
-            std::ranges::move(part.transcripts, std::back_inserter(corpus.transcripts));
-            if (std::ranges::count(formats, part.format) == 0) {
-                formats.push_back(part.format);
-            }
-        } catch (const ForeignFile& failure) {
-            corpus.warnings.push_back(concat("skipped ", failure.what()));
+        });
+    }
+    const bool takesPlainText = reading.transcripts().empty();
+    for (const fs::path& path : plainFiles) {
+        if (takesPlainText && asciiLower(path.extension().string()) == ".txt") {
+            readWith(plainTextReader(), SourceFile(path), folder, reading);
+        } else {
+            skipped.emplace_back(FileError(path, "it is plain text, which a folder gives only if it holds .txt files "
+                                                 "and no other transcripts")
+                                     .what());
         }
     }
-    if (corpus.transcripts.empty()) {
-        throw FileError(folder, "the folder holds no transcripts" +
-                                    (corpus.warnings.empty() ? "" : "; " + corpus.warnings.front()));
+    for (std::size_t index = 0; index < std::min(skipped.size(), mostSkippedNamed); ++index) {
+        reading.warn("skipped " + skipped[index]);
     }
-    corpus.format = join(formats, ", ");
-    return corpus;
+    if (skipped.size() > mostSkippedNamed) {
+        reading.warn(concat("skipped ", skipped.size() - mostSkippedNamed, " more files"));
+    }
 }
 
 /// The second "x" becomes "x#2".
@@ -109,9 +160,18 @@ void makeIdsUnique(Corpus& corpus) {
 
 } // namespace
 
-Corpus readCorpus(const fs::path& path, const Task& task) {
-    std::error_code ignored;
-    Corpus corpus = fs::is_directory(path, ignored) ? readFolder(path, task) : readOneFile(path, task);
+Corpus readCorpus(const fs::path& path, const Task& task, const ReadOptions& options) {
+    Reading reading(options, task);
+    if (std::error_code ignored; fs::is_directory(path, ignored)) {
+        readFolder(path, reading);
+    } else if (const SourceFile file(path); !readIfRecognised(file, {}, reading)) {
+        readWith(plainTextReader(), file, {}, reading);
+    }
+    Corpus corpus = reading.finish();
+    if (corpus.transcripts.empty()) {
+        throw FileError(path,
+                        "it holds no transcripts" + (corpus.warnings.empty() ? "" : "; " + corpus.warnings.front()));
+    }
     makeIdsUnique(corpus);
     return corpus;
 }

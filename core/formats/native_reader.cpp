@@ -1,137 +1,236 @@
-#include "formats/native_reader.h"
+#include "formats/readers.h"
 
-#include "support/json.h"
 #include "worlds/world.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace statelens {
 namespace {
 
-void requireType(bool holds, const Json& value, std::string_view what, std::string_view expected) {
+/// A transcript's JSON with each state replaced by a list of one number, which indexes the distinct states. Most
+/// steps of a game repeat a long state, and this way it is parsed and kept once.
+struct LiftedStates {
+    std::string rest;
+    std::vector<std::string_view> states;
+};
+
+LiftedStates liftStates(std::string_view text) {
+    // The depths of what opens with a bracket: transcript, steps, step, states, and a layer's facts.
+    constexpr int transcriptDepth = 1;
+    constexpr int stepDepth = 3;
+    constexpr int factsDepth = 5;
+    LiftedStates lifted;
+    std::unordered_map<std::string_view, std::size_t> numbers;
+    std::array<std::string_view, stepDepth + 1> lastStrings;
+    std::size_t copied = 0;
+    std::size_t opening = 0;
+    int depth = 0;
+    for (std::size_t index = 0; index < text.size(); ++index) {
+        const char letter = text[index];
+        if (letter == '"') {
+            const std::size_t start = std::exchange(index, closingQuote(text, index)) + 1;
+            if (depth >= 0 && depth <= stepDepth) {
+                lastStrings.at(depth) = text.substr(start, index - start);
+            }
+        } else if (letter == '[' || letter == '{') {
+            opening = ++depth == factsDepth ? index : opening;
+        } else if ((letter == ']' || letter == '}') && depth-- == factsDepth && text[opening] == '[' &&
+                   lastStrings[transcriptDepth] == "steps" && lastStrings[stepDepth] == "states") {
+            const auto [entry, isNew] = numbers.emplace(text.substr(opening, index + 1 - opening), numbers.size());
+            if (isNew) {
+                lifted.states.push_back(entry->first);
+            }
+            lifted.rest.append(text.substr(copied, opening - copied)).append("[" + std::to_string(entry->second) + "]");
+            copied = index + 1;
+        }
+    }
+    lifted.rest.append(text.substr(copied));
+    return lifted;
+}
+
+void requireType(bool holds, const Document& value, std::string_view what, std::string_view expected) {
     if (!holds) {
         throw Error(concat(what, " must be ", expected, ", but is a JSON ", value.type_name()));
     }
 }
 
-/// Null where the field is missing or null, which is how data frames write a missing value.
-const Json* field(const Json& object, const std::string& name) {
+/// Removes the field, so that those left over are the unknown ones. Null where it is missing or null, which is how
+/// data frames write a missing value.
+Document take(Document& object, const std::string& name) {
     const auto found = object.find(name);
-    return found == object.end() || found->is_null() ? nullptr : &*found;
-}
-
-const Json& requiredField(const Json& object, const std::string& name) {
-    if (const Json* value = field(object, name)) {
-        return *value;
+    Document value;
+    if (found != object.end()) {
+        value = std::move(*found);
+        object.erase(found);
     }
-    throw Error("\"" + name + "\" is missing");
+    return value;
 }
 
-std::string stringOf(const Json& value, std::string_view what) {
+Document takeRequired(Document& object, const std::string& name) {
+    Document value = take(object, name);
+    if (value.is_null()) {
+        throw Error("\"" + name + "\" is missing");
+    }
+    return value;
+}
+
+std::string stringOf(Document& value, std::string_view what) {
     requireType(value.is_string(), value, what, "a string");
-    return value.get<std::string>();
+    return std::move(value.get_ref<std::string&>());
 }
 
-std::string otherFieldsOf(const Json& object, std::initializer_list<std::string_view> known) {
-    requireWithinLimit(object.size(), maxFieldsPerObject, "fields");
-    Json others = Json::object();
-    for (const auto& item : object.items()) {
-        if (std::ranges::find(known, item.key()) == known.end()) {
-            others[item.key()] = item.value();
-        }
+/// People write ids and values as numbers too.
+std::string nameOf(Document& value, std::string_view what) {
+    return value.is_number() || value.is_boolean() ? value.dump() : stringOf(value, what);
+}
+
+std::string takeName(Document& object, const std::string& name) {
+    Document value = take(object, name);
+    return value.is_null() ? "" : nameOf(value, '"' + name + '"');
+}
+
+std::vector<std::string> takeSentences(Document& object, const std::string& name) {
+    Document list = take(object, name);
+    requireType(list.is_null() || list.is_array(), list, '"' + name + '"', "a list of sentences");
+    std::vector<std::string> sentences;
+    sentences.reserve(list.size());
+    for (Document& sentence : list) {
+        sentences.push_back(stringOf(sentence, "a valid or invalid sentence"));
     }
-    return others.empty() ? "" : others.dump();
+    return sentences;
 }
 
-State readState(const Json& facts, const World& world) {
-    requireType(facts.is_array(), facts, "the state", "a list of facts");
-    requireWithinLimit(facts.size(), maxFactsPerState, "facts");
+std::string otherFieldsOf(const Document& rest) {
+    requireWithinLimit(rest.size(), maxFieldsPerObject, "fields");
+    return rest.empty() ? "" : rest.dump();
+}
+
+State readState(Document facts) {
+    requireType(facts.is_array() || facts.is_null(), facts, "the state", "a list of facts");
     State state;
     state.reserve(facts.size());
-    for (const Json& fact : facts) {
+    for (Document& fact : facts) {
         if (!fact.is_array() || fact.size() != 3) {
             throw Error("a fact must be [entity, attribute, value], but one is " +
                         fact.dump(-1, ' ', true).substr(0, 80));
         }
-        state.push_back({stringOf(fact[0], "a fact's entity"), stringOf(fact[1], "a fact's attribute"),
-                         stringOf(fact[2], "a fact's value")});
+        state.push_back({nameOf(fact[0], "a fact's entity"), stringOf(fact[1], "a fact's attribute"),
+                         nameOf(fact[2], "a fact's value")});
         if (trim(state.back().entity).empty() || trim(state.back().attribute).empty()) {
             throw Error("a fact has a blank entity or attribute");
         }
     }
-    world.checkState(state);
     return state;
 }
 
-Step readStep(const Json& object, const World& world) {
-    requireType(object.is_object(), object, "a step", "an object with \"text\"");
-    Step step{.text = stringOf(requiredField(object, "text"), "\"text\""),
-              .otherFields = otherFieldsOf(object, {"text", "states"})};
-    requireWithinLimit(step.text.size(), maxStepBytes, "bytes of text");
-    if (const Json* layers = field(object, "states")) {
-        requireType(layers->is_object(), *layers, "\"states\"", "an object such as {\"gold\": [facts]}");
-        requireWithinLimit(layers->size(), maxFieldsPerObject, "layers");
-        for (const auto& layer : layers->items()) {
+class TranscriptParser {
+public:
+    TranscriptParser(std::string_view text, const std::filesystem::path& file, std::size_t line)
+        : lifted_(liftStates(text)), states_(lifted_.states.size()), file_(file), line_(line) {}
+
+    Transcript parse() {
+        Document object = parseDocument(lifted_.rest, file_, line_);
+        requireType(object.is_object(), object, "a transcript", "an object with \"steps\"");
+        Transcript transcript{.id = takeName(object, "id"),
+                              .domain = asciiLower(trim(takeName(object, "domain"))),
+                              .split = takeName(object, "split"),
+                              .group = takeName(object, "group"),
+                              .background = asSortedSet(readState(take(object, "background"))),
+                              .isRepeat = take(object, "repeat") == true};
+        transcript.domain = transcript.domain.empty() ? Transcript().domain : transcript.domain;
+        if (const Document step = take(object, "breakpoint"); step.is_number() && step >= 0) {
+            transcript.breakpoint = step.get<std::size_t>();
+        }
+        const World& world = worldNamed(transcript.domain);
+        Document steps = takeRequired(object, "steps");
+        requireType(steps.is_array(), steps, "\"steps\"", "a list");
+        transcript.otherFields = otherFieldsOf(object);
+        transcript.steps.reserve(steps.size());
+        for (Document& step : steps) {
+            try {
+                transcript.steps.push_back(readStep(step, world));
+            } catch (const FileError&) {
+                throw;
+            } catch (const Error& failure) {
+                throw Error(concat("step ", transcript.steps.size(), ": ", failure.what()));
+            }
+        }
+        return transcript;
+    }
+
+private:
+    Step readStep(Document& object, const World& world) {
+        requireType(object.is_object(), object, "a step", "an object with \"text\"");
+        Document text = takeRequired(object, "text");
+        Step step{.text = stringOf(text, "\"text\""),
+                  .valid = takeSentences(object, "valid"),
+                  .invalid = takeSentences(object, "invalid")};
+        const Document layers = take(object, "states");
+        requireType(layers.is_object() || layers.is_null(), layers, "\"states\"",
+                    R"(an object such as {"gold": [facts]})");
+        requireWithinLimit(layers.size(), maxFieldsPerObject, "layers");
+        for (const auto& layer : layers.items()) {
             try {
                 if (!layer.value().is_null()) {
-                    step.states[layer.key()] = readState(layer.value(), world);
+                    step.states.emplace(layer.key(), stateOf(layer.value(), world));
                 }
+            } catch (const FileError&) {
+                throw;
             } catch (const Error& failure) {
                 throw Error(concat("layer \"", layer.key(), "\": ", failure.what()));
             }
         }
+        step.otherFields = otherFieldsOf(object);
+        return step;
     }
-    return step;
+
+    SharedState stateOf(const Document& value, const World& world) {
+        const bool isLifted =
+            value.is_array() && value.size() == 1 && value[0].is_number_unsigned() && value[0] < states_.size();
+        const auto checked = [&](State state) { return world.checkState(state), state; };
+        if (!isLifted) {
+            return checked(readState(value));
+        }
+        auto& state = states_[value[0].get<std::size_t>()];
+        if (!state) {
+            state = checked(readState(parseDocument(lifted_.states[value[0].get<std::size_t>()], file_, line_)));
+        }
+        return *state;
+    }
+
+    LiftedStates lifted_;
+    std::vector<std::optional<SharedState>> states_;
+    const std::filesystem::path& file_;
+    std::size_t line_;
+};
+
+bool recognisesNative(const SourceFile& file, const ReadOptions& /*options*/) {
+    // Looking at the text finds the format even if the first record lacks its steps.
+    return file.isJson() && contains(std::string_view(file.text).substr(0, 1'000'000), "\"steps\"") &&
+           (file.isJsonLines || (file.sample().contains("steps") && file.sample()["steps"].is_array()));
 }
 
-Transcript readTranscript(const Json& object) {
-    requireType(object.is_object(), object, "a transcript", "an object with \"steps\"");
-    Transcript transcript{.otherFields = otherFieldsOf(object, {"id", "domain", "split", "steps"})};
-    if (const Json* id = field(object, "id")) {
-        transcript.id = id->is_number_integer() ? id->dump() : stringOf(*id, "\"id\"");
+std::string readNative(const SourceFile& file, Reading& reading) {
+    std::size_t count = 0;
+    const auto add = [&](std::string_view text, std::size_t line) {
+        ++count;
+        Transcript transcript = TranscriptParser(text, file.path, line).parse();
+        transcript.id = transcript.id.empty() ? concat(file.path.stem().string(), "-", count) : transcript.id;
+        reading.add(std::move(transcript));
+    };
+    if (file.isJsonLines) {
+        reading.forEachLine(file, [&](const Line& line) { add(line.text, line.number); });
+    } else {
+        reading.forEachRecord(file, [&](const Document& record) { add(record.dump(), 1); });
     }
-    if (const Json* domain = field(object, "domain")) {
-        transcript.domain = asciiLower(trim(stringOf(*domain, "\"domain\"")));
-    }
-    if (const Json* split = field(object, "split")) {
-        transcript.split = stringOf(*split, "\"split\"");
-    }
-    const World& world = worldNamed(transcript.domain);
-    const Json& steps = requiredField(object, "steps");
-    requireType(steps.is_array(), steps, "\"steps\"", "a list");
-    requireWithinLimit(steps.size(), maxStepsPerTranscript, "steps");
-    if (steps.empty()) {
-        throw Error("\"steps\" is empty; a transcript needs at least its opening");
-    }
-    for (const Json& step : steps) {
-        try {
-            transcript.steps.push_back(readStep(step, world));
-        } catch (const Error& failure) {
-            throw Error(concat("step ", transcript.steps.size(), ": ", failure.what()));
-        }
-    }
-    return transcript;
+    return "native";
 }
 
 } // namespace
 
-bool NativeReader::recognises(const SourceFile& file) const {
-    const std::string_view first = trim(file.lines.front().text);
-    return first.starts_with('{') || first.starts_with("[{") || first == "[";
-}
-
-std::vector<Transcript> NativeReader::read(const SourceFile& file, const Task& task) const {
-    if (const Line& first = file.lines.front(); trim(first.text).starts_with('[') || trim(first.text) == "{") {
-        throw ForeignFile(file.path, first.number,
-                          "this is a JSON list or indented JSON; write JSON Lines, with one whole transcript a line");
-    }
-    return readTranscriptLines(file, task, [&](const Line& line) {
-        Transcript transcript = readTranscript(parseJson(line.text, file.path, line.number));
-        if (transcript.id.empty()) {
-            transcript.id = concat(file.path.stem().string(), "-", line.number);
-        }
-        return transcript;
-    });
+Reader nativeReader() {
+    return {recognisesNative, readNative};
 }
 
 } // namespace statelens

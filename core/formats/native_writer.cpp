@@ -4,32 +4,72 @@
 namespace statelens {
 namespace {
 
-void addOtherFields(Json& object, const std::string& otherFields) {
-    if (!otherFields.empty()) {
-        object.update(Json::parse(otherFields));
+/// Writes a JSON object field by field, so that a large state is turned into text once for all steps that share it.
+class ObjectWriter {
+public:
+    explicit ObjectWriter(std::string& text) : text_(text) {}
+
+    std::string& key(const std::string& name) {
+        return text_.append(std::exchange(isFirst_, false) ? "{" : ",").append(textOf(name)).append(":");
     }
+    void add(const std::string& name, const Json& value, bool isWanted = true) {
+        if (isWanted) {
+            key(name).append(textOf(value));
+        }
+    }
+    void addOtherFields(const std::string& fields) {
+        if (!fields.empty()) {
+            text_.append(",").append(fields, 1, fields.size() - 2);
+        }
+    }
+    void close() { text_ += '}'; }
+
+    static std::string textOf(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+private:
+    std::string& text_;
+    bool isFirst_ = true;
+};
+
+using WrittenStates = std::map<std::string, std::pair<const State*, std::string>>;
+
+void writeStep(const Step& step, WrittenStates& latest, std::string& text) {
+    ObjectWriter object(text);
+    object.add("text", step.text);
+    if (!step.states.empty()) {
+        ObjectWriter layers(object.key("states"));
+        for (const auto& [layer, state] : step.states) {
+            auto& [written, facts] = latest[layer];
+            if (std::exchange(written, state.get()) != state.get()) {
+                facts = ObjectWriter::textOf(factsToJson(*state));
+            }
+            layers.key(layer).append(facts);
+        }
+        layers.close();
+    }
+    object.add("valid", step.valid, !step.valid.empty());
+    object.add("invalid", step.invalid, !step.invalid.empty());
+    object.addOtherFields(step.otherFields);
+    object.close();
 }
 
-Json toJson(const Step& step) {
-    Json object{{"text", step.text}};
-    for (const auto& [layer, state] : step.states) {
-        object["states"][layer] = factsToJson(state);
-    }
-    addOtherFields(object, step.otherFields);
-    return object;
-}
-
-Json toJson(const Transcript& transcript) {
-    Json object{{"id", transcript.id}, {"domain", transcript.domain}};
-    if (!transcript.split.empty()) {
-        object["split"] = transcript.split;
-    }
-    addOtherFields(object, transcript.otherFields);
-    Json& steps = object["steps"] = Json::array();
+void writeTranscript(const Transcript& transcript, std::string& text) {
+    ObjectWriter object(text);
+    object.add("id", transcript.id);
+    object.add("domain", transcript.domain);
+    object.add("split", transcript.split, !transcript.split.empty());
+    object.add("group", transcript.group, !transcript.group.empty());
+    object.add("breakpoint", transcript.breakpoint.value_or(0), transcript.breakpoint.has_value());
+    object.add("repeat", true, transcript.isRepeat);
+    object.add("background", factsToJson(transcript.background), !transcript.background.empty());
+    object.addOtherFields(transcript.otherFields);
+    object.key("steps").append("[");
+    WrittenStates latest;
     for (const Step& step : transcript.steps) {
-        steps.push_back(toJson(step));
+        text.append(&step == transcript.steps.data() ? "" : ",");
+        writeStep(step, latest, text);
     }
-    return object;
+    text.append("]}\n");
 }
 
 } // namespace
@@ -37,7 +77,7 @@ Json toJson(const Transcript& transcript) {
 std::string toNativeText(const std::vector<Transcript>& transcripts) {
     std::string text;
     for (const Transcript& transcript : transcripts) {
-        text += toJsonLine(toJson(transcript));
+        writeTranscript(transcript, text);
     }
     return text;
 }

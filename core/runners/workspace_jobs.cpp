@@ -1,5 +1,6 @@
 #include "runners/workspace_jobs.h"
 
+#include "corpus/splits.h"
 #include "evaluation/evaluate.h"
 #include "formats/formats.h"
 #include "workspace/model_hub.h"
@@ -21,10 +22,27 @@ Job quickTourJob(const Workspace& workspace, const QuickTourOptions& options, st
 Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
     return {evaluationJobId(run.id, corpus.id), "Evaluating " + run.name, "evaluation",
             [folder = run.folder, corpus](const Task& task) {
-                const Corpus data = selectEvaluationSplit(readCorpus(corpus.file, task), "", task);
                 const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model()));
+                const RunRecord& record = predictor.record();
+                Corpus data = readCorpus(corpus.file, task);
+                const bool wasHeldOut =
+                    corpus.file == record.train.path && corpus.file == record.dev.path && splitSizes(data).size() == 1;
+                data = selectEvaluationSplit(std::move(data), wasHeldOut ? heldOutSplit : "", record, task);
                 writeEvaluation(Workspace::evaluationFile(folder, predictor.record(), corpus.id),
                                 evaluate(predictor, data, {}, task));
+            }};
+}
+
+Job textWorldJob(const Workspace& workspace, const RecordingOptions& options, bool installs,
+                 std::shared_ptr<std::string> corpusId) {
+    return {textWorldJobId, "Making TextWorld games", "recording",
+            [workspace, options, installs, corpusId = std::move(corpusId)](const Task& task) {
+                if (installs) {
+                    installTextWorld(task);
+                }
+                Corpus corpus = recordTextWorld(options, task);
+                drawSplits(corpus, 0, true);
+                *corpusId = workspace.addCorpus(corpus, concat("TextWorld, seed ", options.seed), {}).id;
             }};
 }
 

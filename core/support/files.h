@@ -7,7 +7,7 @@
 
 namespace statelens {
 
-inline constexpr std::uint64_t maxTextFileBytes = 2'000'000'000;
+inline constexpr std::uint64_t maxTextFileBytes = 8'000'000'000;
 
 /// Every function here throws a FileError that names the file and the system's reason.
 std::string readFile(const std::filesystem::path& file);

@@ -13,22 +13,27 @@ std::string_view after(std::string_view text, std::string_view marker) {
     return position == std::string_view::npos ? text : text.substr(position + marker.size());
 }
 
-} // namespace
-
-std::string describe(const Json::exception& failure) {
-    return std::string(after(failure.what(), "] "));
+/// Copying and writing a value recurse, so unbounded nesting would overflow the stack. The parser's own callback
+/// would do, but takes quadratic time on long lists.
+bool isNestedTooDeeply(std::string_view text) {
+    int depth = 0;
+    for (std::size_t index = 0; index < text.size() && depth <= maxJsonDepth; ++index) {
+        const char letter = text[index];
+        if (letter == '"') {
+            index = closingQuote(text, index);
+        }
+        depth += (letter == '[' || letter == '{') - (letter == ']' || letter == '}');
+    }
+    return depth > maxJsonDepth;
 }
 
-Json parseJson(std::string_view text, const std::filesystem::path& file, std::size_t firstLine) {
-    // Copying and writing a value recurse, so unbounded nesting would overflow the stack.
-    const auto limitDepth = [&](int depth, Json::parse_event_t, Json&) {
-        if (depth > maxJsonDepth) {
-            throw FileError(file, firstLine, concat("JSON is nested deeper than the limit of ", maxJsonDepth));
-        }
-        return true;
-    };
+template <typename Value>
+Value parseAs(std::string_view text, const std::filesystem::path& file, std::size_t firstLine) {
+    if (isNestedTooDeeply(text)) {
+        throw FileError(file, firstLine, concat("JSON is nested deeper than the limit of ", maxJsonDepth));
+    }
     try {
-        return Json::parse(text, limitDepth);
+        return Value::parse(text);
     } catch (const Json::parse_error& failure) {
         const auto before = text.substr(0, failure.byte > 0 ? failure.byte - 1 : 0);
         throw FileError(file, firstLine + std::ranges::count(before, '\n'),
@@ -36,6 +41,20 @@ Json parseJson(std::string_view text, const std::filesystem::path& file, std::si
     } catch (const Json::exception& failure) {
         throw FileError(file, firstLine, "invalid JSON: " + describe(failure));
     }
+}
+
+} // namespace
+
+std::string describe(const Json::exception& failure) {
+    return std::string(after(failure.what(), "] "));
+}
+
+Json parseJson(std::string_view text, const std::filesystem::path& file, std::size_t firstLine) {
+    return parseAs<Json>(text, file, firstLine);
+}
+
+Document parseDocument(std::string_view text, const std::filesystem::path& file, std::size_t firstLine) {
+    return parseAs<Document>(text, file, firstLine);
 }
 
 Json readJsonFile(const std::filesystem::path& file) {

@@ -10,17 +10,29 @@
 
 namespace statelens {
 
-/// Keeps keys in the order written. Look-up is linear, so parse large objects, such as vocabularies, as nlohmann::json.
+/// Keeps keys in the order written, at the price of linear look-up.
 using Json = nlohmann::ordered_json;
+/// For input whose objects can have many keys.
+using Document = nlohmann::json;
 
 inline constexpr int maxJsonDepth = 64;
 
 /// `firstLine` is the line of `file` on which the text starts, for the FileError.
 Json parseJson(std::string_view text, const std::filesystem::path& file, std::size_t firstLine = 1);
+Document parseDocument(std::string_view text, const std::filesystem::path& file, std::size_t firstLine = 1);
 Json readJsonFile(const std::filesystem::path& file);
 void writeJsonFile(const std::filesystem::path& file, const Json& value);
 /// One line with its line feed. Bytes that are not UTF-8, which a model can write, become U+FFFD.
 std::string toJsonLine(const Json& value);
+/// Where the JSON string that opens at `opening` ends; at or past the text's end if it never does.
+inline std::size_t closingQuote(std::string_view text, std::size_t opening) {
+    std::size_t index = opening + 1;
+    while (index < text.size() && text[index] != '"') {
+        index += text[index] == '\\' ? 2 : 1;
+    }
+    return index;
+}
+
 /// The library's message without its error code.
 std::string describe(const Json::exception& failure);
 

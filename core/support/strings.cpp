@@ -5,9 +5,14 @@
 #include <iomanip>
 
 namespace statelens {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+} // namespace
 
 std::string_view trim(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
+
     const auto first = text.find_first_not_of(blanks);
     if (first == std::string_view::npos) {
         return {};
@@ -40,6 +45,34 @@ std::string asciiLower(std::string_view text) {
     std::string lower(text);
     std::ranges::transform(lower, lower.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? char(c + 32) : c; });
     return lower;
+}
+
+std::vector<std::string> wordsOf(std::string_view text) {
+    std::vector<std::string> words;
+    for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
+        words.emplace_back(text.substr(0, text.find_first_of(blanks)));
+    }
+    return words;
+}
+
+std::string simplified(std::string_view text) {
+    return join(wordsOf(text), " ");
+}
+
+std::string replaced(std::string_view text, std::string_view part, std::string_view replacement) {
+    const auto pieces = split(text, part);
+    return join({pieces.begin(), pieces.end()}, replacement);
+}
+
+std::size_t findWords(std::string_view text, std::string_view name) {
+    const auto isEdge = [&](std::size_t index) {
+        return index >= text.size() || !std::isalnum(text[index], std::locale::classic());
+    };
+    auto place = text.find(name);
+    while (place != std::string_view::npos && !(isEdge(place - 1) && isEdge(place + name.size()))) {
+        place = text.find(name, place + 1);
+    }
+    return place;
 }
 
 std::string formatFixed(double value, int decimals) {

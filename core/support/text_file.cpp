@@ -43,9 +43,14 @@ std::string readTextFile(const std::filesystem::path& file) {
 
 std::vector<Line> nonBlankLines(std::string_view text) {
     std::vector<Line> lines;
+    const char* feed = nullptr; // remembered, or a file with only carriage returns would be searched once a line
     for (std::size_t number = 1; !text.empty(); ++number) {
-        const std::string_view line(text.begin(),
-                                    std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+        if (feed == nullptr || feed < text.data()) {
+            feed = text.data() + std::min(text.find('\n'), text.size());
+        }
+
+        std::string_view line(text.data(), feed);
+        line = line.substr(0, line.find('\r'));
         if (!trim(line).empty()) {
             lines.push_back({number, line});
         }

@@ -120,7 +120,7 @@ std::optional<TokenIds> Lessons::targetOf(TargetKind kind, const Transcript& tra
 }
 
 std::vector<std::string> Lessons::phrasesOf(const Step& step, Random& random) const {
-    std::vector<std::string> phrases = data_.world->statePhrases(step.states.at(settings_.layer));
+    std::vector<std::string> phrases = data_.world->statePhrases(*step.states.at(data_.layer));
     if (settings_.stateOrder == "shuffled") {
         random.shuffle(phrases);
     }

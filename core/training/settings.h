@@ -35,7 +35,8 @@ struct TrainingSettings {
 
     double stateWeight = 0.5;
     std::string stateOrder = "shuffled";
-    std::string layer = "gold";
+    std::string layer = "auto";
+    std::int64_t splitSeed = 0;
     std::int64_t trainExamples = 0;
     std::int64_t annotations = 0;
     bool augment = false;

@@ -18,7 +18,7 @@ std::vector<std::string> wordingOf(const TrainingSettings& settings, const Train
             texts.push_back(steps[step].text);
         }
         if (learnsStates && item.annotated) {
-            texts.push_back(join(data.world->statePhrases(steps[item.example.step].states.at(settings.layer)),
+            texts.push_back(join(data.world->statePhrases(*steps[item.example.step].states.at(data.layer)),
                                  data.world->phraseDelimiter() + " "));
         }
     }
@@ -27,7 +27,7 @@ std::vector<std::string> wordingOf(const TrainingSettings& settings, const Train
 
 LanguageModel createTiny(const TrainingSettings& settings, const TrainingData& data, const Compute& compute) {
     constexpr std::int64_t headWidth = 16;
-    auto tokenizer = learnTokenizer(wordingOf(settings, data));
+    auto tokenizer = learnTinyTokenizer(settings, data);
     const SpecialTokens special = tokenizer->specialTokens();
     Model model = Model::createBart({.vocabulary = static_cast<std::int64_t>(tokenizer->size()),
                                      .width = settings.tinyWidth,
@@ -70,6 +70,10 @@ void fitToMethod(LanguageModel& language, const TrainingSettings& settings, cons
 }
 
 } // namespace
+
+std::unique_ptr<Tokenizer> learnTinyTokenizer(const TrainingSettings& settings, const TrainingData& data) {
+    return learnTokenizer(wordingOf(settings, data));
+}
 
 std::optional<RunFolder> parentOf(const TrainingSettings& settings) {
     RunFolder run(settings.model);

@@ -5,6 +5,8 @@
 
 namespace statelens {
 
+std::unique_ptr<Tokenizer> learnTinyTokenizer(const TrainingSettings& settings, const TrainingData& data);
+
 /// The run that the settings start from, if their model is one.
 std::optional<RunFolder> parentOf(const TrainingSettings& settings);
 /// Of the parent's weights; empty without a parent.

@@ -4,6 +4,9 @@
 
 namespace statelens {
 
+/// In tokens: that of tiny and T5, and of BART unless its configuration says otherwise.
+inline constexpr std::size_t usualMaxLength = 1024;
+
 struct StateWording {
     std::string delimiter;
     bool marked = false;

@@ -138,7 +138,8 @@ RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord recor
 RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel, const Task& task) {
     validate(request.settings);
     const TrainingData data = loadTrainingData(request, task);
-    const TrainingRequest whole = withWholePaths(request);
+    TrainingRequest whole = withWholePaths(request);
+    whole.settings.layer = data.layer;
     const RunFolder run(request.out);
     RunRecord record{.settings = whole.settings,
                      .parentFingerprint = parentFingerprint(whole.settings),

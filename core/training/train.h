@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/formats.h"
 #include "support/task.h"
 #include "training/run_folder.h"
 
@@ -15,6 +16,7 @@ struct TrainingRequest {
     std::filesystem::path dev;   ///< likewise "dev"; if it holds the same transcripts, a tenth is held out
     std::filesystem::path out;
     TrainingSettings settings;
+    ReadOptions reading;
 };
 
 /// Trains into the run folder, resumes the same request's interrupted run, or returns at once if that has finished.

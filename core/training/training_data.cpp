@@ -1,5 +1,6 @@
 #include "training/training_data.h"
 
+#include "corpus/splits.h"
 #include "formats/formats.h"
 #include "support/hash.h"
 #include "training/method.h"
@@ -10,9 +11,7 @@ namespace statelens {
 namespace fs = std::filesystem;
 namespace {
 
-Corpus readSplit(const fs::path& path, const std::string& split, std::vector<std::string>& notices, const Task& task) {
-    Corpus corpus = readCorpus(path, task);
-    notices.insert(notices.end(), corpus.warnings.begin(), corpus.warnings.end());
+Corpus splitOf(Corpus corpus, const std::string& split, const fs::path& path) {
     try {
         corpus = selectSplit(std::move(corpus), split);
         worldOf(corpus);
@@ -22,20 +21,18 @@ Corpus readSplit(const fs::path& path, const std::string& split, std::vector<std
     return corpus;
 }
 
-/// The same tenth for every seed, so that replicates are selected on the same data.
-void holdOutDev(TrainingData& data) {
-    auto& train = data.train.corpus.transcripts;
-    auto& dev = data.dev.corpus.transcripts;
-    if (train.size() < 2) {
+/// The split has a seed of its own, so that replicates are selected on the same data.
+void holdOutDev(TrainingData& data, std::uint64_t seed) {
+    Corpus whole = data.train.corpus;
+    if (!drawSplits(whole, seed, false)) {
+        data.dev.corpus = std::move(whole);
         data.notices.emplace_back("The dev data is the training data, so the dev loss does not show over-fitting.");
         return;
     }
-    Random(0).fork("hold-out").shuffle(train);
-    const auto kept = train.size() - std::max<std::size_t>(1, train.size() / 10);
-    dev.assign(train.begin() + static_cast<std::ptrdiff_t>(kept), train.end());
-    train.resize(kept);
-    data.notices.push_back(concat("The dev data is the training data, so ", dev.size(), " of its ", kept + dev.size(),
-                                  " transcripts are held out for the dev loss."));
+    data.train.corpus = selectSplit(whole, "train");
+    data.dev.corpus = selectSplit(whole, "dev");
+    data.notices.push_back(concat("There is no other dev data, so ", data.dev.corpus.transcripts.size(), " of the ",
+                                  whole.transcripts.size(), " training transcripts are held out for the dev loss."));
 }
 
 /// Whole transcripts in the seed's order, up to `limit` contexts.
@@ -94,18 +91,34 @@ const std::string* nextSentenceOf(const Transcript& transcript, std::size_t step
 }
 
 TrainingData loadTrainingData(const TrainingRequest& request, const Task& task) {
-    const TrainingSettings& settings = request.settings;
+    const Corpus train = readCorpus(request.train, task, request.reading);
+    const Corpus dev = request.dev == request.train ? Corpus() : readCorpus(request.dev, task, request.reading);
+    TrainingData data = prepareTrainingData(train, request.dev == request.train ? nullptr : &dev, request);
+    for (DataSplit* split : {&data.train, &data.dev}) {
+        split->fingerprint = sha256(toNativeText(split->corpus.transcripts));
+    }
+    for (const Corpus* corpus : {&train, &dev}) {
+        data.notices.insert(data.notices.end(), corpus->warnings.begin(), corpus->warnings.end());
+    }
+    return data;
+}
+
+TrainingData prepareTrainingData(const Corpus& train, const Corpus* dev, const TrainingRequest& request) {
+    TrainingSettings settings = request.settings;
     const Method& method = methodNamed(settings.method);
     TrainingData data;
-    data.train.corpus = readSplit(request.train, "train", data.notices, task);
-    data.dev.corpus = readSplit(request.dev, "dev", data.notices, task);
+    data.train.corpus = splitOf(train, "train", request.train);
+    data.dev.corpus = dev != nullptr || splitSizes(train).contains("dev")
+                          ? splitOf(dev != nullptr ? *dev : train, "dev", request.dev)
+                          : data.train.corpus;
+    data.layer = settings.layer = resolveLayer(data.train.corpus, settings.layer);
     data.world = &worldOf(data.train.corpus);
     if (&worldOf(data.dev.corpus) != data.world) {
         throw FileError(request.dev, concat("holds ", worldOf(data.dev.corpus).name(),
                                             " transcripts, but the training data is ", data.world->name()));
     }
     if (data.train.corpus.transcripts == data.dev.corpus.transcripts) {
-        holdOutDev(data);
+        holdOutDev(data, settings.splitSeed);
     }
 
     auto& items = data.train.items;
@@ -126,9 +139,6 @@ TrainingData loadTrainingData(const TrainingRequest& request, const Task& task) 
     }
     keepUsable(data.train, method, request.train);
     keepUsable(data.dev, method, request.dev);
-    for (DataSplit* split : {&data.train, &data.dev}) {
-        split->fingerprint = sha256(toNativeText(split->corpus.transcripts));
-    }
     return data;
 }
 

@@ -19,6 +19,7 @@ struct DataSplit {
 
 struct TrainingData {
     const World* world = nullptr;
+    std::string layer; ///< the settings' one, resolved
     DataSplit train;
     DataSplit dev;
     std::vector<std::string> notices;
@@ -26,6 +27,9 @@ struct TrainingData {
 
 /// Subsets depend on the seed and not on the method, and a smaller one lies within a larger one.
 TrainingData loadTrainingData(const TrainingRequest& request, const Task& task);
+
+/// The same from corpora in memory. Without a dev corpus, the training corpus gives its dev split or a tenth of itself.
+TrainingData prepareTrainingData(const Corpus& train, const Corpus* dev, const TrainingRequest& request);
 
 /// The sentence that follows the context, or null.
 const std::string* nextSentenceOf(const Transcript& transcript, std::size_t step);

@@ -167,6 +167,10 @@ fs::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Ta
     }
 }
 
+fs::path locateTokenizer(const std::string& nameOrFolder, const Task& task) {
+    return locateModel(nameOrFolder, ModelFiles::Tokenizer, task);
+}
+
 fs::path locateWholeModel(const std::string& nameOrFolder, const Task& task) {
     return locateModel(nameOrFolder, ModelFiles::All, task);
 }

@@ -12,6 +12,8 @@ enum class ModelFiles { Tokenizer, All };
 /// The folder that holds a model. An existing folder is returned as it is. Anything else is a Hugging Face name, whose
 /// files are found in, or downloaded into, the standard cache.
 std::filesystem::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Task& task);
+/// Without its weights; a ModelLocator.
+std::filesystem::path locateTokenizer(const std::string& nameOrFolder, const Task& task);
 /// With its weights; a ModelLocator.
 std::filesystem::path locateWholeModel(const std::string& nameOrFolder, const Task& task);
 

@@ -223,10 +223,21 @@ std::uint64_t Workspace::changeStamp() const {
     return stamp;
 }
 
-CorpusEntry Workspace::importCorpus(const fs::path& source, const Task& task) const {
-    const Corpus corpus = readCorpus(source, task);
-    throwIfStopped(task.stop);
-    return addCorpus(corpus, normalised(source).filename().string(), normalised(source));
+CorpusEntry Workspace::importCorpus(const fs::path& source, const Task& task, const ReadOptions& options) const {
+    Corpus corpus = readCorpus(source, task, options);
+    std::map<std::string, Corpus> byDomain;
+    for (Transcript& transcript : corpus.transcripts) {
+        Corpus& part = byDomain.try_emplace(transcript.domain, Corpus{corpus.format}).first->second;
+        part.transcripts.push_back(std::move(transcript));
+    }
+    std::vector<CorpusEntry> entries;
+    for (auto& [domain, part] : byDomain) {
+        throwIfStopped(task.stop);
+        part.warnings = corpus.warnings;
+        const std::string name = normalised(source).filename().string();
+        entries.push_back(addCorpus(part, byDomain.size() > 1 ? concat(name, ", ", domain) : name, normalised(source)));
+    }
+    return entries.front();
 }
 
 CorpusEntry Workspace::addCorpus(const Corpus& corpus, const std::string& name, const fs::path& source) const {

@@ -30,7 +30,9 @@ public:
     std::uint64_t changeStamp() const;
 
     /// Keeps a native copy, so that the source may move. Transcripts that are here already give their entry.
-    CorpusEntry importCorpus(const std::filesystem::path& source, const Task& task) const;
+    /// A folder with several domains becomes a corpus for each, and the first is returned.
+    CorpusEntry importCorpus(const std::filesystem::path& source, const Task& task,
+                             const ReadOptions& options = {}) const;
     CorpusEntry addCorpus(const Corpus& corpus, const std::string& name, const std::filesystem::path& source) const;
     /// Refuses a corpus that an unfinished run needs.
     void removeCorpus(const std::string& id) const;

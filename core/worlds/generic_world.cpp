@@ -5,18 +5,14 @@
 #include <algorithm>
 
 namespace statelens {
-namespace {
 
-std::string phraseOf(const Fact& fact) {
-    std::string phrase = "the " + fact.attribute + " of " + fact.entity + " is " + fact.value;
-    // A semicolon inside a fact would end its phrase.
-    std::ranges::replace(phrase, ';', ',');
-    return std::string(trim(phrase));
+std::string GenericWorld::phraseOf(const Fact& fact) const {
+    return "the " + fact.attribute + " of " + fact.entity + " is " + fact.value;
 }
 
-/// The attribute ends at the first " of ", and the entity at the next " is ".
-std::optional<Fact> parsePhrase(std::string_view phrase) {
-    const std::string text = std::string(trim(phrase)) + ' ';
+std::optional<Fact> GenericWorld::parsePhrase(std::string_view phrase) const {
+    // The attribute ends at the first " of ", and the entity at the next " is ".
+    const std::string text = std::string(phrase) + ' ';
     const auto of = text.find(" of ", 4);
     const auto is = of == std::string::npos ? of : text.find(" is ", of + 4);
     if (!text.starts_with("the ") || is == std::string::npos) {
@@ -28,16 +24,17 @@ std::optional<Fact> parsePhrase(std::string_view phrase) {
     return Fact{part(of + 4, is), part(4, of), part(is + 4, text.size())};
 }
 
-State asSortedSet(State facts) {
-    std::ranges::sort(facts);
-    facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
-    return facts;
+std::string GenericWorld::safePhraseOf(const Fact& fact) const {
+    std::string phrase = phraseOf(fact);
+    std::ranges::replace(phrase, ';', ',');
+    return std::string(trim(phrase));
 }
-
-} // namespace
 
 std::vector<std::size_t> GenericWorld::contextSteps(const Transcript& transcript) const {
     std::vector<std::size_t> steps;
+    if (transcript.breakpoint || transcript.isRepeat) {
+        return steps;
+    }
     for (std::size_t step = 0; step < transcript.steps.size(); ++step) {
         if (step + 1 < transcript.steps.size() || !transcript.steps[step].states.empty()) {
             steps.push_back(step);
@@ -56,14 +53,16 @@ std::string GenericWorld::contextText(const Transcript& transcript, std::size_t 
 
 std::vector<std::string> GenericWorld::statePhrases(const State& state) const {
     std::vector<std::string> phrases;
-    std::ranges::transform(canonical(state), std::back_inserter(phrases), phraseOf);
+    for (const Fact& fact : canonical(state)) {
+        phrases.push_back(safePhraseOf(fact));
+    }
     return phrases;
 }
 
 ParsedState GenericWorld::parseState(std::string_view text) const {
     ParsedState parsed;
     for (const std::string_view phrase : split(text, phraseDelimiter())) {
-        if (auto fact = parsePhrase(phrase)) {
+        if (auto fact = parsePhrase(trim(phrase))) {
             parsed.facts.push_back(std::move(*fact));
         } else if (!trim(phrase).empty()) {
             ++parsed.unparsablePhrases;
@@ -77,7 +76,7 @@ State GenericWorld::canonical(const State& state) const {
     // Wording does not show where an attribute such as "number of legs" ends, so facts compare as they read back.
     State facts;
     for (const Fact& fact : state) {
-        facts.push_back(parsePhrase(phraseOf(fact)).value_or(fact));
+        facts.push_back(parsePhrase(safePhraseOf(fact)).value_or(fact));
     }
     return asSortedSet(std::move(facts));
 }

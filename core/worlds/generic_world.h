@@ -4,11 +4,12 @@
 
 namespace statelens {
 
-/// Any corpus of facts. It has no simulator, and its states cannot be listed.
-class GenericWorld final : public World {
+/// Any corpus of facts, worded one by one. It has no simulator, and its states cannot be listed.
+class GenericWorld : public World {
 public:
-    std::string name() const override { return "generic"; }
+    explicit GenericWorld(std::string name) : name_(std::move(name)) {}
 
+    std::string name() const override { return name_; }
     std::vector<std::size_t> contextSteps(const Transcript& transcript) const override;
     std::string contextText(const Transcript& transcript, std::size_t step) const override;
 
@@ -17,6 +18,18 @@ public:
     ParsedState parseState(std::string_view text) const override;
     State canonical(const State& state) const override;
     bool isEmpty(const State& entityFacts) const override { return entityFacts.empty(); }
+
+protected:
+    /// "the ATTRIBUTE of ENTITY is VALUE", unless a domain words it otherwise.
+    virtual std::string phraseOf(const Fact& fact) const;
+    /// The phrase has no outer blanks.
+    virtual std::optional<Fact> parsePhrase(std::string_view phrase) const;
+
+    /// Without the delimiter, which would end the phrase early.
+    std::string safePhraseOf(const Fact& fact) const;
+
+private:
+    std::string name_;
 };
 
 } // namespace statelens

@@ -3,16 +3,28 @@
 #include "support/error.h"
 #include "worlds/alchemy/alchemy_world.h"
 #include "worlds/generic_world.h"
+#include "worlds/slot_world.h"
+#include "worlds/textworld/text_world.h"
+#include "worlds/trip_world.h"
 
+#include <algorithm>
 #include <array>
 
 namespace statelens {
 namespace {
 
-const std::array<const World*, 2>& allWorlds() {
+const std::vector<const World*>& allWorlds() {
     static const AlchemyWorld alchemy;
-    static const GenericWorld generic;
-    static const std::array<const World*, 2> worlds{&alchemy, &generic};
+    static const SlotWorld scene = SlotWorld::scene();
+    static const SlotWorld tangrams = SlotWorld::tangrams();
+    static const TextWorld textWorld;
+    static const TripWorld trip;
+    static const GenericWorld recipes("recipes");
+    static const GenericWorld openPi("openpi");
+    static const GenericWorld proPara("propara");
+    static const GenericWorld generic("generic");
+    static const std::vector<const World*> worlds{&alchemy, &scene,  &tangrams, &textWorld, &trip,
+                                                  &recipes, &openPi, &proPara,  &generic};
     return worlds;
 }
 
@@ -34,8 +46,28 @@ const std::vector<EntityCandidates>& World::stateCandidates() const {
     return none;
 }
 
-bool World::hasSimulator() const {
+std::vector<std::string> World::mainLayers() const {
+    return {goldLayer};
+}
+
+bool World::isImplied(const std::string& entity) const {
+    return std::ranges::count(stateCandidates(), entity, &EntityCandidates::entity) > 0;
+}
+
+SentenceKind World::kindAfter(const Transcript& /*transcript*/, std::size_t /*step*/) const {
+    return SentenceKind::Plain;
+}
+
+std::size_t World::longestSentence() const {
+    return 64;
+}
+
+bool World::canJudge(const Transcript& /*transcript*/, std::size_t /*step*/) const {
     return false;
+}
+
+std::string World::simulatedLayer() const {
+    return goldLayer;
 }
 
 Judgement World::judge(const Transcript& /*transcript*/, std::size_t /*step*/, std::string_view /*sentence*/,
@@ -43,8 +75,12 @@ Judgement World::judge(const Transcript& /*transcript*/, std::size_t /*step*/, s
     throwNoSimulator(*this, "judge sentences");
 }
 
-std::vector<std::string> World::validSentences(const Transcript& /*transcript*/, std::size_t /*step*/) const {
-    throwNoSimulator(*this, "list valid sentences");
+std::vector<std::string> World::validSentences(const Transcript& transcript, std::size_t step) const {
+    return transcript.steps.at(step).valid;
+}
+
+std::vector<std::string> World::invalidSentences(const Transcript& transcript, std::size_t step) const {
+    return transcript.steps.at(step).invalid;
 }
 
 Transcript World::generate(Random& /*random*/) const {
@@ -80,10 +116,22 @@ const World& worldOf(const Corpus& corpus) {
     for (const Transcript& other : corpus.transcripts) {
         if (other.domain != first.domain) {
             throw Error(concat("the transcripts mix domains: \"", first.id, "\" is ", first.domain, " and \"", other.id,
-                               "\" is ", other.domain));
+                               "\" is ", other.domain, "; use the files of one domain"));
         }
     }
     return worldNamed(first.domain);
+}
+
+std::string resolveLayer(const Corpus& corpus, const std::string& layer) {
+    if (layer != automaticLayer) {
+        return layer;
+    }
+    const std::vector<std::string> present = layersOf(corpus);
+    const std::vector<std::string> preferred = worldNamed(corpus.transcripts.at(0).domain).mainLayers();
+    if (const auto best = std::ranges::find_first_of(preferred, present); best != preferred.end()) {
+        return *best;
+    }
+    return present.size() == 1 ? present.front() : goldLayer;
 }
 
 std::vector<Example> examplesOf(const Corpus& corpus, const World& world) {

@@ -19,7 +19,13 @@ struct Judgement {
     Verdict verdict = Verdict::Unreadable;
     std::string reason;
     std::optional<State> state; ///< after the sentence, where known
+    /// The sentence in the simulator's own words, where it has one wording for each action.
+    std::string action;
+    bool attemptsChange = false; ///< a command that would change the state, unlike looking
 };
+
+/// In a game, the player and the game take turns.
+enum class SentenceKind { Plain, Command, Response };
 
 enum class Strictness { Forgiving, Strict };
 
@@ -65,14 +71,29 @@ public:
     /// Every state of every entity, in the fixed order; or nothing where states cannot be listed.
     virtual const std::vector<EntityCandidates>& stateCandidates() const;
 
-    /// Whether the four functions below work. Without a simulator they throw an Error, except that vary() copies.
-    virtual bool hasSimulator() const;
+    /// The layers that are learned and shown unless the user names one, best first.
+    virtual std::vector<std::string> mainLayers() const;
+    /// Whether a reader knows of the entity without the text's naming it.
+    virtual bool isImplied(const std::string& entity) const;
+
+    /// Of the sentence that follows `step`.
+    virtual SentenceKind kindAfter(const Transcript& transcript, std::size_t step) const;
+    /// How many tokens a sample may take.
+    virtual std::size_t longestSentence() const;
+
+    /// Whether the transcript holds what judge() needs there. Otherwise that throws an Error.
+    virtual bool canJudge(const Transcript& transcript, std::size_t step) const;
+    /// The layer that a judgement's state belongs to.
+    virtual std::string simulatedLayer() const;
     /// Judges the sentence as the one that follows `step`.
     virtual Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
                             Strictness strictness) const;
-    /// One sentence for each distinct state that can follow `step`.
+    /// One sentence for each action that can follow `step`.
     virtual std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const;
-    /// A new transcript with gold states and no id.
+    /// Well-formed sentences that cannot follow `step`, where the domain can list such.
+    virtual std::vector<std::string> invalidSentences(const Transcript& transcript, std::size_t step) const;
+
+    /// A new transcript with gold states and no id, or an Error where the domain has no generator.
     virtual Transcript generate(Random& random) const;
     /// The same wording in a slightly different world, with states to match and the same annotated steps.
     virtual Transcript vary(const Transcript& transcript, Random& random) const;
@@ -83,6 +104,11 @@ std::vector<std::string> domainNames();
 const World& worldNamed(std::string_view domain);
 /// Throws an Error if the corpus is empty or mixes domains.
 const World& worldOf(const Corpus& corpus);
+
+/// The layer setting that stands for a corpus's main layer.
+inline const std::string automaticLayer = "auto";
+/// `layer`, unless it is automatic: then the domain's best that the corpus has, or else its only one, or else gold.
+std::string resolveLayer(const Corpus& corpus, const std::string& layer);
 
 /// Every context of the corpus, in order.
 std::vector<Example> examplesOf(const Corpus& corpus, const World& world);

@@ -29,7 +29,7 @@ private slots:
                  "the first beaker has 2 green, the second beaker is empty, the third beaker has 1 red, the fourth "
                  "beaker is empty, the fifth beaker is empty, the second to last beaker has 1 purple, the last beaker "
                  "has 1 yellow");
-        const State& state = transcript.steps.at(1).states.at(goldLayer);
+        const State& state = *transcript.steps.at(1).states.at(goldLayer);
         QCOMPARE(state.at(0), (Fact{"beaker 1", "contents", "empty"}));
         QCOMPARE(state.at(6), (Fact{"beaker 7", "contents", "yellow green green"}));
     }
@@ -77,7 +77,7 @@ private slots:
         const ScratchFolder folder;
         folder.write("a.tsv", sconeLine);
         folder.write("b.tsv", sconeLine);
-        folder.write("README", "About these files");
+        folder.write("config.json", "{}");
         const Corpus corpus = readCorpus(folder.path());
         QCOMPARE(corpus.transcripts.at(1).id, "dev-7#2");
         QCOMPARE(corpus.warnings.size(), 2);

@@ -1,89 +1,11 @@
+#include "desk.h"
 #include "formats/formats.h"
-#include "helpers/test_support.h"
-#include "widgets/main_window.h"
 #include "widgets/states/state_grid.h"
-
-#include <QAbstractItemModelTester>
-#include <qcustomplot.h>
 
 using namespace statelens;
 using namespace statelens::testing;
 
 namespace {
-
-constexpr int patience = 180'000;
-constexpr double tourScale = 0.004;
-
-/// The real window, worked by mouse and keyboard.
-class Desk {
-public:
-    explicit Desk(const std::filesystem::path& workspace) : window(workspace, tourScale) {
-        window.show();
-        for (QAbstractItemView* view :
-             {find<QAbstractItemView>("statesGrid"), find<QAbstractItemView>("transcripts")}) {
-            new QAbstractItemModelTester(view->model(), &window);
-        }
-    }
-
-    template <typename Widget>
-    Widget* find(const char* name) {
-        return window.findChild<Widget*>(name);
-    }
-
-    QString text(const char* label) { return find<QLabel>(label)->text(); }
-    int rows(const char* view) { return find<QAbstractItemView>(view)->model()->rowCount(); }
-
-    void click(const char* name) {
-        auto* button = find<QPushButton>(name);
-        QTRY_VERIFY_WITH_TIMEOUT(button->isVisible() && button->isEnabled(), patience);
-        QTest::mouseClick(button, Qt::LeftButton);
-    }
-
-    void clickCell(const char* name, int row, int column = 0) {
-        auto* view = find<QAbstractItemView>(name);
-        QTest::mouseClick(view->viewport(), Qt::LeftButton, {},
-                          view->visualRect(view->model()->index(row, column)).center());
-    }
-
-    void goTo(Page page) { clickCell("navigation", static_cast<int>(page)); }
-
-    void type(const char* name, const QString& text) {
-        find<QLineEdit>(name)->selectAll();
-        QTest::keyClicks(find<QLineEdit>(name), text);
-    }
-
-    void drop(const std::filesystem::path& file) {
-        QMimeData data;
-        data.setUrls({QUrl::fromLocalFile(file.c_str())});
-        QDragEnterEvent enter({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QDropEvent release({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(&window, &enter);
-        QApplication::sendEvent(&window, &release);
-    }
-
-    void startSmallRun(const std::filesystem::path& data, const QString& steps) {
-        drop(data);
-        QTRY_VERIFY_WITH_TIMEOUT(rows("transcripts") > 0, patience);
-        goTo(Page::Experiments);
-        type("max-steps", steps);
-        type("batch-size", "4");
-        click("startTraining");
-    }
-
-    template <typename Widget>
-    std::vector<Widget*> visible(const char* name) {
-        std::vector<Widget*> shown;
-        std::ranges::copy_if(window.findChildren<Widget*>(name), std::back_inserter(shown), &QWidget::isVisible);
-        return shown;
-    }
-
-    int lossPoints() {
-        const QCustomPlot* plot = visible<QCustomPlot>("lossPlot").at(0);
-        return plot->graphCount() == 0 ? 0 : plot->graph(0)->dataCount();
-    }
-
-    MainWindow window;
-};
 
 QCPGraph* graphNamed(const QCustomPlot& plot, const QString& name) {
     for (int index = 0; index < plot.graphCount(); ++index) {
@@ -123,12 +45,11 @@ private slots:
         QCOMPARE(desk.rows("alternatives"), 5);
         QTRY_COMPARE_WITH_TIMEOUT(desk.rows("samples"), 5, patience);
         const auto* grid = static_cast<StateGridModel*>(desk.find<QTableView>("statesGrid")->model());
-        const State gold = generateTranscripts(worldNamed("alchemy"), 12, 1).back().steps[3].states.at(goldLayer);
+        const State gold = *generateTranscripts(worldNamed("alchemy"), 12, 1).back().steps[3].states.at(goldLayer);
         QCOMPARE(grid->cell(3, "beaker 3").gold, State{gold[2]});
 
         desk.goTo(Page::Results);
-        QTabBar* tabs = desk.find<QTabWidget>("results")->tabBar();
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(1).center());
+        desk.clickTab("results", 1);
         desk.click("evaluate");
         QTRY_COMPARE_WITH_TIMEOUT(desk.rows("metrics"), 9, patience);
 
@@ -188,7 +109,7 @@ private slots:
     void badInputIsExplained() {
         const ScratchFolder folder;
         Desk desk(folder / "workspace");
-        desk.drop(folder.write("<b>bad.jsonl", "{\"steps\": [{\"text\": \"a\"}]}\n{\"steps\": 3}"));
+        desk.drop(folder.write("<b>bad.jsonl", "\n{\"steps\": 3}"));
         QTRY_VERIFY(desk.text("problems").contains("<b>bad.jsonl, line 2: \"steps\" must be a list"));
         QCOMPARE(desk.find<QLabel>("problems")->textFormat(), Qt::PlainText);
 

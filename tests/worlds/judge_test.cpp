@@ -56,7 +56,7 @@ private slots:
                           {"remove one unit from the the purpel beaker", "gg _ _ yr oooo g pp"}};
         for (const auto& [sentence, expected] : cases) {
             QCOMPARE(QString::fromStdString(sentence + ": " + inLetters(judged(sentence))),
-                     QString::fromStdString(sentence + ": " + expected));
+                     QString::fromStdString(concat(sentence, ": ", expected)));
         }
     }
 
@@ -112,7 +112,7 @@ private slots:
                     const auto judgement =
                         worldNamed("alchemy").judge(transcript, step - 1, next.text, Strictness::Forgiving);
                     coherent += judgement.verdict == Verdict::Coherent ? 1 : 0;
-                    reproduced += judgement.state == next.states.at(goldLayer) ? 1 : 0;
+                    reproduced += judgement.state == *next.states.at(goldLayer) ? 1 : 0;
                 }
             }
             qInfo("%s: %.1f%% coherent, %.1f%% reproduced", file, 100 * coherent / all, 100 * reproduced / all);

@@ -12,7 +12,7 @@ bool judgeReproduces(const Transcript& transcript) {
     for (std::size_t step = 1; step < transcript.steps.size(); ++step) {
         const Step& next = transcript.steps[step];
         if (worldNamed("alchemy").judge(transcript, step - 1, next.text, Strictness::Forgiving).state !=
-            next.states.at(goldLayer)) {
+            *next.states.at(goldLayer)) {
             return false;
         }
     }

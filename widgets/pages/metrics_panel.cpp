@@ -79,17 +79,27 @@ void MetricsPanel::showProgress() {
         const CorpusEntry* corpus = session_.catalogue().corpus(chosenId(corpora_));
         const bool isSeen = corpus != nullptr && corpus->file == run()->record->train.path;
         status_->setText(QString(table_->topLevelItemCount() == 0 ? "Not evaluated on these transcripts yet. " : "") +
-                         (isSeen ? "The run was trained on this corpus." : ""));
+                         (!isSeen ? ""
+                          : corpus->file == run()->record->dev.path
+                              ? "This is about the part of the corpus that the run was not trained on."
+                              : "The run was trained on this corpus."));
     }
 }
 
 void MetricsPanel::display(const Evaluation& evaluation) {
     table_->clear();
+    const auto addRow = [this](const Metric& metric, const std::string& indent) {
+        const auto text = [&](double value) { return qs(formatValue(metric, value)); };
+        new QTreeWidgetItem(table_, {qs(indent + metric.name), text(metric.value),
+                                     text(metric.low) + " to " + text(metric.high), QString::number(metric.n),
+                                     metric.baseline ? text(*metric.baseline) : "none"});
+    };
     QStringList notes;
     for (const Metric& metric : evaluation.metrics) {
-        const auto text = [&](double value) { return qs(formatValue(metric, value)); };
-        new QTreeWidgetItem(table_, {qs(metric.name), text(metric.value), text(metric.low) + " to " + text(metric.high),
-                                     QString::number(metric.n), metric.baseline ? text(*metric.baseline) : "none"});
+        addRow(metric, "");
+        for (const Metric& part : metric.parts) {
+            addRow(part, "    ");
+        }
         if (!metric.note.empty()) {
             notes.append(qs(metric.name + ": " + metric.note));
         }

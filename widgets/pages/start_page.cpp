@@ -1,5 +1,6 @@
 #include "widgets/pages/start_page.h"
 
+#include "widgets/dialogs/dialogs.h"
 #include "widgets/parts/open_dialog.h"
 
 namespace statelens {
@@ -8,13 +9,23 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
     QPushButton* tour = makeButton("Quick tour", "quickTour");
     QPushButton* open = makeButton("Open transcripts…", "openTranscripts");
     QPushButton* generate = makeButton("Generate Alchemy", "generateSample");
-    offers_->setSpacing(18);
+    QPushButton* catalogue = makeButton("Public data sets…", "showDataSets");
+    QPushButton* sample = makeButton("TextWorld sample", "openTextWorldSample");
+    QPushButton* games = makeButton("Make TextWorld games…", "makeGames");
+    offers_->setSpacing(14);
     offers_->setColumnStretch(1, 1);
     addOffer(tour, "Trains small models on generated data and plots what they know: a probe against its upper bound, "
                    "and coherence with and without state supervision. It needs no download, and about ten minutes.");
-    addOffer(open, "A native JSON Lines file, or a SCONE Alchemy file. You can also drop files and folders anywhere "
-                   "on this window.");
+    addOffer(open, "Your own table, text, game log or native file, or a public data set as downloaded. You can also "
+                   "drop files and folders anywhere on this window.");
+    addOffer(catalogue, "SCONE, TRIP, Recipes, OpenPI and others: what each is, whose it is, and where to get it.");
     addOffer(generate, "Simulated transcripts with their states, to browse and to train on.");
+    addOffer(sample, "Recorded Treasure Hunter games, with the full state and the player's beliefs.");
+    addOffer(games, "New games from the real engine, as many as you need.");
+
+    connect(catalogue, &QPushButton::clicked, this, [this, &session] { showDataSets(this, session); });
+    connect(sample, &QPushButton::clicked, &session, &Session::openTextWorldSample);
+    connect(games, &QPushButton::clicked, this, [this, &session] { showTextWorldMaker(this, session); });
     connect(tour, &QPushButton::clicked, this, [&session] { session.startTour(session.selection().tourSeed); });
     connect(open, &QPushButton::clicked, this, [this, &session] { askForTranscripts(this, session); });
     connect(generate, &QPushButton::clicked, &session, &Session::generateSample);

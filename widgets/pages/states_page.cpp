@@ -2,6 +2,7 @@
 
 #include "widgets/parts/transcript_picker.h"
 #include "widgets/states/bench_view.h"
+#include "widgets/states/rooms_view.h"
 
 #include <QSplitter>
 
@@ -25,10 +26,12 @@ StatesPage::StatesPage(Session& session)
     QHBoxLayout* top = rowOf({makeLabel("Run"), runs_, status_, stepLabel_, previous_, next_});
     top->setStretch(2, 1);
     auto* below = new QWidget;
-    QHBoxLayout* row = rowOf({new BenchView(session, grid_->states()), details_});
+    QHBoxLayout* row = rowOf(
+        {new BenchView(session, grid_->states()), new RoomsView(session, grid_->states(), "statesRooms"), details_});
     row->setContentsMargins(0, 0, 0, 0);
     row->setStretch(0, 5);
-    row->setStretch(1, 4);
+    row->setStretch(1, 7);
+    row->setStretch(2, 4);
     below->setLayout(row);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(grid_);
@@ -68,7 +71,9 @@ void StatesPage::refresh() {
         subject_ = wanted;
         askedStep_.reset();
         failure_.clear();
-        grid_->showTranscript(run != nullptr ? run->settings.layer : goldLayer);
+        grid_->showTranscript(run != nullptr          ? run->settings.layer
+                              : transcript != nullptr ? resolveLayer({.transcripts = {*transcript}}, automaticLayer)
+                                                      : goldLayer);
     }
     const std::size_t step = session_.selection().step;
     if (std::exchange(askedStep_, step) != step) {

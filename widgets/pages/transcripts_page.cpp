@@ -1,26 +1,43 @@
 #include "widgets/pages/transcripts_page.h"
 
+#include "widgets/dialogs/dialogs.h"
+#include "widgets/pages/audit_panel.h"
+#include "widgets/pages/model_input_panel.h"
 #include "widgets/parts/open_dialog.h"
 #include "widgets/states/bench_view.h"
+#include "widgets/states/rooms_view.h"
 
 namespace statelens {
 
 TranscriptsPage::TranscriptsPage(Session& session)
     : session_(session), summary_(makeLabel({}, "corpusSummary")), layers_(makeCombo("layers")),
-      remove_(makeButton("Remove", "removeCorpus")), grid_(new StateGrid(session, "transcriptGrid")),
-      stepText_(makeLabel({}, "stepText")) {
+      split_(makeButton("Split…", "splitCorpus")), remove_(makeButton("Remove", "removeCorpus")),
+      grid_(new StateGrid(session, "transcriptGrid")), stepText_(makeLabel({}, "stepText")) {
     QPushButton* open = makeButton("Open…", "openMore");
-    QHBoxLayout* top = rowOf({summary_, makeLabel("Layer"), layers_, open, remove_});
+    QHBoxLayout* top = rowOf({summary_, makeLabel("Layer"), layers_, open, split_, remove_});
     top->setStretch(0, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(top);
-    layout->addWidget(grid_, 1);
-    layout->addWidget(makeHint("Each cell is the state after its step. Amber marks a change."));
-    layout->addWidget(stepText_);
+    auto* steps = new QWidget;
+    auto* column = new QVBoxLayout(steps);
+    column->addWidget(grid_, 3);
+    column->addWidget(makeHint("Each cell is the state after its step. Amber marks a change."));
+    column->addWidget(stepText_);
     auto* bench = new BenchView(session, grid_->states());
     bench->setMaximumHeight(190);
-    layout->addWidget(bench);
+    column->addWidget(bench);
+    column->addWidget(new RoomsView(session, grid_->states(), "transcriptRooms"), 2);
 
+    auto* audit = new AuditPanel(session);
+    auto* tabs = new QTabWidget;
+    tabs->setObjectName("transcriptTabs");
+    tabs->addTab(steps, "Steps");
+    tabs->addTab(audit, "Audit");
+    tabs->addTab(new ModelInputPanel(session, layers_), "Model input");
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(top);
+    layout->addWidget(tabs, 1);
+
+    connect(audit, &AuditPanel::caseOpened, tabs, [tabs] { tabs->setCurrentIndex(0); });
+    connect(split_, &QPushButton::clicked, this, [this] { showSplitting(this, session_); });
     connect(open, &QPushButton::clicked, this, [this] { askForTranscripts(this, session_); });
     connect(remove_, &QPushButton::clicked, this, &TranscriptsPage::removeCorpus);
     connect(layers_, &QComboBox::currentIndexChanged, this, &TranscriptsPage::showTranscript);
@@ -33,24 +50,24 @@ void TranscriptsPage::showCorpus() {
     counting_.cancel();
     const CorpusEntry* entry = session_.catalogue().corpus(session_.selection().corpus);
     remove_->setEnabled(entry != nullptr && !entry->fingerprint.empty());
+    split_->setEnabled(session_.corpus() != nullptr);
     summary_->setText(entry == nullptr ? "Open transcripts, or drop them here." : "");
     if (entry == nullptr || !session_.corpus()) {
         return;
     }
     counting_.ask(
-        [corpus = session_.corpus()](const Task&) { return std::pair(stepCount(*corpus), layersOf(*corpus)); },
-        [this, entry = *entry](const std::pair<std::size_t, std::vector<std::string>>& found) {
-            std::string text = concat(session_.corpus()->transcripts.size(), " transcripts, ", found.first,
+        [corpus = session_.corpus()](const Task&) {
+            return std::tuple(stepCount(*corpus), layersOf(*corpus), resolveLayer(*corpus, automaticLayer));
+        },
+        [this, entry = *entry](const std::tuple<std::size_t, std::vector<std::string>, std::string>& found) {
+            const auto& [steps, layers, mainLayer] = found;
+            std::string text = concat(session_.corpus()->transcripts.size(), " transcripts, ", steps,
                                       " steps · format: ", entry.format);
-            for (std::size_t index = 0; index < std::min<std::size_t>(entry.warnings.size(), 3); ++index) {
+            for (std::size_t index = 0; index < std::min<std::size_t>(entry.warnings.size(), 2); ++index) {
                 text += "\nWarning: " + entry.warnings[index];
             }
             summary_->setText(qs(text));
-            std::vector<Choice> choices;
-            for (const std::string& layer : found.second) {
-                choices.push_back({layer, layer});
-            }
-            setChoices(layers_, choices, goldLayer);
+            setChoices(layers_, choicesOf(layers), mainLayer);
             showTranscript();
         });
 }

@@ -6,7 +6,7 @@
 
 namespace statelens {
 
-/// What is in the data: the selected transcript's text and annotated states.
+/// What is in the data: the selected transcript's text and states, the audit, and what a model would read.
 class TranscriptsPage : public QWidget {
 public:
     explicit TranscriptsPage(Session& session);
@@ -19,6 +19,7 @@ private:
     Session& session_;
     QLabel* summary_;
     QComboBox* layers_;
+    QPushButton* split_;
     QPushButton* remove_;
     StateGrid* grid_;
     QLabel* stepText_;

@@ -87,6 +87,12 @@ bool confirm(QWidget* parent, const QString& question, const QString& action) {
     return box.clickedButton() == yes;
 }
 
+std::vector<Choice> choicesOf(const std::vector<std::string>& names) {
+    std::vector<Choice> choices;
+    std::ranges::transform(names, std::back_inserter(choices), [](const auto& name) { return Choice{name, name}; });
+    return choices;
+}
+
 void setChoices(QComboBox* box, const std::vector<Choice>& choices, const std::string& currentId) {
     const QSignalBlocker quiet(box);
     bool isSame = box->count() == std::ssize(choices);

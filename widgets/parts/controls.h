@@ -36,6 +36,9 @@ struct Choice {
     std::string label;
 };
 
+/// Each name as its own id and label.
+std::vector<Choice> choicesOf(const std::vector<std::string>& names);
+
 /// Leaves the box alone if it has these choices already, so that an open list stays open. Emits nothing.
 void setChoices(QComboBox* box, const std::vector<Choice>& choices, const std::string& currentId);
 std::string chosenId(const QComboBox* box);

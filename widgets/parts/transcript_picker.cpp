@@ -64,6 +64,17 @@ std::vector<Choice> corpusChoices(const Catalogue& catalogue) {
     return choices;
 }
 
+std::vector<Choice> modelChoices(const Catalogue& catalogue) {
+    auto choices = choicesOf({tinyModel, "facebook/bart-base", "google-t5/t5-small", "google/flan-t5-small"});
+    choices.front().label = "tiny (new, no download)";
+    for (const RunEntry& run : catalogue.runs) {
+        if (run.modelSaved) {
+            choices.push_back({run.folder.path().string(), "Run " + run.name});
+        }
+    }
+    return choices;
+}
+
 std::vector<Choice> runChoices(const Catalogue& catalogue) {
     std::vector<Choice> choices;
     for (const RunEntry& run : catalogue.runs) {

@@ -29,6 +29,8 @@ private:
 };
 
 std::vector<Choice> corpusChoices(const Catalogue& catalogue);
+/// Tiny, the usual pretrained models and the runs, by their model setting.
+std::vector<Choice> modelChoices(const Catalogue& catalogue);
 /// The runs that have saved a model.
 std::vector<Choice> runChoices(const Catalogue& catalogue);
 

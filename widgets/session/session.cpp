@@ -1,7 +1,6 @@
 #include "widgets/session/session.h"
 
 #include "formats/formats.h"
-#include "worlds/world.h"
 
 #include <algorithm>
 
@@ -9,7 +8,6 @@ namespace statelens {
 namespace {
 
 constexpr int tickMilliseconds = 300;
-constexpr std::size_t sampleTranscripts = 2000;
 
 struct Scan {
     std::uint64_t stamp = 0;
@@ -178,34 +176,6 @@ void Session::change(std::function<std::string(const Workspace&, const Task&)> w
             adopt(std::move(result.second));
             done(result.first);
         });
-}
-
-void Session::showNewCorpus(const std::string& id) {
-    selectCorpus(id);
-    emit pageWanted(Page::Transcripts);
-}
-
-void Session::importPaths(const QStringList& paths) {
-    for (const QString& path : paths) {
-        change([source = path.toStdString()](const Workspace& workspace,
-                                             const Task& task) { return workspace.importCorpus(source, task).id; },
-               [this](const std::string& id) { showNewCorpus(id); });
-    }
-}
-
-void Session::generateSample() {
-    const std::uint64_t seed = 1'000'000 + catalogue_.corpora.size();
-    change(
-        [seed](const Workspace& workspace, const Task&) {
-            const Corpus corpus{"generated", generateTranscripts(worldNamed("alchemy"), sampleTranscripts, seed)};
-            return workspace.addCorpus(corpus, "Generated Alchemy", {}).id;
-        },
-        [this](const std::string& id) { showNewCorpus(id); });
-}
-
-void Session::removeCorpus(const std::string& id) {
-    change([id](const Workspace& workspace, const Task&) { return workspace.removeCorpus(id), id; },
-           [](const std::string&) {});
 }
 
 void Session::startRun(const RunPlan& plan) {

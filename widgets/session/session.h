@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/table.h"
 #include "widgets/session/job_board.h"
 #include "widgets/session/requests.h"
 
@@ -40,7 +41,15 @@ public:
     void inspectRun(const std::string& id);
 
     void importPaths(const QStringList& paths);
+    /// Asks through columnsWanted() or badRecordsFound() where the user has to choose.
+    void importPath(const QString& path, const ReadOptions& options);
+    /// Asks for a table's columns even if their names tell.
+    void mapTable(const QString& path);
     void generateSample();
+    void openTextWorldSample();
+    void makeTextWorld(const RecordingOptions& options, bool installs);
+    /// Adds a copy of the selected corpus, with splits.
+    void splitCorpus(std::uint64_t seed);
     void removeCorpus(const std::string& id);
     void startRun(const RunPlan& plan);
     void resumeRun(const std::string& id);
@@ -57,6 +66,9 @@ signals:
     void selectionChanged();
     void pageWanted(statelens::Page page);
     void problem(const QString& message);
+    void columnsWanted(const QString& path, const statelens::TablePreview& preview);
+    void badRecordsFound(const QString& path, const statelens::ReadOptions& options,
+                         const std::vector<std::string>& problems);
     /// Several times a second, for whoever follows a file.
     void tick();
 
@@ -67,6 +79,7 @@ private:
     void scan(bool force);
     void adopt(Catalogue catalogue);
     void loadCorpus();
+    void addCorpus(std::string name, std::function<Corpus(const Task&)> make);
     void showNewCorpus(const std::string& id);
     void resumeJobs();
     std::string laneOf(const std::string& device) const;

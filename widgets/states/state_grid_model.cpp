@@ -2,7 +2,6 @@
 
 #include "evaluation/state_metrics.h"
 #include "widgets/parts/controls.h"
-#include "widgets/states/beaker_painting.h"
 
 #include <algorithm>
 
@@ -11,7 +10,10 @@ namespace {
 
 QString describeCell(const StateCell& cell) {
     if (!cell.predicted) {
-        return cell.gold ? describeFacts(*cell.gold) : QString();
+        return cell.gold && !cell.gold->empty() ? describeFacts(*cell.gold) : QString();
+    }
+    if (cell.predicted->empty() && (!cell.gold || cell.gold->empty())) {
+        return {};
     }
     if (cell.right.value_or(false)) {
         return "✓ " + describeFacts(*cell.predicted);
@@ -30,7 +32,7 @@ QVariant backgroundOf(const StateCell& cell) {
 } // namespace
 
 QString describeFacts(const State& entityFacts) {
-    if (asBeaker(entityFacts)) {
+    if (entityFacts.size() == 1 && entityFacts.front().attribute == "contents") {
         return qs(entityFacts.front().value);
     }
     QStringList parts;
@@ -90,6 +92,16 @@ StateCell StateGridModel::cell(std::size_t step, const std::string& entity) cons
         }
     }
     return cell;
+}
+
+std::optional<State> StateGridModel::goldAt(std::size_t step) const {
+    const State* gold =
+        transcript_ && step < transcript_->steps.size() ? transcript_->steps[step].state(layer_) : nullptr;
+    return gold != nullptr ? std::optional(*gold) : std::nullopt;
+}
+
+std::optional<State> StateGridModel::predictedAt(std::size_t step) const {
+    return hasPrediction(step) ? std::optional(bestState(predictions_.at(step))) : std::nullopt;
 }
 
 std::pair<int, int> StateGridModel::tally() const {

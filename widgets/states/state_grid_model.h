@@ -27,6 +27,8 @@ public:
 
     const std::vector<std::string>& entities() const { return entities_; }
     StateCell cell(std::size_t step, const std::string& entity) const;
+    std::optional<State> goldAt(std::size_t step) const;
+    std::optional<State> predictedAt(std::size_t step) const;
     /// Of the cells that have a gold state and a prediction: how many are right, and how many there are.
     std::pair<int, int> tally() const;
 

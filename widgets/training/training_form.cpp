@@ -14,20 +14,8 @@ namespace {
 const std::string otherName = "?name";
 const std::string otherFolder = "?folder";
 
-std::vector<Choice> choicesOf(const std::vector<std::string>& names) {
-    std::vector<Choice> choices;
-    std::ranges::transform(names, std::back_inserter(choices), [](const auto& name) { return Choice{name, name}; });
-    return choices;
-}
-
-std::vector<Choice> modelChoices(const Catalogue& catalogue, const std::string& current) {
-    auto choices = choicesOf({tinyModel, "facebook/bart-base", "google-t5/t5-small", "google/flan-t5-small"});
-    choices.front().label = "tiny (new, no download)";
-    for (const RunEntry& run : catalogue.runs) {
-        if (run.modelSaved) {
-            choices.push_back({run.folder.path().string(), "Run " + run.name});
-        }
-    }
+std::vector<Choice> startChoices(const Catalogue& catalogue, const std::string& current) {
+    auto choices = modelChoices(catalogue);
     if (std::ranges::count(choices, current, &Choice::id) == 0) {
         choices.push_back({current, current});
     }
@@ -139,10 +127,10 @@ void TrainingForm::showChoices() {
         std::ranges::find_if(corpora, [](const Choice& choice) { return qs(choice.label).contains("train"); });
     setChoices(train_, corpora,
                chosen_.trainCorpus.empty() && likeliest != corpora.end() ? likeliest->id : chosen_.trainCorpus);
-    corpora.insert(corpora.begin(), {"", "Held out from the training data"});
+    corpora.insert(corpora.begin(), {"", "Its dev split, or a tenth held out"});
     setChoices(dev_, corpora, chosen_.devCorpus);
     setChoices(method_, choicesOf(methodNames()), chosen_.settings.method);
-    setChoices(model_, modelChoices(catalogue, chosen_.settings.model), chosen_.settings.model);
+    setChoices(model_, startChoices(catalogue, chosen_.settings.model), chosen_.settings.model);
     setChoices(device_, deviceChoices(session_.devices()), chosen_.settings.device);
     auto recipes = choicesOf(recipeNames());
     recipes.insert(recipes.begin(), {"", "Usual for the model"});

@@ -33,7 +33,7 @@ Network::Part Network::build(Side side, const TensorSource& source, const Weight
         if (!value.defined()) {
             return nullptr;
         }
-        const auto weight = std::make_shared<Weight>(Weight{value.to(inference_.device)});
+        auto weight = std::make_shared<Weight>(Weight{value.to(inference_.device)});
         part.weights.emplace(spec.name, NamedWeight{weight, spec.kind});
         return weight;
     });

@@ -5,6 +5,7 @@
 #include "worlds/alchemy/judge.h"
 #include "worlds/alchemy/variation.h"
 #include "worlds/alchemy/wording.h"
+#include "worlds/scone_contexts.h"
 
 #include <algorithm>
 #include <set>
@@ -55,20 +56,11 @@ std::string AlchemyWorld::name() const {
 }
 
 std::vector<std::size_t> AlchemyWorld::contextSteps(const Transcript& transcript) const {
-    // As in the papers, the first instruction is never a target.
-    std::vector<std::size_t> steps;
-    for (std::size_t step = 1; step + 1 < transcript.steps.size(); ++step) {
-        steps.push_back(step);
-    }
-    return steps;
+    return sconeContextSteps(transcript);
 }
 
 std::string AlchemyWorld::contextText(const Transcript& transcript, std::size_t step) const {
-    std::string text = transcript.steps.at(0).text;
-    for (std::size_t next = 1; next <= step; ++next) {
-        text.append(text.ends_with('.') ? " " : ". ").append(transcript.steps.at(next).text);
-    }
-    return text;
+    return sconeContextText(transcript, step);
 }
 
 std::vector<std::string> AlchemyWorld::statePhrases(const State& state) const {

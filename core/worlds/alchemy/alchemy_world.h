@@ -23,7 +23,7 @@ public:
     bool isEmpty(const State& entityFacts) const override;
     const std::vector<EntityCandidates>& stateCandidates() const override { return candidates_; }
 
-    bool hasSimulator() const override { return true; }
+    bool canJudge(const Transcript& /*transcript*/, std::size_t /*step*/) const override { return true; }
     Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
                     Strictness strictness) const override;
     std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const override;

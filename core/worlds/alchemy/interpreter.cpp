@@ -135,8 +135,8 @@ Interpretation interpret(const Clause& clause, const Scene& scene) {
     const bool hasTarget = clause.verb == Verb::Pour || clause.verb == Verb::Combine;
     if (hasTarget && stated.amount.kind == Kind::Units) {
         // People pour whole beakers, so "the two units of red" also says which beaker.
-        std::ranges::stable_partition(
-            sources.positions, [&](std::size_t at) { return std::ssize(scene.bench[at]) == stated.amount.count; });
+        std::stable_partition(sources.positions.begin(), sources.positions.end(),
+                              [&](std::size_t at) { return std::ssize(scene.bench[at]) == stated.amount.count; });
     }
     std::vector<std::string> obstacles;
     for (const std::size_t from : sources.positions) {

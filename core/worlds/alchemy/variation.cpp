@@ -64,13 +64,15 @@ std::string recoloured(std::string_view text, const Lexicon& lexicon, const Pale
 template <typename Change>
 void changeBeakers(Transcript& transcript, Change change) {
     for (Step& step : transcript.steps) {
-        for (auto& [layer, state] : step.states) {
+        for (auto& [layer, shared] : step.states) {
+            State state = *shared;
             for (Fact& fact : state) {
                 if (auto beaker = beakerOf(fact)) {
                     change(*beaker);
                     fact = factOf(beaker->position, beaker->units);
                 }
             }
+            shared = std::move(state);
         }
     }
 }
@@ -86,7 +88,7 @@ std::bitset<beakerCount> untouchedBeakers(const Transcript& transcript, const Be
     untouched.set();
     for (const Step& step : transcript.steps) {
         for (const auto& [layer, state] : step.states) {
-            for (const Fact& fact : state) {
+            for (const Fact& fact : *state) {
                 if (const auto beaker = beakerOf(fact); beaker && beaker->units != opening[beaker->position]) {
                     untouched.reset(beaker->position);
                 }

@@ -1,0 +1,131 @@
+#include "evaluation/audit_checks.h"
+
+#include "corpus/splits.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace statelens {
+namespace {
+
+std::string firstDifference(const State& annotated, const State& simulated) {
+    for (const State* state : {&annotated, &simulated}) {
+        for (const Fact& fact : *state) {
+            if (std::ranges::count(state == &annotated ? simulated : annotated, fact) == 0) {
+                return concat(state == &annotated ? "only the annotation has [" : "only the simulator has [",
+                              fact.entity, ", ", fact.attribute, ", ", fact.value, "]");
+            }
+        }
+    }
+    return "";
+}
+
+/// Empty if they agree.
+std::string disagreement(const World& world, const Judgement& judgement, const State& annotated, const State& before) {
+    if (!judgement.state) {
+        // A command that the game refuses changes nothing.
+        const bool wasRefused = world.simulatedLayer() != goldLayer && annotated == before;
+        return wasRefused ? "" : concat("the step is ", nameOf(judgement.verdict), ": ", judgement.reason);
+    }
+    return *judgement.state == annotated
+               ? ""
+               : firstDifference(world.canonical(annotated), world.canonical(*judgement.state));
+}
+
+} // namespace
+
+Finding findSharedTranscripts(const Corpus& corpus) {
+    Finding finding{"shared_between_splits", "transcripts also stand in another split", 0, corpus.transcripts.size()};
+    std::unordered_map<std::size_t, const Transcript*> byText;
+    std::unordered_map<std::string_view, const Transcript*> byGroup;
+    for (const Transcript& one : corpus.transcripts) {
+        const Transcript& twin = *byText.emplace(textHash(one), &one).first->second;
+        const Transcript& kin = one.group.empty() ? one : *byGroup.emplace(one.group, &one).first->second;
+        if (const Transcript& other = twin.split != one.split ? twin : kin; other.split != one.split) {
+            finding.add({one.id, 0,
+                         concat("is in ", one.split, ", with the ", &other == &twin ? "text" : "game or story",
+                                " of \"", other.id, "\" in ", other.split)});
+        }
+    }
+    return finding;
+}
+
+Finding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, const std::string& model,
+                             const Task& task) {
+    Finding finding{"overlong_contexts", concat("contexts exceed the ", codec.maxLength(), " tokens of ", model,
+                                                ", and keep only their end")};
+    const World& world = worldOf(corpus);
+    for (const Transcript& transcript : corpus.transcripts) {
+        throwIfStopped(task.stop);
+        const std::vector<std::size_t> steps = world.contextSteps(transcript);
+        const auto fits = [&](std::size_t step) { return !codec.isOverlong(world.contextText(transcript, step)); };
+        finding.checked += steps.size();
+        if (!steps.empty() && !fits(steps.back())) {
+            const auto first = std::ranges::partition_point(steps, fits);
+            finding.add({transcript.id, *first, "too long from here on"}, steps.end() - first);
+        }
+    }
+    return finding;
+}
+
+Finding findDisagreements(const Corpus& corpus, const Task& task) {
+    Finding finding{"simulator_disagreements", "annotated steps disagree with the simulator"};
+    const World& world = worldOf(corpus);
+    const std::string layer = world.simulatedLayer();
+    for (const Transcript& transcript : corpus.transcripts) {
+        throwIfStopped(task.stop);
+        for (std::size_t step = 0; step + 1 < transcript.steps.size(); ++step) {
+            const SentenceKind kind = world.kindAfter(transcript, step);
+            // A command's effect is annotated on its response.
+            const std::size_t effect = step + (kind == SentenceKind::Command ? 2 : 1);
+            const State* before = transcript.steps[step].state(layer);
+            const State* after = effect < transcript.steps.size() ? transcript.steps[effect].state(layer) : nullptr;
+            if (kind == SentenceKind::Response || before == nullptr || after == nullptr ||
+                !world.canJudge(transcript, step)) {
+                continue;
+            }
+            ++finding.checked;
+            const Judgement judgement =
+                world.judge(transcript, step, transcript.steps[step + 1].text, Strictness::Strict);
+            if (std::string detail = disagreement(world, judgement, *after, *before); !detail.empty()) {
+                finding.add({transcript.id, effect, std::move(detail)});
+            }
+        }
+    }
+    return finding;
+}
+
+Finding findUnmentionedEntities(const Corpus& corpus, const std::string& layer, const Task& task) {
+    Finding finding{"unmentioned_entities", "states name an entity that the text has not mentioned"};
+    const World& world = worldOf(corpus);
+    for (const Transcript& transcript : corpus.transcripts) {
+        std::string text;
+        // How much of the text has been searched in vain; npos once the entity is found.
+        std::unordered_map<std::string_view, std::size_t> searched;
+        const auto isUnmentioned = [&](const Fact& fact) {
+            const auto [entry, isNew] = searched.emplace(fact.entity, 0);
+            std::size_t& from = entry->second;
+            if (from < text.size()) {
+                const std::string name = asciiLower(fact.entity);
+                const bool isFound = (isNew && world.isImplied(fact.entity)) ||
+                                     contains(std::string_view(text).substr(from),
+                                              std::string_view(name).substr(name.starts_with("the ") ? 4 : 0));
+                from = isFound ? std::string::npos : text.size();
+            }
+            return from != std::string::npos;
+        };
+        for (std::size_t step = 0; step < transcript.steps.size(); ++step) {
+            throwIfStopped(task.stop);
+            text.append(asciiLower(transcript.steps[step].text)).append("\n");
+            if (const State* state = transcript.steps[step].state(layer)) {
+                ++finding.checked;
+                if (const auto fact = std::ranges::find_if(*state, isUnmentioned); fact != state->end()) {
+                    finding.add({transcript.id, step, concat('"', fact->entity, "\" has not been mentioned")});
+                }
+            }
+        }
+    }
+    return finding;
+}
+
+} // namespace statelens

@@ -1,0 +1,193 @@
+#include "formats/reading.h"
+
+#include <algorithm>
+
+namespace statelens {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::size_t mostProblems = 1000;
+
+std::string summaryOf(const std::vector<std::string>& problems) {
+    constexpr std::ptrdiff_t shown = 20;
+    const std::string list = join({problems.begin(), problems.begin() + std::min(shown, std::ssize(problems))}, "\n");
+    if (std::ssize(problems) <= shown) {
+        return list;
+    }
+    return concat(list, "\nand ", problems.size() >= mostProblems ? "at least " : "", problems.size() - shown, " more");
+}
+
+std::string textOf(const fs::path& path) {
+    try {
+        return readTextFile(path);
+    } catch (const FileError& failure) {
+        throw ForeignFile(failure);
+    }
+}
+
+bool opensJson(std::string_view text) {
+    text = trim(text);
+    const std::string_view rest = trim(text.substr(std::min<std::size_t>(1, text.size())));
+    return (text.starts_with('{') || text.starts_with('[')) &&
+           (rest.empty() || std::string_view("{[]}\"'").find(rest.front()) != std::string_view::npos);
+}
+
+} // namespace
+
+BadRecords::BadRecords(std::vector<std::string> problems)
+    : Error(summaryOf(problems)), problems_(std::move(problems)) {}
+
+void requireWithinLimit(std::size_t count, std::size_t limit, std::string_view what) {
+    if (count > limit) {
+        throw Error(concat(count, " ", what, " are more than the limit of ", limit));
+    }
+}
+
+SourceFile::SourceFile(const fs::path& file) : path(file), text(textOf(file)), lines(nonBlankLines(text)) {
+    if (lines.empty()) {
+        throw ForeignFile(path, "the file is empty");
+    }
+    findJson();
+}
+
+std::span<const Line> SourceFile::firstLines(std::size_t count) const {
+    return std::span(lines).first(std::min(count, lines.size()));
+}
+
+void SourceFile::findJson() {
+    const auto takeLine = [&](const Line& line) {
+        try {
+            json = line.text.starts_with('{') || &line == lines.data() ? parseDocument(line.text, path) : Document();
+        } catch (const FileError&) {
+            return false;
+        }
+        return isJson();
+    };
+    const bool startsAsJson = opensJson(lines.front().text);
+    if (startsAsJson && takeLine(lines.front())) {
+        isJsonLines = lines.size() > 1 || json.is_object();
+        return;
+    }
+    std::exception_ptr failure;
+    try {
+        json = startsAsJson ? parseDocument(text, path) : Document();
+    } catch (const FileError&) {
+        failure = std::current_exception();
+    }
+    // JSON Lines whose first line is damaged, or is a title.
+    isJsonLines = !isJson() && std::ranges::any_of(firstLines(10).subspan(1), takeLine);
+    if (failure && !isJsonLines) {
+        std::rethrow_exception(failure);
+    }
+}
+
+void Reading::add(Transcript transcript) {
+    requireWithinLimit(transcript.steps.size(), maxStepsPerTranscript, "steps");
+    if (transcript.steps.empty()) {
+        throw Error("the transcript is empty; it needs at least its opening step");
+    }
+    for (const Step& step : transcript.steps) {
+        requireWithinLimit(step.text.size(), maxStepBytes, "bytes of text in a step");
+        for (const auto& [layer, state] : step.states) {
+            requireWithinLimit((*state).size(), maxFactsPerState, "facts in a state");
+        }
+    }
+    corpus_.transcripts.push_back(std::move(transcript));
+}
+
+void Reading::warn(const fs::path& file, std::string_view message) {
+    warn(FileError(file, message).what());
+}
+
+bool Reading::attempt(const std::function<void()>& read, const std::function<std::string(std::string_view)>& locate) {
+    if (corpus_.transcripts.size() > maxTranscripts) {
+        throw Error(locate(concat("there are more than the limit of ", maxTranscripts, " transcripts")));
+    }
+    std::string problem;
+    try {
+        read();
+        return true;
+    } catch (const BadRecords&) {
+        throw;
+    } catch (const FileError& failure) {
+        problem = failure.what();
+    } catch (const Error& failure) {
+        problem = locate(failure.what());
+    } catch (const Document::exception& failure) {
+        problem = locate(describe(failure));
+    }
+    if (++badRecords_ <= mostProblems) {
+        problems_.push_back(std::move(problem));
+    } else if (!options_.skipBadRecords) {
+        throw BadRecords(problems_);
+    }
+    return false;
+}
+
+bool Reading::attempt(const fs::path& file, std::size_t line, const std::function<void()>& read) {
+    return attempt(read, [&](std::string_view cause) -> std::string { return FileError(file, line, cause).what(); });
+}
+
+bool Reading::attempt(const fs::path& file, const std::string& record, const std::function<void()>& read) {
+    throwIfStopped(task_.stop);
+    return attempt(read, [&](std::string_view cause) {
+        return concat(file.string(), record.empty() ? "" : ", ", record, ": ", cause);
+    });
+}
+
+void Reading::reportProgress(const SourceFile& file, std::size_t done, std::size_t total) const {
+    if (done % 200 == 0) {
+        task_.advance({"Reading " + file.path.filename().string(), static_cast<std::int64_t>(done),
+                       static_cast<std::int64_t>(total)});
+    }
+}
+
+void Reading::forEachLine(const SourceFile& file, const std::function<void(const Line&)>& read) {
+    for (const Line& line : file.lines) {
+        reportProgress(file, &line - file.lines.data(), file.lines.size());
+        attempt(file.path, line.number, [&] {
+            requireWithinLimit(line.text.size(), maxLineBytes, "bytes in one line");
+            read(line);
+        });
+    }
+}
+
+void Reading::forEachRecord(const SourceFile& file, const std::function<void(const Document&)>& read) {
+    if (file.isJsonLines) {
+        forEachLine(file, [&](const Line& line) { read(parseDocument(line.text, file.path, line.number)); });
+    } else if (file.json.is_array()) {
+        for (std::size_t index = 0; index < file.json.size(); ++index) {
+            reportProgress(file, index, file.json.size());
+            attempt(file.path, concat("item ", index + 1), [&] { read(file.json[index]); });
+        }
+    } else {
+        attempt(file.path, file.lines.front().number, [&] { read(file.json); });
+    }
+}
+
+void Reading::noteFormat(const std::string& format) {
+    if (std::ranges::count(formats_, format) == 0) {
+        formats_.push_back(format);
+    }
+}
+
+Corpus Reading::finish() {
+    if (!problems_.empty() && corpus_.transcripts.empty()) {
+        throw Error(summaryOf(problems_));
+    }
+    if (!problems_.empty() && !options_.skipBadRecords) {
+        throw BadRecords(problems_);
+    }
+    for (const std::string& problem : problems_) {
+        warn("skipped " + problem);
+    }
+    if (badRecords_ > problems_.size()) {
+        warn(concat("skipped ", badRecords_ - problems_.size(), " more records"));
+    }
+    corpus_.format = join(formats_, ", ");
+    return std::move(corpus_);
+}
+
+} // namespace statelens

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "formats/formats.h"
+#include "support/json.h"
+#include "support/text_file.h"
+
+#include <functional>
+#include <set>
+#include <span>
+
+namespace statelens {
+
+inline constexpr std::size_t maxLineBytes = 64'000'000;
+inline constexpr std::size_t maxTranscripts = 1'000'000;
+inline constexpr std::size_t maxStepsPerTranscript = 100'000;
+inline constexpr std::size_t maxStepBytes = 100'000;
+inline constexpr std::size_t maxFactsPerState = 10'000;
+inline constexpr std::size_t maxFieldsPerObject = 1'000;
+
+/// Throws an Error such as "12000 facts are more than the limit of 10000".
+void requireWithinLimit(std::size_t count, std::size_t limit, std::string_view what);
+
+/// A file in no supported format, as opposed to a damaged one. In a folder it is only worth a warning.
+class ForeignFile : public FileError {
+public:
+    using FileError::FileError;
+    explicit ForeignFile(const FileError& failure) : FileError(failure) {}
+};
+
+/// A text file that holds more than blanks.
+class SourceFile {
+public:
+    explicit SourceFile(const std::filesystem::path& file);
+    SourceFile(const SourceFile&) = delete;
+    SourceFile& operator=(const SourceFile&) = delete;
+
+    bool isJson() const { return json.is_structured(); }
+    /// The first record of a JSON file, by which its format is told.
+    const Document& sample() const { return json.is_array() && !json.empty() ? json.front() : json; }
+    std::span<const Line> firstLines(std::size_t count) const;
+
+    std::filesystem::path path;
+    std::string text;
+    std::vector<Line> lines; ///< blank ones left out
+    Document json;           ///< the whole document, or one line of JSON Lines; null for other text
+    bool isJsonLines = false;
+
+private:
+    void findJson();
+};
+
+/// One call of readCorpus(): what the readers have found, and what was wrong with it.
+class Reading {
+public:
+    Reading(const ReadOptions& options, const Task& task) : options_(options), task_(task) {}
+
+    const ReadOptions& options() const { return options_; }
+    std::vector<Transcript>& transcripts() { return corpus_.transcripts; }
+    /// Checks the limits.
+    void add(Transcript transcript);
+    void warn(const std::filesystem::path& file, std::string_view message);
+    void warn(std::string message) { corpus_.warnings.push_back(std::move(message)); }
+
+    /// Runs `read`. An Error or a JSON exception from it makes the record a bad one. False if it did.
+    bool attempt(const std::filesystem::path& file, std::size_t line, const std::function<void()>& read);
+    /// For a record that is known by a name, such as "story 13".
+    bool attempt(const std::filesystem::path& file, const std::string& record, const std::function<void()>& read);
+    void forEachLine(const SourceFile& file, const std::function<void(const Line&)>& read);
+    /// Each line of JSON Lines, each item of a list, or the one object.
+    void forEachRecord(const SourceFile& file, const std::function<void(const Document&)>& read);
+
+    /// Marks a file as read, since some formats spread over several. False if it had been.
+    bool claim(const std::filesystem::path& file) { return claimed_.insert(file.lexically_normal()).second; }
+    void noteFormat(const std::string& format);
+
+    /// Throws BadRecords unless the options say to skip them.
+    Corpus finish();
+
+private:
+    bool attempt(const std::function<void()>& read, const std::function<std::string(std::string_view)>& locate);
+    void reportProgress(const SourceFile& file, std::size_t done, std::size_t total) const;
+
+    const ReadOptions& options_;
+    const Task& task_;
+    Corpus corpus_;
+    std::vector<std::string> formats_;
+    std::vector<std::string> problems_;
+    std::size_t badRecords_ = 0;
+    std::set<std::filesystem::path> claimed_;
+};
+
+} // namespace statelens

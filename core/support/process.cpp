@@ -1,0 +1,96 @@
+#include "support/process.h"
+
+#include "support/files.h"
+#include "support/task.h"
+
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <fstream>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+namespace statelens {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Gives an errno value.
+int spawn(pid_t& child, const std::vector<std::string>& command, const fs::path& output, const fs::path& errors) {
+    std::vector<char*> arguments;
+    arguments.reserve(command.size() + 1);
+    for (const std::string& word : command) {
+        arguments.push_back(const_cast<char*>(word.c_str()));
+    }
+    arguments.push_back(nullptr);
+
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
+    // A session of its own lets it be killed with its children. It must not inherit our blocked signals.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+    const int failure = posix_spawnp(&child, arguments[0], &files, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return failure;
+}
+
+} // namespace
+
+ProcessResult runProcess(const std::vector<std::string>& command, const std::stop_token& stop,
+                         const std::function<void(const std::string&)>& onOutput) {
+    constexpr std::size_t mostErrorBytes = 600;
+    const TemporaryFolder folder;
+    pid_t child = 0;
+    if (const int failure = spawn(child, command, folder.path() / "output", folder.path() / "errors")) {
+        return {.errors = concat(command.front(), ": ", std::strerror(failure))};
+    }
+    ProcessResult result;
+    std::ifstream output(folder.path() / "output", std::ios::binary);
+    int status = 0;
+    try {
+        for (bool isRunning = true; isRunning;) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            isRunning = waitpid(child, &status, WNOHANG) == 0;
+            const std::size_t before = result.output.size();
+            result.output.append(std::istreambuf_iterator<char>(output), {});
+            if (onOutput && result.output.size() > before) {
+                onOutput(result.output);
+            }
+            throwIfStopped(stop);
+        }
+    } catch (...) {
+        kill(-child, SIGKILL);
+        waitpid(child, &status, 0);
+        throw;
+    }
+    const std::string errors = readFile(folder.path() / "errors");
+    result.errors = trim(std::string_view(errors).substr(errors.size() - std::min(errors.size(), mostErrorBytes)));
+    result.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    return result;
+}
+
+TemporaryFolder::TemporaryFolder() {
+    std::string name = (fs::temp_directory_path() / "statelens-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) {
+        throw FileError(name, std::strerror(errno));
+    }
+    path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+} // namespace statelens

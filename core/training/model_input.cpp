@@ -1,0 +1,58 @@
+#include "training/model_input.h"
+
+#include "training/lessons.h"
+#include "training/starting_model.h"
+
+namespace statelens {
+namespace {
+
+InputPart partOf(std::string name, const TokenIds& ids, const TokenCodec& codec) {
+    const SpecialTokens special = codec.tokenizer().specialTokens();
+    InputPart part{.name = std::move(name), .isCut = ids.size() >= codec.maxLength()};
+    for (const TokenId id : ids) {
+        part.tokens.push_back({id, id == special.begin ? "<s>"
+                                   : id == special.end ? "</s>"
+                                                       : codec.tokenizer().decode({&id, 1})});
+    }
+    return part;
+}
+
+} // namespace
+
+TokenCodec codecFor(const TrainingSettings& settings, const Corpus& corpus, const ModelLocator& locateTokenizer,
+                    const Task& task) {
+    const auto load = [&] {
+        const RunFolder run(settings.model);
+        const auto folder = run.exists() ? run.savedModel() : locateTokenizer(settings.model, task);
+        const Json config = readJsonFile(folder / "config.json");
+        return TokenCodec(loadTokenizer(folder), config.value("max_position_embeddings", usualMaxLength));
+    };
+    const auto learn = [&] {
+        const TrainingData data = prepareTrainingData(corpus, nullptr, {"the corpus", "the corpus", {}, settings});
+        return TokenCodec(learnTinyTokenizer(settings, data), usualMaxLength);
+    };
+    TokenCodec codec = settings.model == tinyModel ? learn() : load();
+    if (methodNamed(settings.method).usesMarkers()) {
+        codec.addMarkers();
+    }
+    return codec;
+}
+
+std::vector<InputPart> modelInput(const Transcript& transcript, std::size_t step, const TrainingSettings& settings,
+                                  const TokenCodec& codec) {
+    const TrainingItem item{{0, step}, transcript.steps.at(step).state(settings.layer) != nullptr};
+    const TrainingData data{.world = &worldNamed(transcript.domain),
+                            .layer = settings.layer,
+                            .dev = {{.transcripts = {transcript}}, {item}}};
+    const Lessons lessons(settings, data, codec);
+    const TrainingExample example = lessons.devExamples().front();
+    std::vector<InputPart> parts{partOf("source", example.source, codec)};
+    for (const Target& target : example.targets) {
+        if (target.term < methodNamed(settings.method).terms.size()) {
+            parts.push_back(partOf(lessons.termNames()[target.term] + " target", target.labels, codec));
+        }
+    }
+    return parts;
+}
+
+} // namespace statelens

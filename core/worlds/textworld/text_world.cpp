@@ -1,0 +1,103 @@
+#include "worlds/textworld/text_world.h"
+
+#include "support/error.h"
+#include "worlds/textworld/situation.h"
+#include "worlds/textworld/verdicts.h"
+
+#include <algorithm>
+
+namespace statelens {
+
+using namespace textworld;
+
+TextWorld::TextWorld() : GenericWorld(domainName) {}
+
+std::string TextWorld::phraseOf(const Fact& fact) const {
+    const std::string phrase = textworld::phraseOf(fact);
+    return phrase.empty() ? GenericWorld::phraseOf(fact) : phrase;
+}
+
+std::optional<Fact> TextWorld::parsePhrase(std::string_view phrase) const {
+    const auto fact = textworld::parsePhrase(phrase);
+    return fact ? fact : GenericWorld::parsePhrase(phrase);
+}
+
+std::vector<std::string> TextWorld::statePhrases(const State& state) const {
+    // A large game's full state can exceed a model's length, and then it is the map that is cut.
+    State facts = canonical(state);
+    std::ranges::stable_sort(facts, {},
+                             [](const Fact& fact) { return fact.entity == player ? 0 : 1 + isAboutMap(fact); });
+    std::vector<std::string> phrases;
+    std::ranges::transform(facts, std::back_inserter(phrases), [&](const Fact& fact) { return safePhraseOf(fact); });
+    return phrases;
+}
+
+std::vector<std::string> TextWorld::mainLayers() const {
+    return {currentLayer, beliefLayer, fullLayer, goldLayer};
+}
+
+bool TextWorld::isImplied(const std::string& entity) const {
+    return entity == player;
+}
+
+SentenceKind TextWorld::kindAfter(const Transcript& transcript, std::size_t step) const {
+    return isCommand(transcript.steps.at(step).text) ? SentenceKind::Response : SentenceKind::Command;
+}
+
+bool TextWorld::canJudge(const Transcript& transcript, std::size_t step) const {
+    if (kindAfter(transcript, step) == SentenceKind::Response) {
+        return step + 1 < transcript.steps.size();
+    }
+    return Situation::isKnown(transcript, step) || !transcript.steps[step].valid.empty();
+}
+
+std::string TextWorld::simulatedLayer() const {
+    return fullLayer;
+}
+
+Judgement TextWorld::judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
+                           Strictness strictness) const {
+    if (!canJudge(transcript, step)) {
+        throw Error(concat("step ", step, " of \"", transcript.id,
+                           "\" has no full state, list of valid commands or recorded response to judge by"));
+    }
+    return kindAfter(transcript, step) == SentenceKind::Response ? judgeResponse(transcript, step, sentence, strictness)
+                                                                 : judgeCommand(transcript, step, sentence, strictness);
+}
+
+std::vector<std::string> TextWorld::validSentences(const Transcript& transcript, std::size_t step) const {
+    if (kindAfter(transcript, step) == SentenceKind::Response || !Situation::isKnown(transcript, step)) {
+        return transcript.steps[step].valid;
+    }
+    const Situation situation(transcript, step);
+    const Scene& scene = situation.scene();
+    std::vector<const Thing*> near = scene.objects();
+    std::erase_if(near, [&](const Thing* thing) { return !scene.isAccessible(*thing); });
+    std::vector<std::string> sentences;
+    for (const Command& command : commandsAbout(scene, near)) {
+        if (!obstacleTo(scene, command)) {
+            sentences.push_back("> " + textOf(command));
+        }
+    }
+    std::ranges::sort(sentences);
+    return sentences;
+}
+
+std::vector<std::string> TextWorld::invalidSentences(const Transcript& transcript, std::size_t step) const {
+    std::vector<std::string> sentences = transcript.steps.at(step).invalid;
+    if (!sentences.empty() || kindAfter(transcript, step) == SentenceKind::Response ||
+        !Situation::isKnown(transcript, step)) {
+        return sentences;
+    }
+    // They are about things that the text has named, or a model could reject them without knowing the state.
+    const Situation situation(transcript, step);
+    for (const Command& command : commandsAbout(situation.scene(), situation.knownThings())) {
+        const Situation::Attempt attempt{command, obstacleTo(situation.scene(), command)};
+        if (attempt.obstacle && !situation.excuses(attempt)) {
+            sentences.push_back("> " + textOf(command));
+        }
+    }
+    return sentences;
+}
+
+} // namespace statelens

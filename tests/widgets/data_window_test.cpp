@@ -1,0 +1,88 @@
+#include "desk.h"
+#include "helpers/small_game.h"
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+QStringList textsIn(const QGraphicsView& view) {
+    QStringList texts;
+    for (QGraphicsItem* item : view.scene()->items()) {
+        if (const auto* text = qgraphicsitem_cast<QGraphicsSimpleTextItem*>(item)) {
+            texts.append(text->text().trimmed());
+        }
+    }
+    return texts;
+}
+
+} // namespace
+
+class DataWindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aTableIsMappedItsBadRowsSkippedAndItsAuditOpened() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        desk.drop(folder.write("t.csv", "transcript,step,line,entity,attribute,value\na,0,<b>A cup.,cup,at,home\n"
+                                        "b,0,Rain.,,,\nb,x,Odd.,,,\nb,1,Sun.,street,is,dry\n"));
+        QTRY_VERIFY(desk.find<QComboBox>("textColumn") != nullptr);
+        QCOMPARE(desk.rows("tablePreview"), 4);
+        QVERIFY(!desk.find<QPushButton>("accept")->isEnabled());
+        QTest::keyClicks(desk.find<QComboBox>("textColumn"), "line");
+        desk.click("accept");
+        QTRY_VERIFY(desk.find<QPlainTextEdit>("badRecords") != nullptr &&
+                    desk.find<QComboBox>("textColumn") == nullptr);
+        QVERIFY(desk.find<QPlainTextEdit>("badRecords")->toPlainText().contains("line 4"));
+        QVERIFY(desk.window.session().catalogue().corpora.empty());
+        desk.click("accept");
+        QTRY_COMPARE(desk.rows("transcripts"), 2);
+
+        desk.clickTab("transcriptTabs", 2);
+        QTRY_VERIFY(desk.find<QTextBrowser>("modelInput")->toPlainText().remove(QChar(0x200b)).contains("<b>A·cup."));
+
+        desk.clickTab("transcriptTabs", 1);
+        auto* audit = desk.find<QTreeWidget>("audit");
+        QTRY_COMPARE(audit->findItems("1 of 2 states name", Qt::MatchContains).size(), 1);
+        QTreeWidgetItem* finding = audit->findItems("1 of 2 states name", Qt::MatchContains).front();
+        finding->setExpanded(true);
+        QTest::mouseClick(audit->viewport(), Qt::LeftButton, {}, audit->visualItemRect(finding->child(0)).center());
+        QCOMPARE(desk.text("stepText"), "Sun.");
+    }
+
+    void aGamesRoomsAreDrawnForGoldAndForARun() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        desk.startSmallRun(folder.write("game.json", smallGame()), "150");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.text("runStatus"), "Trained for all 150 steps.", patience);
+        desk.click("inspectRun");
+        const auto* rooms = desk.find<QGraphicsView>("statesRooms");
+        QTRY_VERIFY_WITH_TIMEOUT(textsIn(*rooms).contains("Predicted"), patience);
+        QVERIFY(rooms->isVisible() && textsIn(*rooms).contains("old chest (closed)") &&
+                !textsIn(*rooms).contains("vault"));
+
+        desk.goTo(Page::Transcripts);
+        QCOMPARE(desk.find<QComboBox>("layers")->currentText(), "current");
+        QTest::keyClicks(desk.find<QComboBox>("layers"), "full");
+        QVERIFY(textsIn(*desk.find<QGraphicsView>("transcriptRooms")).contains("↳ pear"));
+    }
+
+    void theStartPageOffersTheCatalogueTheSampleAndNewGames() {
+        const ScratchFolder folder;
+        qputenv("STATELENS_PYTHON", "/no/python");
+        Desk desk(folder / "workspace");
+        desk.click("showDataSets");
+        QVERIFY(desk.find<QTextBrowser>("dataSets")->toPlainText().contains("Storks"));
+        QTest::keyClick(desk.find<QTextBrowser>("dataSets"), Qt::Key_Escape);
+        desk.click("makeGames");
+        QTRY_VERIFY(desk.text("engineStatus").contains("not a Python with the textworld package"));
+        QTest::keyClick(desk.find<QSpinBox>("gameCount"), Qt::Key_Escape);
+        desk.click("openTextWorldSample");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 100, patience);
+        QCOMPARE(splitSizes(*desk.window.session().corpus()).size(), 3);
+    }
+};
+
+QTEST_MAIN(DataWindowTest)
+#include "data_window_test.moc"

@@ -1,0 +1,124 @@
+#include "formats/formats.h"
+#include "helpers/small_game.h"
+#include "helpers/test_support.h"
+#include "worlds/textworld/floor_plan.h"
+#include "worlds/world.h"
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+Transcript readGame() {
+    const ScratchFolder folder;
+    return readCorpus(folder.write("game", smallGame())).transcripts.at(0);
+}
+
+struct Case {
+    std::size_t step;
+    std::string sentence;
+    Verdict strict;
+    Verdict forgiving;
+    std::string reason; ///< part of the strict one
+};
+
+} // namespace
+
+class TextWorldTest : public QObject {
+    Q_OBJECT
+
+    const Transcript game_ = readGame();
+    const World& world_ = worldNamed("textworld");
+
+    std::string wordsAt(std::size_t step, const std::string& layer) const {
+        return join(world_.statePhrases(*game_.steps.at(step).states.at(layer)), "; ");
+    }
+
+    void check(const std::vector<Case>& cases) const {
+        for (const Case& one : cases) {
+            const Judgement strict = world_.judge(game_, one.step, one.sentence, Strictness::Strict);
+            const Judgement forgiving = world_.judge(game_, one.step, one.sentence, Strictness::Forgiving);
+            QVERIFY2(strict.verdict == one.strict && forgiving.verdict == one.forgiving &&
+                         contains(strict.reason, one.reason),
+                     concat(one.sentence, ": ", strict.reason, " / ", forgiving.reason).c_str());
+        }
+    }
+
+private slots:
+    void beliefsHoldOnlyWhatTheTextHasShown() {
+        QCOMPARE(wordsAt(0, "belief"),
+                 "The player is in garage; The old chest is in garage; The old chest is closed; "
+                 "The garage has an exit to the east through the hatch; The garage has an exit to the north");
+        VERIFY_CONTAINS(wordsAt(2, "belief"), "The player carries the iron key");
+        QCOMPARE(wordsAt(3, "full"), wordsAt(2, "full"));
+        VERIFY_CONTAINS(wordsAt(4, "belief"), "The brass key is in the old chest");
+        VERIFY_CONTAINS(wordsAt(8, "belief"), "The old chest is open");
+        QCOMPARE(wordsAt(8, "current"),
+                 "The player is in cookhouse; The player carries the brass key; The player carries the iron key; "
+                 "The pear is on the table; The safe is in cookhouse; The safe is locked; The table is in cookhouse; "
+                 "The cookhouse has an exit to the south; The cookhouse is mapped north of garage; "
+                 "The garage is mapped south of cookhouse");
+        VERIFY_CONTAINS(wordsAt(12, "belief"), "The matching key of the safe is the iron key");
+        QVERIFY(!contains(wordsAt(14, "belief"), "vault") && !contains(wordsAt(14, "belief"), "of the hatch"));
+        QCOMPARE(world_.parseState(wordsAt(0, "full")).facts, *game_.steps[0].states.at("full"));
+    }
+
+    void commandsAreJudgedAsPlayersTypeThem() {
+        using enum Verdict;
+        check({{0, "> x chest", Coherent, Coherent, "examine old chest"},
+               {0, "N", Coherent, Coherent, "go north"},
+               {4, "Pick up the brass key.", Coherent, Coherent, "take brass key from old chest"},
+               {4, "take key", Coherent, Coherent, "take brass key from old chest"},
+               {4, "close it", Coherent, Coherent, "close old chest"},
+               {6, "unlock hatch", Coherent, Coherent, "unlock hatch with brass key"},
+               {6, "put brass in chest", Coherent, Coherent, "insert brass key into old chest"},
+               {0, "take brass key", Incoherent, Incoherent, "is in the old chest, which is not open"},
+               {8, "open chest", Incoherent, Incoherent,
+                "the old chest is in the garage, and the player is in the cookhouse"},
+               {0, "go east", Incoherent, Incoherent, "the hatch to the east is not open"},
+               {0, "w", Incoherent, Incoherent, "no exit to the west"},
+               {0, "open dragon", Incoherent, Incoherent, "nothing in this game"},
+               {8, "eat pear", Incoherent, Incoherent, "does not carry it"},
+               {8, "open safe", Incoherent, Incoherent, "is locked"},
+               {12, "lock safe with brass key", Incoherent, Incoherent, "does not fit"},
+               {0, "open hatch", Incoherent, Coherent, "is locked"},
+               {2, "unlock hatch with iron key", Incoherent, Coherent, "does not fit"},
+               {8, "take table", Incoherent, Coherent, "fixed in place"},
+               {0, "chest the with open", Unreadable, Unreadable, ""}});
+    }
+
+    void responsesAreForgivenWhatThePlayerCouldNotKnow() {
+        using enum Verdict;
+        check({{5, "you take the brass key from  the old chest.", Coherent, Coherent, ""},
+               {5, "You take the pear.", Incoherent, Incoherent, "the game responds"},
+               {3, "You open the old chest.", Incoherent, Coherent, ""},
+               {7, "-= Attic =- Dust.", Incoherent, Coherent, ""},
+               {7, "-= Garage =- You see an old chest.", Incoherent, Incoherent, ""},
+               {9, "You are carrying: an iron key and a brass key.", Incoherent, Coherent, ""},
+               {9, "You are carrying: an iron key.", Incoherent, Incoherent, ""},
+               {13, "-= Garage =- A hatch, and an old chest.", Incoherent, Coherent, ""},
+               {13, "-= Garage =- A hatch, an old chest and a safe.", Incoherent, Incoherent, ""},
+               {1, "> look", Incoherent, Incoherent, "yet to respond"}});
+    }
+
+    void distractorsAreImpossibleEvenWhenForgiving() {
+        const auto distractors = world_.invalidSentences(game_, 8);
+        QVERIFY(std::ranges::count(distractors, "> close old chest") == 1);
+        for (const std::string& sentence : distractors) {
+            QCOMPARE(world_.judge(game_, 8, sentence, Strictness::Forgiving).verdict, Verdict::Incoherent);
+        }
+    }
+
+    void theFloorPlanFollowsTheCompass() {
+        const auto rooms = textworld::floorPlanOf(*game_.steps[0].states.at("full"));
+        QCOMPARE(rooms.size(), 3);
+        QCOMPARE(std::tuple(rooms[0].name, rooms[0].column, rooms[0].row), std::tuple("cookhouse", 0, 0));
+        QCOMPARE(std::tuple(rooms[2].name, rooms[2].column, rooms[2].row), std::tuple("vault", 1, 1));
+        QCOMPARE(std::tuple(rooms[1].items.at(1).name, rooms[1].items[1].depth), std::tuple("brass key", 1));
+        QCOMPARE(rooms[1].exits.at(1).condition, "locked");
+        QCOMPARE(textworld::floorPlanOf({{"a", "in", "a"}, {"b", "north of", "b"}}).size(), 2);
+    }
+};
+
+QTEST_GUILESS_MAIN(TextWorldTest)
+#include "textworld_test.moc"

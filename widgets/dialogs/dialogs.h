@@ -1,0 +1,16 @@
+#pragma once
+
+#include "formats/table.h"
+#include "widgets/session/session.h"
+
+namespace statelens {
+
+/// Each opens over `parent` without blocking, and acts through the session.
+void showColumnMapping(QWidget* parent, Session& session, const QString& path, const TablePreview& preview);
+void showBadRecords(QWidget* parent, Session& session, const QString& path, const ReadOptions& options,
+                    const std::vector<std::string>& problems);
+void showTextWorldMaker(QWidget* parent, Session& session);
+void showDataSets(QWidget* parent, Session& session);
+void showSplitting(QWidget* parent, Session& session);
+
+} // namespace statelens

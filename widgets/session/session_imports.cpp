@@ -1,0 +1,111 @@
+#include "corpus/splits.h"
+#include "widgets/session/session.h"
+#include "workspace/data_sets.h"
+#include "worlds/world.h"
+
+namespace statelens {
+namespace {
+
+struct ImportOutcome {
+    std::optional<TablePreview> preview;
+    std::vector<std::string> problems;
+};
+
+} // namespace
+
+void Session::showNewCorpus(const std::string& id) {
+    selectCorpus(id);
+    emit pageWanted(Page::Transcripts);
+}
+
+void Session::importPaths(const QStringList& paths) {
+    for (const QString& path : paths) {
+        importPath(path, {});
+    }
+}
+
+void Session::importPath(const QString& path, const ReadOptions& options) {
+    const auto outcome = std::make_shared<ImportOutcome>();
+    change(
+        [source = path.toStdString(), options, outcome](const Workspace& workspace, const Task& task) {
+            try {
+                return workspace.importCorpus(source, task, options).id;
+            } catch (const BadRecords& failure) {
+                outcome->problems = failure.problems();
+            } catch (const UnmappedTable&) {
+                outcome->preview = previewTable(source);
+                if (!outcome->preview) {
+                    throw;
+                }
+            }
+            return std::string();
+        },
+        [this, path, options, outcome](const std::string& id) {
+            if (outcome->preview) {
+                emit columnsWanted(path, *outcome->preview);
+            } else if (!outcome->problems.empty()) {
+                emit badRecordsFound(path, options, outcome->problems);
+            } else {
+                showNewCorpus(id);
+            }
+        });
+}
+
+void Session::mapTable(const QString& path) {
+    disk_.ask([source = path.toStdString()](const Task&) { return previewTable(source); },
+              [this, path](const std::optional<TablePreview>& preview) {
+                  preview ? emit columnsWanted(path, *preview)
+                          : emit problem(path + ": this is not a table with a header row");
+              });
+}
+
+void Session::addCorpus(std::string name, std::function<Corpus(const Task&)> make) {
+    change([name = std::move(name), make = std::move(make)](
+               const Workspace& workspace, const Task& task) { return workspace.addCorpus(make(task), name, {}).id; },
+           [this](const std::string& id) { showNewCorpus(id); });
+}
+
+void Session::generateSample() {
+    constexpr std::size_t sampleTranscripts = 2000;
+    addCorpus("Generated Alchemy", [seed = 1'000'000 + catalogue_.corpora.size()](const Task&) {
+        return Corpus{"generated", generateTranscripts(worldNamed("alchemy"), sampleTranscripts, seed)};
+    });
+}
+
+void Session::openTextWorldSample() {
+    addCorpus("TextWorld sample", sampleTextWorld);
+}
+
+void Session::makeTextWorld(const RecordingOptions& options, bool installs) {
+    const auto made = std::make_shared<std::string>();
+    auto* waiting = new QObject(this);
+    connect(&jobs_, &JobBoard::ended, waiting, [this, made, waiting](const JobStatus& job) {
+        if (job.id == textWorldJobId) {
+            waiting->deleteLater();
+            if (!made->empty()) {
+                change([made](const Workspace&, const Task&) { return *made; },
+                       [this](const std::string& id) { showNewCorpus(id); });
+            }
+        }
+    });
+    jobs_.submit(textWorldJob(workspace_, options, installs, made));
+}
+
+void Session::splitCorpus(std::uint64_t seed) {
+    if (const CorpusEntry* entry = catalogue_.corpus(selection().corpus); entry != nullptr && corpus_) {
+        addCorpus(concat(entry->name, ", split ", seed), [whole = corpus_, format = entry->format, seed](const Task&) {
+            Corpus corpus{format, whole->transcripts};
+            if (!drawSplits(corpus, seed, true)) {
+                throw Error("the corpus has too few different transcripts to split");
+            }
+            return corpus;
+        });
+    }
+}
+
+void Session::removeCorpus(const std::string& id) {
+    change([id](const Workspace& workspace, const Task&) { return workspace.removeCorpus(id), id; },
+           [](const std::string&) {});
+}
+
+} // namespace statelens

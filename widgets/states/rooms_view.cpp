@@ -1,0 +1,150 @@
+#include "widgets/states/rooms_view.h"
+
+#include "widgets/parts/controls.h"
+
+#include <QGraphicsItem>
+#include <QMouseEvent>
+
+namespace statelens {
+
+using namespace textworld;
+
+namespace {
+
+constexpr double roomWidth = 168;
+constexpr double passage = 44;
+constexpr int entityKey = 0;
+
+QString labelOf(const std::string& name, const std::string& condition) {
+    return qs(condition.empty() ? name : name + " (" + condition + ")");
+}
+
+} // namespace
+
+RoomsView::RoomsView(Session& session, const StateGridModel& model, const QString& name)
+    : session_(session), model_(model) {
+    setObjectName(name);
+    setScene(new QGraphicsScene(this));
+    setRenderHint(QPainter::Antialiasing);
+    setDragMode(ScrollHandDrag);
+    setMinimumSize(360, 190);
+    connect(&session, &Session::selectionChanged, this, &RoomsView::refresh);
+    connect(&model, &StateGridModel::modelReset, this, &RoomsView::refresh);
+    connect(&model, &StateGridModel::dataChanged, this, &RoomsView::refresh);
+    hide();
+}
+
+void RoomsView::refresh() {
+    scene()->clear();
+    const Transcript* transcript = session_.transcript();
+    const std::size_t step = session_.selection().step;
+    const std::optional<State> gold = model_.goldAt(step);
+    const std::optional<State> predicted = model_.predictedAt(step);
+    setVisible(transcript != nullptr && transcript->domain == domainName && (gold || predicted));
+    if (isHidden()) {
+        return;
+    }
+    const double left = gold ? addPlan(*gold, predicted ? "Gold" : "", 0, false) + 3 * passage : 0;
+    if (predicted) {
+        addPlan(*predicted, "Predicted", left, true);
+    }
+    setSceneRect(scene()->itemsBoundingRect().adjusted(-6, -6, 6, 6));
+    fit();
+}
+
+double RoomsView::addPlan(const State& state, const QString& title, double left, bool marksErrors) {
+    const std::vector<PlanRoom> rooms = floorPlanOf(state);
+    const double line = fontMetrics().height();
+    double height = 3 * line;
+    for (const PlanRoom& room : rooms) {
+        height = std::max(height, line * static_cast<double>(room.items.size() + 2));
+    }
+    addName("", title, false)->setPos(left, -passage - line);
+    double right = left + roomWidth;
+    for (const PlanRoom& room : rooms) {
+        const QRectF box(left + room.column * (roomWidth + passage), room.row * (height + passage), roomWidth, height);
+        addRoom(room, box, marksErrors);
+        right = std::max(right, box.right());
+    }
+    return right;
+}
+
+void RoomsView::addRoom(const PlanRoom& room, const QRectF& box, bool marksErrors) {
+    const QColor ink = palette().color(QPalette::Text);
+    const bool hasPlayer = std::ranges::count(room.items, player, &PlanItem::name) > 0;
+    scene()->addRect(box, QPen(ink, hasPlayer ? 2 : 1, room.name.empty() ? Qt::DashLine : Qt::SolidLine),
+                     hasPlayer ? colours::faint(colours::ofSeries(0), 28) : QBrush());
+    playerPlace_ = hasPlayer && !marksErrors ? box.center() : playerPlace_;
+    QGraphicsSimpleTextItem* heading =
+        addName(room.name, room.name.empty() ? "place not given" : qs(room.name), marksErrors);
+    QFont bold = font();
+    bold.setBold(true);
+    heading->setFont(bold);
+    QPointF place = box.topLeft() + QPointF(6, 4);
+    heading->setPos(place);
+    for (const PlanItem& item : room.items) {
+        place.ry() += fontMetrics().height();
+        addName(item.name, (item.depth > 0 ? "  ↳ " : "") + labelOf(item.name, item.condition), marksErrors)
+            ->setPos(place);
+    }
+    for (const PlanExit& exit : room.exits) {
+        const QPointF way = std::array<QPointF, 4>{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}}.at(exit.direction);
+        const QPointF wall = box.center() + QPointF(way.x() * box.width(), way.y() * box.height()) / 2;
+        const QPointF middle = wall + way * passage / 2;
+        scene()->addLine({wall, middle}, QPen(ink, 1.5));
+        if (exit.door.empty()) {
+            continue;
+        }
+        // An open door is hollow, a closed one solid, and a locked one solid and amber.
+        const QPointF half = QPointF(std::abs(way.y()), std::abs(way.x())) * 8 + QPointF(3, 3);
+        const bool isWrong = marksErrors && !model_.cell(session_.selection().step, exit.door).right.value_or(true);
+        const QBrush fill = exit.condition == "open"     ? palette().base()
+                            : exit.condition == "locked" ? colours::changed
+                            : exit.condition.empty()     ? QBrush(ink, Qt::Dense4Pattern)
+                                                         : ink;
+        QGraphicsItem* door =
+            scene()->addRect({middle - half, middle + half}, isWrong ? QPen(colours::wrong, 3) : QPen(ink), fill);
+        door->setZValue(1);
+        door->setData(entityKey, qs(exit.door));
+        door->setToolTip(plainTip(labelOf(exit.door, exit.condition)));
+    }
+}
+
+QGraphicsSimpleTextItem* RoomsView::addName(const std::string& entity, const QString& text, bool marksErrors) {
+    const bool isWrong = marksErrors && !model_.cell(session_.selection().step, entity).right.value_or(true);
+    QFont face = font();
+    face.setUnderline(!entity.empty() && entity == session_.selection().entity);
+    QGraphicsSimpleTextItem* item = scene()->addSimpleText(
+        fontMetrics().elidedText((isWrong ? "✗ " : "") + text, Qt::ElideMiddle, static_cast<int>(roomWidth) - 14),
+        face);
+    item->setBrush(isWrong ? colours::wrong : palette().color(QPalette::Text));
+    item->setData(entityKey, qs(entity));
+    item->setToolTip(plainTip(text.trimmed()));
+    return item;
+}
+
+void RoomsView::fit() {
+    // A map too large to read whole is scrolled instead.
+    const QSizeF room = maximumViewportSize();
+    const double scale =
+        std::clamp(std::min(room.width() / sceneRect().width(), room.height() / sceneRect().height()) * 0.99, 0.6, 1.0);
+    setTransform(QTransform::fromScale(scale, scale));
+    centerOn(playerPlace_);
+}
+
+void RoomsView::resizeEvent(QResizeEvent* event) {
+    QGraphicsView::resizeEvent(event);
+    fit();
+}
+
+void RoomsView::mousePressEvent(QMouseEvent* event) {
+    const QGraphicsItem* item = itemAt(event->pos());
+    const std::string entity = item != nullptr ? item->data(entityKey).toString().toStdString() : "";
+    if (entity.empty()) {
+        QGraphicsView::mousePressEvent(event);
+    } else {
+        session_.selectCell(session_.selection().step, entity);
+    }
+}
+
+} // namespace statelens
