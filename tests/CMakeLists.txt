@@ -1,7 +1,6 @@
 find_package(Qt6 6.2 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
-# With the compiler's macros, the moc of Qt 6.4 reads the C++20 library headers and fails on them.
-set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 statelens_library(helpers PUBLIC statelens_support Qt6::Test)

@@ -102,7 +102,7 @@ private slots:
             static_cast<std::size_t>(std::ranges::find(pool.sentences, "drain it") - pool.sentences.begin());
         QCOMPARE(validNextSentence(cases, {it, it}, pool).value, 0.5);
         QCOMPARE(validNextSentence(cases, {it, it}, pool).baseline, 0.75);
-        QCOMPARE(withImpossibleSentences(corpus, cases.examples, pool, 1).front(),
+        QCOMPARE(withImpossibleSentences(corpus, world, pool, 1).front(),
                  (std::vector<std::string>{"drain one unit of green", "drain it"}));
     }
 

@@ -77,7 +77,7 @@ private slots:
     void aGenericCorpusGetsWhatNeedsNoSimulator() {
         const SmallRuns runs;
         const auto stepOf = [](const std::string& text, const std::string& place) {
-            return Step{text, {{goldLayer, {{"key", "location", place}, {"door", "state", "shut"}}}}};
+            return Step{text, {{goldLayer, State{{"key", "location", place}, {"door", "state", "shut"}}}}};
         };
         const Corpus corpus{
             .transcripts = {

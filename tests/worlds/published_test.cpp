@@ -212,3 +212,5 @@ private slots:
 
 QTEST_GUILESS_MAIN(PublishedTest)
 #include "published_test.moc"
+
+#include <set>
