@@ -20,7 +20,7 @@ function(statelens_test_folder folder)
             target_precompile_headers(${name} REUSE_FROM statelens_helpers)
         endif()
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;STATELENS_CLI=$<TARGET_FILE:statelens-cli>")
     endforeach()
 endfunction()
 

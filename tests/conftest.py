@@ -52,6 +52,12 @@ def cli(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def cli_in():
+    """For fixtures that outlive a test."""
+    return Cli
+
+
+@pytest.fixture(scope="session")
 def alchemy(tmp_path_factory):
     """A folder with generated train.jsonl and dev.jsonl, and a briefly trained multitask run of tiny."""
     cli = Cli(tmp_path_factory.mktemp("alchemy"))

@@ -1,17 +1,21 @@
 #include "widgets/main_window.h"
 
+#include "runners/detached.h"
 #include "support/version.h"
+#include "widgets/dialogs/dialog_frame.h"
 #include "widgets/dialogs/dialogs.h"
 #include "widgets/pages/experiments_page.h"
 #include "widgets/pages/metrics_panel.h"
+#include "widgets/pages/queue_panel.h"
 #include "widgets/pages/start_page.h"
 #include "widgets/pages/states_page.h"
-#include "widgets/pages/tour_panel.h"
+#include "widgets/pages/study_panel.h"
 #include "widgets/pages/transcripts_page.h"
 #include "widgets/parts/banner.h"
 #include "widgets/parts/open_dialog.h"
 #include "widgets/parts/transcript_picker.h"
 #include "widgets/states/beaker_painting.h"
+#include "widgets/training/study_form.h"
 
 #include <QCloseEvent>
 #include <QListWidget>
@@ -88,13 +92,19 @@ void MainWindow::addPages() {
     auto* results = new QTabWidget;
     results->setObjectName("results");
     results->setDocumentMode(true);
-    results->addTab(new TourPanel(session_), "Quick tour");
+    results->addTab(new StudyPanel(session_), "Studies");
     results->addTab(new MetricsPanel(session_), "Metrics of a run");
     auto* pages = new QStackedWidget;
     pages->addWidget(new StartPage(session_));
     pages->addWidget(new TranscriptsPage(session_));
     pages->addWidget(new StatesPage(session_));
-    pages->addWidget(new ExperimentsPage(session_));
+    auto* experiments = new QTabWidget;
+    experiments->setObjectName("experiments");
+    experiments->setDocumentMode(true);
+    experiments->addTab(new ExperimentsPage(session_), "Runs");
+    experiments->addTab(new StudyForm(session_), "Studies");
+    experiments->addTab(new QueuePanel(session_), "Queue");
+    pages->addWidget(experiments);
     pages->addWidget(results);
     auto* picker = new TranscriptPicker(session_);
     auto* splitter = new QSplitter;
@@ -213,13 +223,49 @@ void MainWindow::dropEvent(QDropEvent* event) {
     event->acceptProposedAction();
 }
 
-void MainWindow::closeEvent(QCloseEvent* event) {
+void MainWindow::offerBackground() {
+    auto* dialog = new DialogFrame(this, "Training is under way", "Go on in the background");
+    QPushButton* stop = makeButton("Stop until next time", "stopAndQuit");
+    dialog->buttons->addButton(stop, QDialogButtonBox::DestructiveRole);
+    dialog->content->addWidget(
+        makeHint("A background worker can go on after this window has closed, and the window finds it again. Otherwise "
+                 "training saves a checkpoint, and resumes when you come back."));
+    connect(dialog, &QDialog::accepted, this, [this] {
+        handedOver_ = session_.resumableJobs();
+        beginClosing();
+    });
+    connect(stop, &QPushButton::clicked, this, [this, dialog] {
+        dialog->reject();
+        beginClosing();
+    });
+    dialog->open();
+}
+
+void MainWindow::beginClosing() {
     if (!std::exchange(isClosing_, true)) {
         session_.windowState().geometry = saveGeometry().toBase64().toStdString();
         session_.close();
         centralWidget()->setEnabled(false);
+        QTimer::singleShot(0, this, &MainWindow::showJobs);
     }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!isClosing_ && !session_.resumableJobs().empty()) {
+        offerBackground();
+        event->ignore();
+        return;
+    }
+    beginClosing();
     event->setAccepted(session_.jobs().activeIds().empty());
+    try {
+        if (event->isAccepted() && !handedOver_.empty()) {
+            startDetachedWorker(session_.workspace(), std::exchange(handedOver_, {}));
+        }
+    } catch (const Error& failure) {
+        emit session_.problem(QString("No worker could start, so training resumes next time. ") + failure.what());
+        event->ignore();
+    }
 }
 
 } // namespace statelens

@@ -34,6 +34,8 @@ private:
     void addMenus();
     void showJobs();
     void showDevice();
+    void offerBackground();
+    void beginClosing();
 
     Session session_;
     QListWidget* navigation_;
@@ -41,6 +43,7 @@ private:
     QLabel* device_;
     QPushButton* stopGames_;
     bool isClosing_ = false;
+    std::vector<std::string> handedOver_; ///< the jobs for a detached worker, once they have stopped here
 };
 
 } // namespace statelens

@@ -18,6 +18,7 @@ struct Option {
     std::string valueName; ///< empty for a switch
     bool required = false;
     std::string group = "Options";
+    bool repeats = false; ///< `take` is called for each value
 };
 
 struct Command {
@@ -48,7 +49,9 @@ Command predictCommand();
 Command tokenizeCommand();
 Command scoreCommand();
 Command completeCommand();
+Command studyCommand();
 Command tourCommand();
+Command workCommand();
 Command doctorCommand();
 
 } // namespace statelens::cli

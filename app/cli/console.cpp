@@ -81,10 +81,11 @@ Interruption::Interruption() {
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGUSR2);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     listener_ = std::jthread([this, signals](const std::stop_token& ending) {
         for (int signal = 0; sigwait(&signals, &signal) == 0 && !ending.stop_requested();) {
-            if (!stop_.request_stop()) {
+            if (!stop_.request_stop() && signal != SIGUSR2) {
                 std::_Exit(128 + signal);
             }
         }

@@ -25,7 +25,8 @@ private:
     Clock::time_point shown_ = Clock::now();
 };
 
-/// Turns SIGINT and SIGTERM into a stop request; a second signal ends the process. Make it before any other thread.
+/// Turns SIGINT, SIGTERM and Slurm's warning, SIGUSR2, into a stop request; a second of the first two ends the process.
+/// Make it before any other thread.
 class Interruption {
 public:
     Interruption();

@@ -15,6 +15,14 @@ void declare(CLI::App& program, const Command& command) {
     CLI::App* parser = program.add_subcommand(command.name, command.summary);
     parser->footer("Example:\n  statelens-cli " + command.name + " " + command.example);
     for (const Option& option : command.options) {
+        if (option.repeats) {
+            const auto takeEach = [&option](const std::vector<std::string>& values) {
+                std::ranges::for_each(values, option.take);
+            };
+            parser->add_option_function<std::vector<std::string>>(option.names, takeEach, option.help)
+                ->required(option.required);
+            continue;
+        }
         const auto takeSwitch = [&option](std::int64_t count) { option.take(count > 0 ? "true" : "false"); };
         CLI::Option* declared = option.valueName.empty()
                                     ? parser->add_flag_function(option.names, takeSwitch, option.help)
@@ -30,7 +38,7 @@ int runProgram(int argumentCount, char** arguments) {
     const std::vector<Command> commands{inspectCommand(),  inputCommand(),    convertCommand(),  generateCommand(),
                                         dataSetsCommand(), trainCommand(),    evaluateCommand(), predictCommand(),
                                         judgeCommand(),    tokenizeCommand(), scoreCommand(),    completeCommand(),
-                                        tourCommand(),     doctorCommand()};
+                                        studyCommand(),    tourCommand(),     workCommand(),     doctorCommand()};
     CLI::App program("Does a language model keep track of the world that a text describes?", "statelens-cli");
     program.set_version_flag("--version", concat("StateLens ", version()));
     program.require_subcommand(0, 1);

@@ -149,7 +149,10 @@ void predictWithRun(const RunArguments& given, const Task& task) {
         throw FileError(run.path(), concat("a ", record.settings.method, " run writes neither states nor sentences"));
     }
     const World& world = worldOf(corpus);
-    const std::vector<Example> examples = examplesOf(corpus, world);
+    std::vector<Example> examples = examplesOf(corpus, world);
+    std::erase_if(examples, [&](const Example& example) {
+        return !canRead(record, corpus.transcripts[example.transcript].steps[example.step]);
+    });
     if (examples.empty()) {
         throw FileError(given.data, "its transcripts are too short to give a context");
     }

@@ -68,7 +68,7 @@ void trainRun(const TrainArguments& given, const Task& task) {
 std::string methodList() {
     std::string list = "\n\nMethods:";
     for (const Method& method : methods()) {
-        list += concat("\n  ", method.name, std::string(13 - method.name.size(), ' '), method.summary);
+        list += concat("\n  ", method.name, std::string(15 - method.name.size(), ' '), method.summary);
     }
     return list;
 }

@@ -11,6 +11,14 @@
 namespace statelens {
 namespace {
 
+/// A run that reads states can be asked only where there is one.
+TextCases answerable(TextCases cases, const RunRecord& record) {
+    std::erase_if(cases.examples, [&](const Example& example) {
+        return !canRead(record, cases.corpus.transcripts[example.transcript].steps[example.step]);
+    });
+    return cases;
+}
+
 /// Asks the model only what the chosen metrics need, and each thing once.
 class Inquiry {
 public:
@@ -18,7 +26,7 @@ public:
         : predictor_(predictor), record_(predictor.record()), corpus_(corpus), world_(worldOf(corpus)),
           sampling_(options.sampling), task_(task),
           layer_(options.layer.empty() ? record_.settings.layer : options.layer),
-          textCases_(textCasesOf(corpus, world_)), judgedCases_(judgedCasesOf(textCases_)),
+          textCases_(answerable(textCasesOf(corpus, world_), record_)), judgedCases_(judgedCasesOf(textCases_)),
           choiceCases_(choiceCasesOf(judgedCases_)), annotated_(annotatedExamplesOf(corpus, world_, layer_)),
           stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)) {}
 

@@ -1,5 +1,7 @@
 #include "evaluation/predictor.h"
 
+#include "training/sources.h"
+
 #include <algorithm>
 
 namespace statelens {
@@ -17,7 +19,54 @@ void requireDomainOf(const RunRecord& record, const Corpus& corpus) {
 }
 
 Predictor::Predictor(const RunFolder& run, const Compute& compute)
-    : record_(run.read()), language_(LanguageModel::load(run.savedModel(), compute)) {}
+    : record_(run.read()), language_(LanguageModel::load(run.savedModel(), compute)) {
+    if (record_.abilities.states && record_.abilities.states->linear) {
+        questions_.emplace(worldNamed(record_.domain), language_.codec, record_.probeStates);
+        probe_.emplace(language_.model, record_.settings.probeLayer, questions_->candidateSets(), LearnerOptions())
+            .load(run.model());
+    }
+}
+
+std::string Predictor::sourceFor(const Corpus& corpus, const Example& example) const {
+    const Transcript& transcript = corpus.transcripts.at(example.transcript);
+    const State* state = transcript.steps.at(example.step).state(record_.settings.layer);
+    if (state == nullptr && readsState(record_.abilities.source)) {
+        throw Error(concat("this run reads the layer \"", record_.settings.layer, "\", which step ", example.step,
+                           " of \"", transcript.id, "\" lacks"));
+    }
+    const State none;
+    return sourceText(record_.abilities.source, worldNamed(record_.domain), transcript, example.step,
+                      state != nullptr ? *state : none);
+}
+
+std::vector<StatePrediction> Predictor::probedStates(const Corpus& corpus, std::span<const Example> examples,
+                                                     std::size_t alternatives, const Task& task) const {
+    requireDomainOf(record_, corpus);
+    std::vector<StatePrediction> predictions;
+    for (const Example& example : examples) {
+        task.advance({"Reading states", std::ssize(predictions), std::ssize(examples)});
+        const State* gold =
+            corpus.transcripts.at(example.transcript).steps.at(example.step).state(record_.settings.layer);
+        const std::vector<std::string> entities = questions_->entitiesIn(gold != nullptr ? *gold : State());
+        TrainingExample asked{language_.codec.source(sourceFor(corpus, example))};
+        for (const std::string& entity : entities) {
+            asked.questions.push_back(questions_->about(entity, asked.source));
+        }
+        StatePrediction& prediction = predictions.emplace_back();
+        for (const std::vector<double>& probabilities : probe_->probabilities({&asked, 1}, task.stop)) {
+            std::vector<std::size_t> order(probabilities.size());
+            std::iota(order.begin(), order.end(), 0);
+            std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return probabilities[index]; });
+            EntityPrediction entity{entities.at(prediction.size())};
+            for (const std::size_t index :
+                 std::span(order).first(std::clamp<std::size_t>(alternatives, 1, order.size()))) {
+                entity.alternatives.push_back({questions_->factsOf(entity.entity, index), probabilities[index]});
+            }
+            prediction.push_back(std::move(entity));
+        }
+    }
+    return predictions;
+}
 
 const World& Predictor::worldFor(const Corpus& corpus) const {
     requireDomainOf(record_, corpus);
@@ -41,15 +90,14 @@ void Predictor::requireText() const {
 template <typename Result, typename Ask>
 std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const Example> examples,
                                          const std::string& activity, const Task& task, const Ask& ask) const {
-    const World& world = worldFor(corpus);
+    requireDomainOf(record_, corpus);
     std::vector<Result> results;
     while (results.size() < examples.size()) {
         task.advance({activity, std::ssize(results), std::ssize(examples)});
         std::vector<TokenIds> sources;
         std::size_t tokens = 0;
         for (const Example& example : examples.subspan(results.size())) {
-            const Transcript& transcript = corpus.transcripts.at(example.transcript);
-            sources.push_back(language_.codec.source(world.contextText(transcript, example.step)));
+            sources.push_back(language_.codec.source(sourceFor(corpus, example)));
             tokens += sources.back().size();
             if (sources.size() == mostContexts || tokens >= mostSourceTokens) {
                 break;
@@ -63,6 +111,9 @@ std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const E
 
 std::vector<StatePrediction> Predictor::states(const Corpus& corpus, std::span<const Example> examples,
                                                std::size_t alternatives, const Task& task) const {
+    if (probe_) {
+        return probedStates(corpus, examples, alternatives, task);
+    }
     const StateReadout reader = readout(corpus);
     return inBatches<StatePrediction>(corpus, examples, "Reading states", task,
                                       [&](const ContextBatch& batch) { return reader.predict(batch, alternatives); });
@@ -70,6 +121,13 @@ std::vector<StatePrediction> Predictor::states(const Corpus& corpus, std::span<c
 
 std::vector<ParsedState> Predictor::decodedStates(const Corpus& corpus, std::span<const Example> examples,
                                                   const Task& task) const {
+    if (probe_) {
+        std::vector<ParsedState> states;
+        for (const StatePrediction& prediction : probedStates(corpus, examples, 1, task)) {
+            states.push_back({bestState(prediction)});
+        }
+        return states;
+    }
     const StateReadout reader = readout(corpus);
     return inBatches<ParsedState>(corpus, examples, "Decoding states", task,
                                   [&](const ContextBatch& batch) { return reader.decode(batch); });

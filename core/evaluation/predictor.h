@@ -1,7 +1,9 @@
 #pragma once
 
 #include "evaluation/state_readout.h"
+#include "models/linear_probe.h"
 #include "support/task.h"
+#include "training/probe_questions.h"
 
 #include <span>
 
@@ -24,6 +26,11 @@ struct SentenceScore {
     double logProbability = 0;
     std::size_t tokens = 0;
 };
+
+/// False where the run reads states and the step has none.
+inline bool canRead(const RunRecord& record, const Step& step) {
+    return !readsState(record.abilities.source) || step.state(record.settings.layer) != nullptr;
+}
 
 /// Throws an Error unless the run learned the corpus's domain.
 void requireDomainOf(const RunRecord& record, const Corpus& corpus);
@@ -59,6 +66,9 @@ private:
     std::vector<Result> inBatches(const Corpus& corpus, std::span<const Example> examples, const std::string& activity,
                                   const Task& task, const Ask& ask) const;
     const World& worldFor(const Corpus& corpus) const;
+    std::string sourceFor(const Corpus& corpus, const Example& example) const;
+    std::vector<StatePrediction> probedStates(const Corpus& corpus, std::span<const Example> examples,
+                                              std::size_t alternatives, const Task& task) const;
     StateReadout readout(const Corpus& corpus) const;
     void requireText() const;
     /// What stands before each context's next sentence: nothing, unless the run writes the state first.
@@ -68,6 +78,8 @@ private:
 
     RunRecord record_;
     LanguageModel language_;
+    std::optional<ProbeQuestions> questions_; ///< these two are a linear probe's
+    std::optional<LinearProbe> probe_;
 };
 
 } // namespace statelens

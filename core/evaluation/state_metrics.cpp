@@ -50,13 +50,6 @@ std::vector<MetricRow> allOrNothing(std::vector<MetricRow> rows) {
     return rows;
 }
 
-double f1Of(const State& gold, const ParsedState& predicted) {
-    const auto size = gold.size() + predicted.facts.size() + predicted.unparsablePhrases;
-    const auto shared =
-        std::ranges::count_if(predicted.facts, [&](const Fact& fact) { return std::ranges::count(gold, fact) > 0; });
-    return size == 0 ? 1 : 2.0 * static_cast<double>(shared) / static_cast<double>(size);
-}
-
 Metric withBaseline(std::string name, std::vector<MetricRow> rows, const std::vector<MetricRow>& baselineRows,
                     const std::string& whyEmpty) {
     if (rows.empty()) {

@@ -19,10 +19,18 @@ struct Target {
     TokenIds labels;
 };
 
+/// For a linear probe: which candidate of a set describes the entity at these places of the source.
+struct ProbeQuestion {
+    std::vector<std::int64_t> tokens;
+    std::size_t candidateSet = 0;
+    std::size_t answer = 0;
+};
+
 /// A source is encoded once for all of its targets.
 struct TrainingExample {
     TokenIds source;
     std::vector<Target> targets;
+    std::vector<ProbeQuestion> questions;
 };
 
 struct TermLoss {
@@ -43,24 +51,37 @@ struct LearnerOptions {
     std::size_t pieces = 1; ///< a batch is run in this many parts, whose gradients add up to the whole batch's
 };
 
-/// Trains a model with AdamW. Only the decoders that the terms name, and the encoder unless frozen, change.
-class Learner {
+/// What the training loop drives.
+class Trainee {
 public:
-    Learner(Model& model, LearnerOptions options);
-    ~Learner();
+    virtual ~Trainee() = default;
 
     /// One optimiser step, which does not wait for a GPU. `random` draws the dropout masks. A stop throws Cancelled
-    /// and leaves the weights as they were. When memory runs out, it uses more pieces and gives a notice.
-    void step(std::span<const TrainingExample> batch, double learningRate, Random random, const Task& task);
+    /// and leaves the weights as they were.
+    virtual void step(std::span<const TrainingExample> batch, double learningRate, Random random, const Task& task) = 0;
     /// Each term's loss over the steps since the last call.
-    std::vector<TermLoss> takeLosses();
+    virtual std::vector<TermLoss> takeLosses() = 0;
     /// Each term's loss without dropout or learning.
-    std::vector<TermLoss> measure(std::span<const TrainingExample> batch, std::stop_token stop = {});
+    virtual std::vector<TermLoss> measure(std::span<const TrainingExample> batch, std::stop_token stop) = 0;
 
     /// The trained weights and the optimiser's state, by name, with the caller's note, in one file.
-    void saveCheckpoint(const std::filesystem::path& file, const std::string& note) const;
+    virtual void saveCheckpoint(const std::filesystem::path& file, const std::string& note) const = 0;
     /// Returns the note.
-    std::string loadCheckpoint(const std::filesystem::path& file);
+    virtual std::string loadCheckpoint(const std::filesystem::path& file) = 0;
+};
+
+/// Trains a model with AdamW. Only the decoders that the terms name, and the encoder unless frozen, change. When memory
+/// runs out, it uses more pieces and gives a notice.
+class Learner final : public Trainee {
+public:
+    Learner(Model& model, LearnerOptions options);
+    ~Learner() override;
+
+    void step(std::span<const TrainingExample> batch, double learningRate, Random random, const Task& task) override;
+    std::vector<TermLoss> takeLosses() override;
+    std::vector<TermLoss> measure(std::span<const TrainingExample> batch, std::stop_token stop = {}) override;
+    void saveCheckpoint(const std::filesystem::path& file, const std::string& note) const override;
+    std::string loadCheckpoint(const std::filesystem::path& file) override;
 
 private:
     class Implementation;

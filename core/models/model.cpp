@@ -60,6 +60,14 @@ void Model::removeStateDecoder() {
     network_->removeStateDecoder();
 }
 
+void Model::randomiseEncoder(Random random) {
+    for (const auto& [name, named] : network_->encoderWeights()) {
+        at::Tensor& value = named.weight->value;
+        value = initialValue({name, value.sizes().vec(), named.kind}, random.fork(name)).to(value.device());
+        named.weight->changed();
+    }
+}
+
 Encodings Model::encode(std::span<const TokenIds> sources, std::stop_token stop) const {
     const at::NoGradGuard noGradients;
     Pass pass = network_->newPass(std::move(stop));

@@ -98,6 +98,8 @@ public:
     /// A copy of the main decoder with an embedding table of its own, so that training it leaves the encoder alone.
     void addStateDecoder();
     void removeStateDecoder();
+    /// Redraws the encoder, and with it the embeddings of the main decoder, which is then of no use.
+    void randomiseEncoder(Random random);
 
     Encodings encode(std::span<const TokenIds> sources, std::stop_token stop = {}) const;
     /// The summed log-probability of every candidate. Shared prefixes are computed once.

@@ -1,11 +1,13 @@
 #include "runners/job_queue.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace statelens {
 
 void JobQueue::Entry::requestStop() {
     stop.request_stop();
+    isPausing = false;
     if (status.state == JobState::Waiting) {
         status.state = JobState::Stopped;
     } else if (status.state == JobState::Running) {
@@ -23,16 +25,42 @@ void JobQueue::submit(Job job) {
     if (closed_ || std::ranges::any_of(entries_, [&](const auto& entry) { return entry->status.id == job.id; })) {
         return;
     }
-    const auto entry = std::make_shared<Entry>(Entry{.status = {.id = job.id, .title = job.title}});
-    entries_.push_back(entry);
-    lanes_[job.lane].post([this, entry, work = std::move(job.work)](const std::stop_token&) { run(*entry, work); });
+    JobStatus status{.id = job.id, .title = job.title, .lane = job.lane, .isResumable = job.isResumable};
+    entries_.push_back(std::make_shared<Entry>(Entry{std::move(status), std::move(job.work)}));
+    giveTurn(job.lane);
 }
 
 void JobQueue::stop(const std::string& id) {
     const std::lock_guard lock(mutex_);
     for (const auto& entry : entries_) {
-        if (entry->status.id == id) {
+        if (entry->status.id == id || entry->status.id.starts_with(id + helperMark)) {
             entry->requestStop();
+        }
+    }
+}
+
+void JobQueue::move(const std::string& id, int by) {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::shared_ptr<Entry>*> waiting;
+    for (auto& entry : entries_) {
+        waiting.insert(waiting.end(), entry->status.state == JobState::Waiting ? 1 : 0, &entry);
+    }
+    const auto place =
+        std::ranges::find(waiting, id, [](const auto* entry) { return (*entry)->status.id; }) - waiting.begin();
+    if (place < std::ssize(waiting) && place + by >= 0 && place + by < std::ssize(waiting)) {
+        std::swap(*waiting[place], *waiting[place + by]);
+    }
+}
+
+void JobQueue::setPaused(bool paused) {
+    const std::lock_guard lock(mutex_);
+    paused_ = paused;
+    for (const auto& entry : entries_) {
+        if (paused && entry->status.isResumable && entry->status.state == JobState::Running) {
+            entry->requestStop();
+            entry->isPausing = true;
+        } else if (!paused && entry->status.state == JobState::Waiting) {
+            giveTurn(entry->status.lane);
         }
     }
 }
@@ -60,14 +88,27 @@ std::vector<JobStatus> JobQueue::statuses() const {
     return statuses;
 }
 
-void JobQueue::run(Entry& entry, const std::function<void(const Task&)>& work) {
-    {
-        const std::lock_guard lock(mutex_);
-        if (entry.status.state != JobState::Waiting) {
-            return;
+void JobQueue::giveTurn(const std::string& lane) {
+    lanes_[lane].post([this, lane](const std::stop_token&) {
+        if (const auto entry = takeNext(lane)) {
+            run(*entry);
         }
-        entry.status.state = JobState::Running;
+    });
+}
+
+std::shared_ptr<JobQueue::Entry> JobQueue::takeNext(const std::string& lane) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& entry : entries_) {
+        if (JobStatus& status = entry->status;
+            status.lane == lane && status.state == JobState::Waiting && !(paused_ && status.isResumable)) {
+            status.state = JobState::Running;
+            return entry;
+        }
     }
+    return nullptr;
+}
+
+void JobQueue::run(Entry& entry) {
     const auto onProgress = [&](const Progress& progress) {
         const std::lock_guard lock(mutex_);
         entry.status.progress = progress;
@@ -79,7 +120,7 @@ void JobQueue::run(Entry& entry, const std::function<void(const Task&)>& work) {
     JobState outcome = JobState::Finished;
     std::string error;
     try {
-        work({entry.stop.get_token(), onProgress, onNotice});
+        entry.work({entry.stop.get_token(), onProgress, onNotice});
     } catch (const Cancelled&) {
         outcome = JobState::Stopped;
     } catch (const std::exception& failure) {
@@ -89,6 +130,11 @@ void JobQueue::run(Entry& entry, const std::function<void(const Task&)>& work) {
     const std::lock_guard lock(mutex_);
     entry.status.state = outcome;
     entry.status.error = std::move(error);
+    if (outcome == JobState::Stopped && std::exchange(entry.isPausing, false)) {
+        entry.status.state = JobState::Waiting;
+        entry.stop = std::stop_source();
+        giveTurn(entry.status.lane);
+    }
 }
 
 } // namespace statelens

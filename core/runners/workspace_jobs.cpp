@@ -3,20 +3,38 @@
 #include "corpus/splits.h"
 #include "evaluation/evaluate.h"
 #include "formats/formats.h"
+#include "runners/slurm.h"
 #include "workspace/model_hub.h"
 
 namespace statelens {
 
 Job trainingJob(const Workspace& workspace, const std::string& runId, const std::string& title, std::string lane) {
     return {runId, title, std::move(lane),
-            [workspace, runId](const Task& task) { train(workspace.trainingRequest(runId), locateWholeModel, task); }};
+            [workspace, runId](const Task& task) { train(workspace.trainingRequest(runId), locateWholeModel, task); },
+            true};
 }
 
-Job quickTourJob(const Workspace& workspace, const QuickTourOptions& options, std::string lane) {
-    return {Workspace::quickTourId(options.seed), concat("Quick tour ", options.seed), std::move(lane),
-            [folder = workspace.quickTourFolder(options.seed), options](const Task& task) {
-                runQuickTour(folder, options, task);
-            }};
+std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name,
+                           const std::vector<std::string>& devices) {
+    std::vector<Job> jobs;
+    for (const std::string& device : devices) {
+        const auto work = [shelf = workspace.studies(), name, device](const Task& task) {
+            workOnStudy(shelf.runner(device), shelf.read(name), task);
+        };
+        jobs.push_back({StudyShelf::idOf(name) + (jobs.empty() ? "" : helperMark + device), name, device, work, true});
+    }
+    return jobs;
+}
+
+Catalogue liveCatalogue(const Workspace& workspace) {
+    Catalogue catalogue = workspace.catalogue();
+    for (StudyEntry& study : catalogue.studies) {
+        if (hasSlurmJobs(workspace, study.report.plan.name)) {
+            study.report.stages = statusesWithSlurm(workspace, study.report.plan);
+            study.isOnSlurm = hasSlurmJobs(workspace, study.report.plan.name);
+        }
+    }
+    return catalogue;
 }
 
 Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {

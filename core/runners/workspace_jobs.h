@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runners/job_queue.h"
-#include "studies/quick_tour.h"
+
 #include "workspace/textworld_recorder.h"
 #include "workspace/workspace.h"
 
@@ -9,8 +9,13 @@ namespace statelens {
 
 /// Starts or resumes a run. The job has the run's id. `lane` is the device that it will use.
 Job trainingJob(const Workspace& workspace, const std::string& runId, const std::string& title, std::string lane);
-/// The job has the tour's id.
-Job quickTourJob(const Workspace& workspace, const QuickTourOptions& options, std::string lane);
+/// One job for each device, which share the study's stages. The first has the study's id.
+std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name,
+                           const std::vector<std::string>& devices);
+
+/// The workspace's catalogue, with what Slurm says of the studies that are there.
+Catalogue liveCatalogue(const Workspace& workspace);
+
 inline const std::string textWorldJobId = "textworld";
 /// Records games into a new corpus, split by game, and leaves its id in `corpusId`.
 Job textWorldJob(const Workspace& workspace, const RecordingOptions& options, bool installs,

@@ -1,147 +1,67 @@
 #include "studies/quick_tour.h"
 
-#include "formats/formats.h"
-#include "studies/run_study.h"
-#include "support/files.h"
-#include "training/method.h"
 #include "worlds/world.h"
 
-#include <array>
 #include <cmath>
 
 namespace statelens {
 namespace {
 
 constexpr std::array<std::int64_t, 3> trainingSizes{1000, 5000, 20000};
-constexpr std::int64_t contextsPerTranscript = 4;
-constexpr std::int64_t devContexts = 400;
-constexpr std::int64_t testContexts = 1000;
-
-constexpr std::int64_t denoiseSteps = 800;
-constexpr std::int64_t stateSteps = 3500;
 constexpr std::array<std::int64_t, 3> textSteps{400, 1500, 3500};
 
-/// Found by trial on generated data. Compared methods share their rate.
-void tune(TrainingSettings& settings) {
-    // A deeper decoder works the state out by itself, and a probe then says little about the encoder.
-    settings.tinyDecoderLayers = 1;
-    // Variations would be more data, and the amount of data is what the figures vary.
-    settings.augment = false;
-    settings.stateWeight = 0.5;
-    settings.selectBy = "text";
-    settings.learningRate = methodNamed(settings.method).teachesText() ? 3e-3 : 6e-3;
-    // A faster start can teach the decoder to do without the encoder.
-    if (settings.method == "denoise") {
-        settings.learningRate = 2e-3;
-        settings.warmup = 0.2;
-    }
-}
-
-class TourPlanner {
-public:
-    explicit TourPlanner(QuickTourOptions options) : options_(std::move(options)) {}
-
-    std::int64_t scaled(std::int64_t amount) const {
-        return std::max<std::int64_t>(2, std::llround(static_cast<double>(amount) * options_.scale));
-    }
-
-    StudyPlan plan() const {
-        StudyPlan study{.title = concat("Quick tour, seed ", options_.seed), .note = note()};
-        SeriesPlan upperBound{"Upper bound"};
-        SeriesPlan probe{"Probe"};
-        SeriesPlan supervised{"With states (multitask)"};
-        SeriesPlan textOnly{"Text only, equal steps"};
-        const auto add = [&](StagePlan stage, SeriesPlan* series = nullptr, std::int64_t x = 0) {
-            if (series != nullptr) {
-                series->points.push_back({static_cast<double>(x), stage.name});
-            }
-            study.stages.push_back(std::move(stage));
-        };
-        add(stage("denoise", "denoise", "", denoiseSteps, 0, ""));
-        add(stage("upper-bound", "upper-bound", "denoise", stateSteps, 0, "entity_accuracy"));
-        for (std::size_t index = 0; index < trainingSizes.size(); ++index) {
-            const std::int64_t size = scaled(trainingSizes.at(index));
-            const std::string text = concat("text-", size);
-            const std::int64_t steps = textSteps.at(index);
-            upperBound.points.push_back({static_cast<double>(size), "upper-bound"});
-            add(stage(text, "text", "denoise", steps, size, "coherence"), &textOnly, size);
-            add(stage(concat("multitask-", size), "multitask", "denoise", steps, size, "coherence"), &supervised, size);
-            add(stage(concat("probe-", size), "probe", text, stateSteps, 0, "entity_accuracy"), &probe, size);
-        }
-        const std::string xLabel = "Training examples";
-        study.figures = {{"Probe against upper bound",
-                          xLabel,
-                          "Entity accuracy",
-                          "entity_accuracy",
-                          "Copy the opening",
-                          true,
-                          {upperBound, probe}},
-                         {"Coherence",
-                          xLabel,
-                          "Coherent samples",
-                          "coherence",
-                          "Best constant sentence",
-                          false,
-                          {supervised, textOnly}}};
-        return study;
-    }
-
-private:
-    StagePlan stage(std::string name, const std::string& method, std::string parent, std::int64_t steps,
-                    std::int64_t examples, const std::string& metric) const {
-        TrainingSettings settings = defaultSettings(method, tinyModel);
-        settings.seed = options_.seed;
-        settings.maxSteps = scaled(steps);
-        settings.evalEvery = std::max<std::int64_t>(1, settings.maxSteps / 10);
-        settings.logEvery = 10;
-        settings.trainExamples = examples;
-        tune(settings);
-        StagePlan plan{std::move(name), std::move(parent), std::move(settings)};
-        if (!metric.empty()) {
-            plan.metrics = {metric};
-        }
-        return plan;
-    }
-
-    std::string note() const {
-        return concat("Tiny models on generated Alchemy. All start from one denoising stage, which read the text of ",
-                      scaled(trainingSizes.back()),
-                      " examples and no state. The upper bound and the probes of the text-only runs learn from all of "
-                      "those examples' "
-                      "states, for equal steps. Bars are 95% intervals over test transcripts, for this one seed.");
-    }
-
-    QuickTourOptions options_;
-};
-
-void writeData(const StudyFolder& study, const TourPlanner& planner, std::int64_t seed, const Task& task) {
-    const std::array<std::pair<std::string, std::int64_t>, 3> splits{
-        {{"train", trainingSizes.back()}, {"dev", devContexts}, {"test", testContexts}}};
-    std::int64_t stream = seed * std::ssize(splits);
-    for (const auto& [split, contexts] : splits) {
-        task.advance({"Generating transcripts"});
-        const std::int64_t count = (planner.scaled(contexts) + contextsPerTranscript - 1) / contextsPerTranscript;
-        std::vector<Transcript> transcripts = generateTranscripts(worldNamed("alchemy"), count, stream++);
-        for (Transcript& transcript : transcripts) {
-            transcript.split = split;
-        }
-        writeFileAtomically(study.data(split), toNativeText(transcripts));
-    }
+std::int64_t scaled(std::int64_t amount, const QuickTourOptions& options) {
+    return std::max<std::int64_t>(2, std::llround(static_cast<double>(amount) * options.scale));
 }
 
 } // namespace
 
-void runQuickTour(const std::filesystem::path& folder, const QuickTourOptions& options, const Task& task) {
-    const StudyFolder study(folder);
-    findDevice(options.device);
-    if (!study.exists()) {
-        const TourPlanner planner(options);
-        const StudyPlan plan = planner.plan();
-        validate(plan.stages.front().settings);
-        writeData(study, planner, options.seed, task);
-        study.write(plan);
+StudySpec quickTourSpec(const QuickTourOptions& options) {
+    const auto lasting = [&](std::int64_t steps, Json settings) {
+        settings.update({{"max-steps", scaled(steps, options)},
+                         {"eval-every", std::max<std::int64_t>(1, scaled(steps, options) / 10)}});
+        return settings;
+    };
+    StudySpec spec{.name = concat("quick-tour-", options.seed),
+                   .title = concat("Quick tour, seed ", options.seed),
+                   .note = "Tiny models on generated Alchemy. The upper bound and the probes of the text-only runs "
+                           "learn from all states, for equal steps.",
+                   .firstSeed = options.seed,
+                   .series = {{"upper-bound", "Upper bound", "", "text"},
+                              {"text", "Text only, equal steps", "", "text"},
+                              {"multitask", "With states (multitask)", "", "text"},
+                              {"probe", "Probe", "", "text"}},
+                   .points = {},
+                   .figures = {{"Probe against upper bound", "entity_accuracy", {"Upper bound", "Probe"}, true},
+                               {"Coherence", "coherence", {"With states (multitask)", "Text only, equal steps"}}}};
+    for (std::size_t index = 0; index < trainingSizes.size(); ++index) {
+        spec.points.push_back(
+            lasting(textSteps.at(index), {{"train-examples", scaled(trainingSizes.at(index), options)}}));
     }
-    runStudy(study, options.device, {}, task);
+    // All of these were found by trial on generated data. A deeper decoder works the state out by itself, and a probe
+    // then says little about the encoder. Variations would be more data, which is what the figures vary. A faster
+    // start than denoise's can teach the decoder to do without the encoder.
+    spec.settings = {{"tiny-decoder-layers", 1}, {"augment", false},      {"state-weight", 0.5},
+                     {"select-by", "text"},      {"learning-rate", 3e-3}, {"log-every", 10}};
+    const Json ofStates = lasting(3500, {{"learning-rate", 6e-3}});
+    spec.methodSettings = {{"denoise", lasting(800, {{"learning-rate", 2e-3}, {"warmup", 0.2}})},
+                           {"probe", ofStates},
+                           {"upper-bound", ofStates}};
+    return spec;
+}
+
+StudyData quickTourData(const QuickTourOptions& options) {
+    constexpr std::int64_t contextsPerTranscript = 4;
+    std::int64_t stream = 3 * options.seed;
+    const auto generate = [&](const char* split, std::int64_t contexts) {
+        const std::int64_t count = (scaled(contexts, options) + contextsPerTranscript - 1) / contextsPerTranscript;
+        Corpus corpus{"generated", generateTranscripts(worldNamed("alchemy"), count, stream++)};
+        for (Transcript& transcript : corpus.transcripts) {
+            transcript.split = split;
+        }
+        return corpus;
+    };
+    return {generate("train", trainingSizes.back()), generate("dev", 400), generate("test", 1000), "test"};
 }
 
 } // namespace statelens

@@ -1,44 +1,117 @@
 #include "studies/run_study.h"
 
 #include "evaluation/evaluate.h"
-#include "formats/formats.h"
+#include "support/files.h"
+
+#include <algorithm>
+#include <fcntl.h>
+#include <thread>
 
 namespace statelens {
+
+namespace fs = std::filesystem;
+
 namespace {
 
-void runStage(const StudyFolder& study, const StagePlan& stage, const std::string& device,
-              const ModelLocator& locateModel, const Task& task) {
-    const RunFolder run = study.run(stage.name);
-    if (!run.exists() || run.read().status != RunStatus::Finished) {
-        TrainingRequest request{study.data("train"), study.data("dev"), run.path(), stage.settings};
-        request.settings.device = device;
-        if (!stage.parent.empty()) {
-            request.settings.model = study.run(stage.parent).path().string();
-        }
-        train(request, locateModel, task);
+void trainStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
+    const StageStore& store = runner.store;
+    const RunFolder run = store.run(stage.key);
+    if (store.isTrained(stage.key) && run.modelSaved()) {
+        return;
     }
-    if (!stage.metrics.empty() && !std::filesystem::exists(study.evaluation(stage.name))) {
-        const Predictor predictor(run, chooseCompute(device, "auto", run.model()));
-        writeEvaluation(study.evaluation(stage.name),
-                        evaluate(predictor, readCorpus(study.data("test")), {.metrics = stage.metrics}, task));
+    if (store.isTrained(stage.key)) {
+        // Its weights were removed. Moving it first leaves no half of a run if this is killed.
+        const fs::path old = store.folder(stage.key) / "removed";
+        fs::remove_all(old);
+        fs::rename(run.path(), old);
+        fs::remove_all(old);
     }
+    TrainingRequest request{store.data(plan.data.train), store.data(plan.data.dev), run.path(), stage.settings};
+    request.settings.device = runner.device;
+    if (!stage.parent.empty()) {
+        request.settings.model = store.run(stage.parent).path().string();
+    }
+    if (!stage.stepsOf.empty()) {
+        request.settings.maxSteps = store.run(stage.stepsOf).read().steps;
+    }
+    train(request, runner.locateModel, task);
+}
+
+void measureStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
+    const StageStore& store = runner.store;
+    const std::vector<std::string> missing = store.missingMetrics(plan, stage);
+    if (missing.empty()) {
+        return;
+    }
+    const RunFolder run = store.run(stage.key);
+    const Predictor predictor(run, chooseCompute(runner.device, "fp32", run.model()));
+    const Evaluation all = evaluate(predictor, readCorpus(store.data(plan.data.test)), {.metrics = missing}, task);
+    for (const Metric& metric : all.metrics) {
+        writeEvaluation(store.metric(plan, stage.key, metric.name), {{metric}, all.contexts, all.overlongContexts});
+    }
+}
+
+std::size_t countOf(const std::vector<StageStatus>& statuses, StageState state) {
+    return std::ranges::count(statuses, state, &StageStatus::state);
 }
 
 } // namespace
 
-void runStudy(const StudyFolder& study, const std::string& device, const ModelLocator& locateModel, const Task& task) {
-    const StudyPlan plan = study.read();
-    for (std::size_t index = 0; index < plan.stages.size(); ++index) {
-        const StagePlan& stage = plan.stages[index];
-        // Each stage's notices are in its own log, and would only repeat one another here.
+StageOutcome runStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
+    const StageStore& store = runner.store;
+    const std::size_t index = &plan.stage(stage.key) - plan.stages.data();
+    const std::vector<StageStatus> before = store.statuses(plan);
+    if (!before[index].isReady) {
+        return before[index].state == StageState::Done ? StageOutcome::Done : StageOutcome::NotTaken;
+    }
+    createFolders(store.folder(stage.key));
+    {
+        const FileDescriptor lock(store.lock(stage.key), O_WRONLY | O_CREAT);
+        if (!lock.tryLock() || fs::exists(store.failure(stage.key))) {
+            return StageOutcome::NotTaken;
+        }
+        // A stage's notices are in its own log, and would only repeat one another here.
         const Task ofStage{task.stop, [&](Progress progress) {
-                               progress.activity = concat(stage.name, " (", index + 1, " of ", plan.stages.size(),
-                                                          "): ", progress.activity);
-                               if (task.onProgress) {
-                                   task.onProgress(progress);
-                               }
+                               progress.activity = concat(stage.name, " (", countOf(before, StageState::Done) + 1,
+                                                          " of ", before.size(), "): ", progress.activity);
+                               task.advance(progress);
                            }};
-        runStage(study, stage, device, locateModel, ofStage);
+        try {
+            trainStage(runner, plan, stage, ofStage);
+            measureStage(runner, plan, stage, ofStage);
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception& failure) {
+            store.recordFailure(stage.key, failure.what());
+            task.notice(concat("The stage \"", stage.name, "\" failed: ", failure.what()));
+            return StageOutcome::Failed;
+        }
+    }
+    if (runner.afterStage) {
+        runner.afterStage();
+    }
+    return StageOutcome::Done;
+}
+
+void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& task) {
+    while (true) {
+        throwIfStopped(task.stop);
+        const std::vector<StageStatus> statuses = runner.store.statuses(plan);
+        const auto ready = std::ranges::find_if(statuses, &StageStatus::isReady);
+        if (ready != statuses.end() &&
+            runStage(runner, plan, plan.stages[ready - statuses.begin()], task) != StageOutcome::NotTaken) {
+            continue;
+        }
+        if (countOf(statuses, StageState::Waiting) + countOf(statuses, StageState::Running) > 0) {
+            task.advance({"Waiting for a stage that runs elsewhere"});
+            std::this_thread::sleep_for(std::chrono::milliseconds(300));
+        } else if (const std::size_t failed = countOf(statuses, StageState::Failed); failed > 0) {
+            const auto first = std::ranges::find(statuses, StageState::Failed, &StageStatus::state);
+            throw Error(concat(failed, " of ", statuses.size(), " stages failed, and ",
+                               countOf(statuses, StageState::Blocked), " depend on them. The first: ", first->message));
+        } else {
+            return;
+        }
     }
 }
 

@@ -1,12 +1,26 @@
 #pragma once
 
-#include "studies/study_plan.h"
+#include "studies/stage_store.h"
 #include "training/train.h"
 
 namespace statelens {
 
-/// Trains and evaluates the stages in order, skipping what is done and resuming what was stopped. A stop throws
-/// Cancelled.
-void runStudy(const StudyFolder& study, const std::string& device, const ModelLocator& locateModel, const Task& task);
+/// Where stages are run, and with what.
+struct StageRunner {
+    StageStore store;
+    std::string device = "auto";
+    ModelLocator locateModel;
+    std::function<void()> afterStage; ///< may be empty
+};
+
+enum class StageOutcome { Done, Failed, NotTaken };
+
+/// Trains the stage, or resumes it, and measures it. It is not taken if another thread or process has it, or if it is
+/// not ready. A failure is recorded with the stage and given as a notice. A stop throws Cancelled.
+StageOutcome runStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task);
+
+/// Runs ready stages until none can follow, waiting for those that others are running. Several threads and processes
+/// may work on one study. Throws an Error at the end if stages have failed.
+void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& task);
 
 } // namespace statelens

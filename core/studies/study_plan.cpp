@@ -1,78 +1,117 @@
 #include "studies/study_plan.h"
 
+#include <algorithm>
+
 namespace statelens {
 namespace {
 
 constexpr int studyVersion = 1;
 
-Json toJson(const FigurePlan& figure) {
-    Json json{{"title", figure.title},   {"x_label", figure.xLabel},         {"y_label", figure.yLabel},
-              {"metric", figure.metric}, {"floor_label", figure.floorLabel}, {"shade_gap", figure.shadeGap},
-              {"series", Json::array()}};
-    for (const SeriesPlan& series : figure.series) {
-        Json points = Json::array();
-        for (const PointPlan& point : series.points) {
-            points.push_back({{"x", point.x}, {"stage", point.stage}});
-        }
-        json["series"].push_back({{"label", series.label}, {"dashed", series.dashed}, {"points", points}});
+/// Keys become folder names and words of a shell script, so a plan from elsewhere is not trusted with them.
+std::string hashFrom(const Json& json) {
+    std::string hash = json;
+    if (hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
+        throw UsageError(concat('"', hash, "\" is not a hash"));
     }
-    return json;
+    return hash;
 }
 
-FigurePlan figureFrom(const Json& json) {
-    FigurePlan figure{json.at("title"),  json.at("x_label"),     json.at("y_label"),
-                      json.at("metric"), json.at("floor_label"), json.at("shade_gap")};
-    for (const Json& series : json.at("series")) {
-        figure.series.push_back({series.at("label"), series.at("dashed")});
-        for (const Json& point : series.at("points")) {
-            figure.series.back().points.push_back({point.at("x"), point.at("stage")});
+StudyPlan planFrom(const Json& json) {
+    const Json& data = json.at("data");
+    StudyPlan plan{
+        json.at("name"),
+        json.at("title"),
+        json.at("note"),
+        {hashFrom(data.at("train")), hashFrom(data.at("dev")), hashFrom(data.at("test")), data.at("reported_split")},
+        json.at("x"),
+        json.at("diagnose")};
+    for (const Json& stage : json.at("stages")) {
+        StagePlan read{hashFrom(stage.at("key")),
+                       stage.at("name"),
+                       hashFrom(stage.at("parent")),
+                       hashFrom(stage.at("steps_of")),
+                       settingsFromJson(stage.at("settings")),
+                       stage.at("metrics"),
+                       stage.at("keeps_weights")};
+        for (const std::string& needed : read.needs()) {
+            plan.stage(needed);
         }
+        plan.stages.push_back(std::move(read));
     }
-    return figure;
-}
-
-} // namespace
-
-bool StudyFolder::exists() const {
-    std::error_code ignored;
-    return std::filesystem::exists(planFile(), ignored);
-}
-
-StudyPlan StudyFolder::read() const {
-    StudyPlan plan;
-    try {
-        readVersionedFile(planFile(), studyVersion, [&](const Json& json) {
-            plan = {json.at("title"), json.at("note")};
-            for (const Json& stage : json.at("stages")) {
-                plan.stages.push_back({stage.at("name"), stage.at("parent"), settingsFromJson(stage.at("settings")),
-                                       stage.at("metrics")});
-            }
-            for (const Json& figure : json.at("figures")) {
-                plan.figures.push_back(figureFrom(figure));
-            }
-        });
-    } catch (const UsageError& failure) {
-        throw FileError(planFile(), concat("is damaged: ", failure.what()));
+    for (const Json& cell : json.at("cells")) {
+        plan.cells.push_back({cell.at("series"), cell.at("method"), cell.at("control"), cell.at("variables"),
+                              cell.at("seed"), plan.stage(cell.at("stage")).key, cell.at("metrics")});
+    }
+    for (const Json& figure : json.at("figures")) {
+        plan.figures.push_back({figure.at("title"), figure.at("metric"), figure.at("series"), figure.at("shade_gap")});
     }
     return plan;
 }
 
-void StudyFolder::write(const StudyPlan& plan) const {
+} // namespace
+
+std::vector<std::string> StagePlan::needs() const {
+    std::vector<std::string> keys{parent, stepsOf};
+    std::erase(keys, "");
+    return keys;
+}
+
+const StagePlan& StudyPlan::stage(const std::string& key) const {
+    const auto found = std::ranges::find(stages, key, &StagePlan::key);
+    if (found == stages.end()) {
+        throw UsageError(concat("the study has no stage \"", key, '"'));
+    }
+    return *found;
+}
+
+StudyPlan readStudyPlan(const std::filesystem::path& file) {
+    StudyPlan plan;
+    try {
+        readVersionedFile(file, studyVersion, [&](const Json& json) { plan = planFrom(json); });
+    } catch (const UsageError& failure) {
+        throw FileError(file, concat("is damaged: ", failure.what()));
+    }
+    return plan;
+}
+
+void writeStudyPlan(const std::filesystem::path& file, const StudyPlan& plan) {
+    const StudyFiles& data = plan.data;
     Json json{{"version", studyVersion},
+              {"name", plan.name},
               {"title", plan.title},
               {"note", plan.note},
+              {"data",
+               {{"train", data.train}, {"dev", data.dev}, {"test", data.test}, {"reported_split", data.reportedSplit}}},
+              {"x", plan.x},
+              {"diagnose", plan.diagnose},
               {"stages", Json::array()},
+              {"cells", Json::array()},
               {"figures", Json::array()}};
     for (const StagePlan& stage : plan.stages) {
-        json["stages"].push_back({{"name", stage.name},
+        json["stages"].push_back({{"key", stage.key},
+                                  {"name", stage.name},
                                   {"parent", stage.parent},
+                                  {"steps_of", stage.stepsOf},
                                   {"settings", toJson(stage.settings)},
-                                  {"metrics", stage.metrics}});
+                                  {"metrics", stage.metrics},
+                                  {"keeps_weights", stage.keepsWeights}});
     }
-    for (const FigurePlan& figure : plan.figures) {
-        json["figures"].push_back(toJson(figure));
+    for (const Cell& cell : plan.cells) {
+        json["cells"].push_back({{"series", cell.series},
+                                 {"method", cell.method},
+                                 {"control", cell.control},
+                                 {"variables", cell.variables},
+                                 {"seed", cell.seed},
+                                 {"stage", cell.stage},
+                                 {"metrics", cell.metrics}});
     }
-    writeJsonFile(planFile(), json);
+    for (const FigureSpec& figure : plan.figures) {
+        json["figures"].push_back({{"title", figure.title},
+                                   {"metric", figure.metric},
+                                   {"series", figure.series},
+                                   {"shade_gap", figure.shadeGap}});
+    }
+    writeJsonFile(file, json);
 }
 
 } // namespace statelens

@@ -1,63 +1,57 @@
 #pragma once
 
-#include "training/run_folder.h"
+#include "studies/study_spec.h"
+#include "training/settings.h"
 
 namespace statelens {
 
-/// One run of a study, and what is measured on its test data afterwards.
+/// One training run, and what is measured on it.
 struct StagePlan {
-    std::string name;
-    std::string parent; ///< an earlier stage to start from, in place of the settings' model; or empty
+    std::string key;     ///< a hash of all that decides its weights
+    std::string name;    ///< for people
+    std::string parent;  ///< the key of the stage to start from, in place of the settings' model; or empty
+    std::string stepsOf; ///< the key of the stage whose steps it matches; or empty
     TrainingSettings settings;
+    std::vector<std::string> metrics;
+    bool keepsWeights = true;
+
+    std::vector<std::string> needs() const;
+};
+
+/// One replicate of one series at one point.
+struct Cell {
+    std::string series;
+    std::string method;
+    std::string control;
+    Json variables; ///< the study's point
+    std::int64_t seed = 0;
+    std::string stage;
     std::vector<std::string> metrics;
 };
 
-struct PointPlan {
-    double x = 0;
-    std::string stage;
-};
-
-struct SeriesPlan {
-    std::string label;
-    bool dashed = false;
-    std::vector<PointPlan> points; ///< by rising x
-};
-
-struct FigurePlan {
-    std::string title;
-    std::string xLabel;
-    std::string yLabel;
-    std::string metric;
-    std::string floorLabel; ///< names the metric's baseline
-    bool shadeGap = false;  ///< between the first two series
-    std::vector<SeriesPlan> series;
+/// The names of a study's transcripts among a StageStore's data.
+struct StudyFiles {
+    std::string train;
+    std::string dev;
+    std::string test;
+    std::string reportedSplit; ///< "test", or "dev" where there is none
 };
 
 struct StudyPlan {
+    std::string name;
     std::string title;
     std::string note;
-    std::vector<StagePlan> stages; ///< in the order that they run
-    std::vector<FigurePlan> figures;
+    StudyFiles data;
+    std::string x; ///< the setting along the figures' axis; empty if no number varies
+    bool diagnose = false;
+    std::vector<StagePlan> stages; ///< each after those that it needs
+    std::vector<Cell> cells;
+    std::vector<FigureSpec> figures;
+
+    const StagePlan& stage(const std::string& key) const;
 };
 
-/// The files of a study. Its plan is written last, after its data.
-class StudyFolder {
-public:
-    explicit StudyFolder(std::filesystem::path path) : path_(std::move(path)) {}
-
-    /// `split` is "train", "dev" or "test".
-    std::filesystem::path data(const std::string& split) const { return path_ / "data" / (split + ".jsonl"); }
-    RunFolder run(const std::string& stage) const { return RunFolder(path_ / "stages" / stage); }
-    std::filesystem::path evaluation(const std::string& stage) const { return run(stage).path() / "evaluation.json"; }
-
-    bool exists() const;
-    StudyPlan read() const;
-    void write(const StudyPlan& plan) const;
-
-private:
-    std::filesystem::path planFile() const { return path_ / "study.json"; }
-
-    std::filesystem::path path_;
-};
+StudyPlan readStudyPlan(const std::filesystem::path& file);
+void writeStudyPlan(const std::filesystem::path& file, const StudyPlan& plan);
 
 } // namespace statelens

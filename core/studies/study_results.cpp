@@ -1,61 +1,148 @@
 #include "studies/study_results.h"
 
-#include "studies/study_plan.h"
-
-#include <set>
+#include <algorithm>
+#include <cmath>
 
 namespace statelens {
 namespace {
 
-Figure figureOf(const FigurePlan& plan, const std::map<std::string, Evaluation>& evaluations) {
-    Figure figure{.title = plan.title,
-                  .xLabel = plan.xLabel,
-                  .yLabel = plan.yLabel,
-                  .shadeGap = plan.shadeGap,
-                  .floorLabel = plan.floorLabel};
-    std::set<double> xs;
-    for (const SeriesPlan& series : plan.series) {
-        figure.series.push_back({series.label, series.dashed});
-        for (const PointPlan& point : series.points) {
-            xs.insert(point.x);
-            const auto found = evaluations.find(point.stage);
-            if (const Metric* metric = found == evaluations.end() ? nullptr : found->second.find(plan.metric)) {
-                figure.series.back().points.push_back(
-                    {point.x, metric->value, metric->low, metric->high, metric->n, point.stage});
-                figure.floor = metric->baseline;
+std::string textOf(const Json& value) {
+    return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : value.dump();
+}
+
+/// The settings that differ between points with the same x, and so tell curves apart.
+std::vector<std::string> curveSettings(const StudyPlan& plan) {
+    std::map<Json, Json> firstAtX;
+    std::vector<std::string> names;
+    for (const Cell& cell : plan.cells) {
+        const Json& first = firstAtX.emplace(cell.variables.value(plan.x, Json()), cell.variables).first->second;
+        for (const auto& item : cell.variables.items()) {
+            if (first.value(item.key(), Json()) != item.value() && std::ranges::count(names, item.key()) == 0) {
+                names.push_back(item.key());
             }
         }
     }
-    figure.xs.assign(xs.begin(), xs.end());
-    return figure;
+    return names;
+}
+
+void summarise(ResultPoint& point) {
+    const auto count = static_cast<double>(point.rows.size());
+    double squares = 0;
+    for (const ResultRow* row : point.rows) {
+        point.value += row->metric.value / count;
+    }
+    for (const ResultRow* row : point.rows) {
+        squares += std::pow(row->metric.value - point.value, 2);
+    }
+    const double error = count > 1 ? std::sqrt(squares / (count - 1) / count) : 0;
+    point.low = count == 1 ? point.rows[0]->metric.low : point.value - error;
+    point.high = count == 1 ? point.rows[0]->metric.high : point.value + error;
+}
+
+/// A spreadsheet would run a text that starts like a formula.
+std::string csvCell(const Json& value) {
+    std::string text = textOf(value);
+    if (value.is_string() && text.find_first_of("=+-@\t\r") == 0) {
+        text.insert(0, "'");
+    }
+    return text.find_first_of(",\"\r\n") == std::string::npos ? text : '"' + replaced(text, "\"", "\"\"") + '"';
+}
+
+Json tidyRow(const StudyPlan& plan, const ResultRow& row, const Metric& metric, const std::string& name) {
+    Json json{
+        {"study", plan.name}, {"series", row.cell.series}, {"method", row.cell.method}, {"control", row.cell.control}};
+    for (const Cell& cell : plan.cells) {
+        for (const auto& item : cell.variables.items()) {
+            json[item.key()] = row.cell.variables.value(item.key(), Json());
+        }
+    }
+    json.update({{"seed", row.cell.seed},
+                 {"split", plan.data.reportedSplit},
+                 {"metric", name},
+                 {"value", metric.value},
+                 {"low", metric.low},
+                 {"high", metric.high},
+                 {"n", metric.n},
+                 {"baseline", metric.baseline ? Json(*metric.baseline) : Json()},
+                 {"trained_examples", row.examples},
+                 {"trained_steps", row.steps},
+                 {"stage", row.cell.stage}});
+    return json;
 }
 
 } // namespace
 
-bool isStudy(const std::filesystem::path& folder) {
-    return StudyFolder(folder).exists();
+std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan) {
+    std::vector<ResultRow> rows;
+    for (const Cell& cell : plan.cells) {
+        if (!store.isTrained(cell.stage)) {
+            continue;
+        }
+        const RunRecord record = store.run(cell.stage).read();
+        const auto examples = static_cast<std::int64_t>(record.train.examples);
+        const std::int64_t annotations = !methodNamed(cell.method).needsStates() ? 0
+                                         : record.settings.annotations > 0       ? record.settings.annotations
+                                                                                 : examples;
+        for (const std::string& name : cell.metrics) {
+            if (const auto file = store.metric(plan, cell.stage, name); std::filesystem::exists(file)) {
+                rows.push_back({cell, readEvaluation(file).metrics.at(0), examples, annotations, record.steps});
+            }
+        }
+    }
+    return rows;
 }
 
-StudyResults readStudyResults(const std::filesystem::path& folder) {
-    const StudyFolder study(folder);
-    const StudyPlan plan = study.read();
-    StudyResults results{plan.title, plan.note, study.data("test")};
-    std::map<std::string, Evaluation> evaluations;
-    for (const StagePlan& stage : plan.stages) {
-        StageState state{stage.name, study.run(stage.name)};
-        if (state.run.exists()) {
-            state.status = state.run.read().status;
+std::vector<ResultPoint> pointsOf(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
+    const std::vector<std::string> settings = curveSettings(plan);
+    std::vector<ResultPoint> points;
+    const auto pointOf = [&](const Cell& cell, const std::string& metric) -> ResultPoint& {
+        std::string series = cell.series;
+        for (const std::string& name : settings) {
+            series += concat(", ", name, " ", textOf(cell.variables.value(name, Json())));
         }
-        if (std::filesystem::exists(study.evaluation(stage.name))) {
-            evaluations[stage.name] = readEvaluation(study.evaluation(stage.name));
+        const double x = plan.x.empty() ? 0 : cell.variables.at(plan.x).get<double>();
+        const auto found = std::ranges::find_if(points, [&](const ResultPoint& point) {
+            return point.x == x && point.metric == metric && point.series == series;
+        });
+        return found != points.end() ? *found : points.emplace_back(ResultPoint{series, cell.series, metric, x});
+    };
+    for (const Cell& cell : plan.cells) {
+        for (const std::string& metric : cell.metrics) {
+            ++pointOf(cell, metric).planned;
         }
-        state.done = state.status == RunStatus::Finished && (stage.metrics.empty() || evaluations.contains(stage.name));
-        results.stages.push_back(std::move(state));
     }
-    for (const FigurePlan& figure : plan.figures) {
-        results.figures.push_back(figureOf(figure, evaluations));
+    for (const ResultRow& row : rows) {
+        pointOf(row.cell, row.metric.name).rows.push_back(&row);
     }
-    return results;
+    for (ResultPoint& point : points) {
+        summarise(point);
+    }
+    return points;
+}
+
+Json toJson(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
+    Json table = Json::array();
+    for (const ResultRow& row : rows) {
+        table.push_back(tidyRow(plan, row, row.metric, row.metric.name));
+        for (const Metric& part : row.metric.parts) {
+            table.push_back(tidyRow(plan, row, part, row.metric.name + "." + part.name));
+        }
+    }
+    return table;
+}
+
+std::string toCsv(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
+    const Json header = tidyRow(plan, {.cell = {.variables = Json::object()}}, {}, "");
+    std::vector<std::string> cells;
+    for (const auto& item : header.items()) {
+        cells.push_back(csvCell(item.key()));
+    }
+    std::string text = join(cells, ",") + '\n';
+    for (const Json& row : toJson(plan, rows)) {
+        std::ranges::transform(row, cells.begin(), csvCell);
+        text += join(cells, ",") + '\n';
+    }
+    return text;
 }
 
 } // namespace statelens

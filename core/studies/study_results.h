@@ -1,54 +1,41 @@
 #pragma once
 
 #include "evaluation/metric.h"
-#include "training/run_folder.h"
+#include "studies/stage_store.h"
 
 namespace statelens {
 
-struct FigurePoint {
+/// One metric of one replicate.
+struct ResultRow {
+    Cell cell;
+    Metric metric;
+    std::int64_t examples = 0;    ///< that the run trained on
+    std::int64_t annotations = 0; ///< among them; 0 for a run that learned no states
+    std::int64_t steps = 0;
+};
+
+/// Of what has been measured so far, in the order of the plan's cells.
+std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan);
+
+/// The replicates of one series at one point.
+struct ResultPoint {
+    std::string series; ///< with the varied settings other than x
+    std::string label;  ///< as in the spec
+    std::string metric;
     double x = 0;
-    double value = 0; ///< a share, from 0 to 1
+    std::size_t planned = 0;
+    std::vector<const ResultRow*> rows;
+    /// The mean and its standard error; for a single replicate, its own 95% interval.
+    double value = 0;
     double low = 0;
     double high = 0;
-    std::size_t n = 0;
-    std::string stage;
 };
 
-struct FigureSeries {
-    std::string label;
-    bool dashed = false;
-    std::vector<FigurePoint> points; ///< those measured so far, by rising x
-};
+/// Points without any replicate yet are included. They point into the rows.
+std::vector<ResultPoint> pointsOf(const StudyPlan& plan, const std::vector<ResultRow>& rows);
 
-/// Ready to draw. x is a number of examples, for a logarithmic axis.
-struct Figure {
-    std::string title;
-    std::string xLabel;
-    std::string yLabel;
-    std::vector<double> xs; ///< all that are planned
-    std::vector<FigureSeries> series;
-    bool shadeGap = false; ///< between the first two series
-    std::string floorLabel;
-    std::optional<double> floor; ///< the metric's trivial baseline, once known
-};
-
-struct StageState {
-    std::string name;
-    RunFolder run;
-    std::optional<RunStatus> status; ///< absent until it starts
-    bool done = false;               ///< trained, and evaluated if it has metrics
-};
-
-struct StudyResults {
-    std::string title;
-    std::string note; ///< what the reader of the figures should know
-    std::filesystem::path testData;
-    std::vector<StageState> stages; ///< in the order that they run
-    std::vector<Figure> figures;
-};
-
-bool isStudy(const std::filesystem::path& folder);
-/// What the study's folder holds now, finished or not.
-StudyResults readStudyResults(const std::filesystem::path& folder);
+/// Tidy tables, with a row for each replicate and metric. A metric's parts are rows too, as in "coherence.strict".
+Json toJson(const StudyPlan& plan, const std::vector<ResultRow>& rows);
+std::string toCsv(const StudyPlan& plan, const std::vector<ResultRow>& rows);
 
 } // namespace statelens

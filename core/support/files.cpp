@@ -126,6 +126,14 @@ bool FileDescriptor::isLockedElsewhere() const {
     return wholeFile.l_type != F_UNLCK;
 }
 
+bool isLocked(const fs::path& file) {
+    try {
+        return FileDescriptor(file, O_RDONLY).isLockedElsewhere();
+    } catch (const FileError&) {
+        return false;
+    }
+}
+
 AtomicFile::AtomicFile(fs::path file)
     : file_(std::move(file)), temporary_(temporaryBeside(file_)), descriptor_(temporary_, O_WRONLY | O_CREAT | O_EXCL) {
 }

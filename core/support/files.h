@@ -35,6 +35,9 @@ private:
     int descriptor_;
 };
 
+/// Whether anyone holds the lock on this file, which need not exist.
+bool isLocked(const std::filesystem::path& file);
+
 /// A file written in pieces beside its destination, which it replaces on commit(). Without that, nothing is left.
 class AtomicFile {
 public:

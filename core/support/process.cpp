@@ -80,6 +80,13 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::sto
     return result;
 }
 
+void startDetached(const std::vector<std::string>& command, const fs::path& log) {
+    pid_t child = 0;
+    if (const int failure = spawn(child, command, log, log)) {
+        throw FileError(command.front(), std::strerror(failure));
+    }
+}
+
 TemporaryFolder::TemporaryFolder() {
     std::string name = (fs::temp_directory_path() / "statelens-XXXXXX").string();
     if (mkdtemp(name.data()) == nullptr) {

@@ -19,6 +19,9 @@ struct ProcessResult {
 ProcessResult runProcess(const std::vector<std::string>& command, const std::stop_token& stop = {},
                          const std::function<void(const std::string&)>& onOutput = {});
 
+/// Starts a program that outlives this one and depends on no pipe of it. Its output is added to the log.
+void startDetached(const std::vector<std::string>& command, const std::filesystem::path& log);
+
 /// A new private folder that is removed with the object.
 class TemporaryFolder {
 public:

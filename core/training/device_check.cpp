@@ -27,8 +27,8 @@ std::vector<TrainingExample> drawBatch() {
     return batch;
 }
 
-struct Trainee {
-    Trainee(const Compute& compute, double dropout)
+struct Subject {
+    Subject(const Compute& compute, double dropout)
         : model(Model::createBart(shape, Random(2), compute)),
           learner(model, {.terms = {{}}, .dropout = dropout, .clipNorm = 1}) {}
 
@@ -59,7 +59,7 @@ struct Trainee {
     Learner learner;
 };
 
-double shareOfDifferentSamples(const Trainee& tested, const Trainee& reference, std::size_t tokens) {
+double shareOfDifferentSamples(const Subject& tested, const Subject& reference, std::size_t tokens) {
     const auto ours = tested.sample(tokens);
     const auto theirs = reference.sample(tokens);
     const double different =
@@ -68,7 +68,7 @@ double shareOfDifferentSamples(const Trainee& tested, const Trainee& reference, 
 }
 
 /// Scoring uses the decoder's cache, and the loss does not.
-double scoreAgainstLoss(Trainee& tested) {
+double scoreAgainstLoss(Subject& tested) {
     std::vector<CandidateSet> sets;
     for (const TrainingExample& example : tested.batch) {
         sets.push_back({sets.size(), {}, std::span(&example.targets.front().labels, 1)});
@@ -82,8 +82,8 @@ double scoreAgainstLoss(Trainee& tested) {
 
 double resumedAgainstUnbroken(const Compute& compute, const Task& task) {
     const auto file = std::filesystem::temp_directory_path() / concat("statelens-check-", getpid(), ".safetensors");
-    Trainee unbroken(compute, 0.1);
-    Trainee resumed(compute, 0.1);
+    Subject unbroken(compute, 0.1);
+    Subject resumed(compute, 0.1);
     unbroken.train(0, steps / 2, task);
     unbroken.learner.saveCheckpoint(file, "");
     resumed.learner.loadCheckpoint(file);
@@ -98,8 +98,8 @@ double resumedAgainstUnbroken(const Compute& compute, const Task& task) {
 std::vector<DeviceCheck> checkDevice(const Compute& compute, const Task& task) {
     const bool isCoarse = compute.precision == Precision::Bf16;
     const double tolerance = isCoarse ? 5e-2 : 1e-3;
-    Trainee tested(compute, 0);
-    Trainee reference({.device = "cpu", .portableKernels = true}, 0);
+    Subject tested(compute, 0);
+    Subject reference({.device = "cpu", .portableKernels = true}, 0);
     std::vector<DeviceCheck> checks{{"loss", std::abs(tested.loss() - reference.loss()), tolerance}};
     // A draw that falls near the border between two tokens can go either way.
     checks.push_back({"sampling", shareOfDifferentSamples(tested, reference, isCoarse ? 2 : 12), isCoarse ? 0.4 : 0.1});

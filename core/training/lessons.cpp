@@ -1,5 +1,7 @@
 #include "training/lessons.h"
 
+#include "training/sources.h"
+
 namespace statelens {
 namespace {
 
@@ -27,6 +29,9 @@ Lessons::Lessons(const TrainingSettings& settings, const TrainingData& data, con
     : settings_(settings), data_(data), codec_(codec), method_(methodNamed(settings.method)) {
     for (const MethodTerm& term : method_.terms) {
         addTerm(term, weightOf(term.weight, settings.stateWeight));
+    }
+    if (method_.isLinear()) {
+        questions_.emplace(*data.world, codec, ProbeQuestions::commonStatesOf(data));
     }
     if (targetKinds_.back() == TargetKind::SometimesStateThenNext) {
         if (settings.stateWeight < 1) {
@@ -66,35 +71,60 @@ std::vector<TrainingExample> Lessons::batch(std::int64_t step) {
         const TrainingItem& item = items[order_[place]];
         const Transcript& transcript = data_.train.corpus.transcripts[item.example.transcript];
         const Random random = root.fork("example").fork(epoch).fork(place);
-        if (settings_.augment) {
+        const State* state = item.annotated ? &stateOf(data_.train, item, data_.layer) : nullptr;
+        const auto imputed = imputed_.find(order_[place]);
+        // A state that is not the transcript's own would not follow its variation.
+        if (settings_.augment && !item.stateFrom && imputed == imputed_.end()) {
             Random variation = random.fork("variation");
-            examples.push_back(exampleOf(data_.world->vary(transcript, variation), item, method_.terms.size(), random));
+            const Transcript varied = data_.world->vary(transcript, variation);
+            state = item.annotated ? varied.steps[item.example.step].state(data_.layer) : nullptr;
+            examples.push_back(exampleOf(varied, item.example.step, state, method_.terms.size(), random));
         } else {
-            examples.push_back(exampleOf(transcript, item, method_.terms.size(), random));
+            examples.push_back(exampleOf(transcript, item.example.step, state, method_.terms.size(), random));
+        }
+        if (imputed != imputed_.end()) {
+            examples.back().targets.push_back(
+                {static_cast<std::size_t>(method_.stateTerm() - method_.terms.data()), imputed->second});
         }
     }
     return examples;
 }
 
+void Lessons::setImputed(std::vector<TokenIds> labels) {
+    std::size_t next = 0;
+    for (std::size_t item = 0; item < data_.train.items.size(); ++item) {
+        if (!data_.train.items[item].annotated) {
+            imputed_[item] = std::move(labels.at(next++));
+        }
+    }
+}
+
 std::vector<TrainingExample> Lessons::devExamples() const {
     std::vector<TrainingExample> examples;
     for (const TrainingItem& item : data_.dev.items) {
-        examples.push_back(exampleOf(data_.dev.corpus.transcripts[item.example.transcript], item, lossTerms_.size(),
-                                     Random(0).fork("dev").fork(examples.size())));
+        examples.push_back(exampleOf(data_.dev.corpus.transcripts[item.example.transcript], item.example.step,
+                                     item.annotated ? &stateOf(data_.dev, item, data_.layer) : nullptr,
+                                     lossTerms_.size(), Random(0).fork("dev").fork(examples.size())));
     }
     return examples;
 }
 
-TrainingExample Lessons::exampleOf(const Transcript& transcript, const TrainingItem& item, std::size_t termCount,
-                                   Random random) const {
-    TrainingExample example{codec_.source(data_.world->contextText(transcript, item.example.step))};
+TrainingExample Lessons::exampleOf(const Transcript& transcript, std::size_t step, const State* state,
+                                   std::size_t termCount, Random random) const {
+    const State none;
+    TrainingExample example{codec_.source(
+        sourceText(sourceOf(settings_), *data_.world, transcript, step, state != nullptr ? *state : none))};
+    if (questions_) {
+        example.questions = questions_->taughtBy(state != nullptr ? *state : none, example.source);
+        return example;
+    }
     for (std::size_t term = 0; term < termCount; ++term) {
         if (termNames_[term].empty()) {
             continue;
         }
         if (targetKinds_[term] == TargetKind::Context) {
             example.targets.push_back({term, example.source});
-        } else if (auto labels = targetOf(targetKinds_[term], transcript, item, random)) {
+        } else if (auto labels = targetOf(targetKinds_[term], nextSentenceOf(transcript, step), state, random)) {
             example.targets.push_back({term, std::move(*labels)});
         }
     }
@@ -104,27 +134,21 @@ TrainingExample Lessons::exampleOf(const Transcript& transcript, const TrainingI
     return example;
 }
 
-std::optional<TokenIds> Lessons::targetOf(TargetKind kind, const Transcript& transcript, const TrainingItem& item,
+std::optional<TokenIds> Lessons::targetOf(TargetKind kind, const std::string* next, const State* state,
                                           Random& random) const {
-    const std::string* next = nextSentenceOf(transcript, item.example.step);
     const bool isEither = kind == TargetKind::SometimesStateThenNext;
     const bool hasState =
-        item.annotated && kind != TargetKind::NextSentence && (!isEither || random.chance(settings_.stateWeight));
+        state != nullptr && kind != TargetKind::NextSentence && (!isEither || random.chance(settings_.stateWeight));
     const bool hasText = next != nullptr && (isEither || kind == TargetKind::NextSentence);
     if (!hasState) {
         return hasText ? std::optional(codec_.textTarget(*next)) : std::nullopt;
     }
-    const auto phrases = phrasesOf(transcript.steps[item.example.step], random);
-    const StateWording wording{data_.world->phraseDelimiter(), kind != TargetKind::State};
-    return hasText ? codec_.stateThenTextTarget(phrases, wording, *next) : codec_.stateTarget(phrases, wording);
-}
-
-std::vector<std::string> Lessons::phrasesOf(const Step& step, Random& random) const {
-    std::vector<std::string> phrases = data_.world->statePhrases(*step.states.at(data_.layer));
+    std::vector<std::string> phrases = data_.world->statePhrases(*state);
     if (settings_.stateOrder == "shuffled") {
         random.shuffle(phrases);
     }
-    return phrases;
+    const StateWording wording{data_.world->phraseDelimiter(), kind != TargetKind::State};
+    return hasText ? codec_.stateThenTextTarget(phrases, wording, *next) : codec_.stateTarget(phrases, wording);
 }
 
 } // namespace statelens

@@ -2,6 +2,7 @@
 
 #include "models/learner.h"
 #include "training/method.h"
+#include "training/probe_questions.h"
 #include "training/token_codec.h"
 #include "training/training_data.h"
 
@@ -23,13 +24,18 @@ public:
     std::vector<TrainingExample> batch(std::int64_t step);
     std::vector<TrainingExample> devExamples() const;
 
+    /// The state targets of the unannotated training items, in their order.
+    void setImputed(std::vector<TokenIds> labels);
+    /// Only for a linear probe.
+    const std::optional<ProbeQuestions>& questions() const { return questions_; }
+
 private:
     void addTerm(const MethodTerm& term, double weight);
-    TrainingExample exampleOf(const Transcript& transcript, const TrainingItem& item, std::size_t termCount,
+    /// `state` is null where the example has none.
+    TrainingExample exampleOf(const Transcript& transcript, std::size_t step, const State* state, std::size_t termCount,
                               Random random) const;
-    std::optional<TokenIds> targetOf(TargetKind kind, const Transcript& transcript, const TrainingItem& item,
+    std::optional<TokenIds> targetOf(TargetKind kind, const std::string* next, const State* state,
                                      Random& random) const;
-    std::vector<std::string> phrasesOf(const Step& step, Random& random) const;
 
     const TrainingSettings& settings_;
     const TrainingData& data_;
@@ -40,6 +46,8 @@ private:
     std::vector<TargetKind> targetKinds_;
     std::int64_t orderedEpoch_ = -1;
     std::vector<std::size_t> order_;
+    std::map<std::size_t, TokenIds> imputed_; ///< by item
+    std::optional<ProbeQuestions> questions_;
 };
 
 } // namespace statelens

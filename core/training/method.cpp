@@ -20,7 +20,7 @@ bool Method::teachesText() const {
 }
 
 bool Method::usesMarkers() const {
-    return stateTerm() != nullptr && stateTerm()->target != TargetKind::State;
+    return stateTerm() != nullptr && stateTerm()->target >= TargetKind::MarkedState;
 }
 
 const std::vector<Method>& methods() {
@@ -36,14 +36,34 @@ const std::vector<Method>& methods() {
          .freezesEncoder = true,
          .noticeWithoutParent = "This probe reads an encoder that no run has trained, which makes it a control. To "
                                 "probe a run, start from that run."},
+        {.name = "linear-probe",
+         .summary = "Choose each entity's state by a bilinear score on a frozen encoder",
+         .terms = {{"state", TargetKind::EntityStates}},
+         .freezesEncoder = true,
+         .noticeWithoutParent =
+             "This probe reads an encoder that no run has trained. To probe a run, start from that run."},
         {.name = "upper-bound",
          .summary = "Train encoder and decoder to write the state",
          .terms = {{"state", TargetKind::State}}},
+        {.name = "state-to-text",
+         .summary = "Predict the next sentence from the state alone",
+         .source = SourceKind::State,
+         .terms = {{"text", TargetKind::NextSentence}}},
+        {.name = "both-to-text",
+         .summary = "Predict the next sentence from the context and the state",
+         .source = SourceKind::ContextAndState,
+         .terms = {{"text", TargetKind::NextSentence}}},
         {.name = "auxiliary",
          .summary = "Predict the next sentence, and the state with a second decoder",
          .terms = {{"text", TargetKind::NextSentence}, {"state", TargetKind::State, DecoderRole::State}},
          .noticeWithoutParent = "The paper starts auxiliary supervision from a converged text run. This run learns "
                                 "both losses from the start."},
+        {.name = "latent",
+         .summary = "As auxiliary, and impute the states of unannotated examples in rounds",
+         .terms = {{"text", TargetKind::NextSentence}, {"state", TargetKind::State, DecoderRole::State}},
+         .imputesStates = true,
+         .noticeWithoutParent = "The paper starts latent supervision from an auxiliary run. This run imputes its first "
+                                "states with an untrained decoder."},
         {.name = "multitask",
          .summary = "One decoder writes the state or the next sentence",
          .terms = {{"text", TargetKind::NextSentence, DecoderRole::Main, TermWeight::OneMinusStateWeight},

@@ -7,12 +7,17 @@
 
 namespace statelens {
 
-enum class SourceKind { Context, MaskedContext };
+enum class SourceKind { Context, MaskedContext, State, EntityNames, ContextAndState };
+
+inline bool readsState(SourceKind kind) {
+    return kind >= SourceKind::State;
+}
 
 enum class TargetKind {
     Context,
     NextSentence,
     State,
+    EntityStates,          ///< a choice for each entity, by a linear probe
     MarkedState,           ///< [START] state [END]
     SometimesStateThenNext ///< with probability p the marked state, then the next sentence
 };
@@ -33,6 +38,7 @@ struct Method {
     SourceKind source = SourceKind::Context;
     std::vector<MethodTerm> terms;
     bool freezesEncoder = false;
+    bool imputesStates = false; ///< of unannotated examples, before each round
     /// Said when the method starts from a model that is not a run; empty if that is ordinary.
     std::string noticeWithoutParent;
 
@@ -40,6 +46,8 @@ struct Method {
     const MethodTerm* stateTerm() const;
     bool teachesText() const;
     bool usesMarkers() const;
+    bool isLinear() const { return terms.front().target == TargetKind::EntityStates; }
+    bool needsStates() const { return stateTerm() != nullptr || readsState(source); }
 };
 
 const std::vector<Method>& methods();

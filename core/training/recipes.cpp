@@ -65,6 +65,10 @@ TrainingSettings defaultSettings(const std::string& method, const std::string& m
     } else if (recipe != "baked-in") {
         throw UsageError(concat("recipe must be one of ", join(recipeNames(), ", "), ", not \"", recipe, "\""));
     }
+    // Its one matrix starts from zero, and would not get far at a rate meant for fine-tuning.
+    if (definition.isLinear()) {
+        settings.learningRate = recipe == "laptop" ? 1e-2 : 1e-3;
+    }
     return settings;
 }
 

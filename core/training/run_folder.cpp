@@ -15,6 +15,9 @@ namespace {
 constexpr int runVersion = 1;
 constexpr std::array<std::string_view, 4> statusNames{"running", "stopped", "failed", "finished"};
 
+constexpr std::array<std::string_view, 5> sourceNames{"context", "masked-context", "state", "entity-names",
+                                                      "context-and-state"};
+
 State stateFrom(const Json& facts) {
     State state;
     for (const Json& fact : facts) {
@@ -40,17 +43,23 @@ Json toJson(const Abilities& abilities) {
     if (const auto& format = abilities.states) {
         states = {{"decoder", format->decoder == DecoderRole::State ? "state" : "main"},
                   {"marked", format->marked},
-                  {"shuffled", format->shuffled}};
+                  {"shuffled", format->shuffled},
+                  {"linear", format->linear}};
     }
-    return {{"text", abilities.writesText}, {"state_first", abilities.writesStateFirst}, {"states", states}};
+    return {{"text", abilities.writesText},
+            {"state_first", abilities.writesStateFirst},
+            {"states", states},
+            {"source", sourceNames.at(static_cast<std::size_t>(abilities.source))}};
 }
 
 Abilities abilitiesFrom(const Json& json) {
     Abilities abilities{json.at("text"), json.at("state_first")};
     if (const Json& states = json.at("states"); !states.is_null()) {
         abilities.states = {states.at("decoder") == "state" ? DecoderRole::State : DecoderRole::Main,
-                            states.at("marked"), states.at("shuffled")};
+                            states.at("marked"), states.at("shuffled"), states.value("linear", false)};
     }
+    const auto* const source = std::ranges::find(sourceNames, json.value("source", "context"));
+    abilities.source = static_cast<SourceKind>(source == sourceNames.end() ? 0 : source - sourceNames.begin());
     return abilities;
 }
 
@@ -63,6 +72,8 @@ RunStatus statusNamed(const std::string& name) {
 }
 
 RunRecord recordFrom(const Json& json) {
+    std::vector<State> probeStates;
+    std::ranges::transform(json.value("probe_states", Json::array()), std::back_inserter(probeStates), stateFrom);
     return {.settings = settingsFromJson(json.at("settings")),
             .baseModel = json.at("base_model"),
             .parentFingerprint = json.at("parent_fingerprint"),
@@ -75,6 +86,7 @@ RunRecord recordFrom(const Json& json) {
             .parameters = json.at("parameters"),
             .commonestNontrivialState = stateFrom(json.at("commonest_nontrivial_state")),
             .commonestFacts = stateFrom(json.at("commonest_facts")),
+            .probeStates = probeStates,
             .status = statusNamed(json.at("status")),
             .message = json.at("message"),
             .steps = json.at("steps"),
@@ -109,16 +121,16 @@ RunRecord RunFolder::read() const {
     if (!exists()) {
         throw FileError(path_, "is not a run folder: it has no run.json");
     }
-    const auto isHeld = [&] { return fs::exists(lock()) && FileDescriptor(lock(), O_RDONLY).isLockedElsewhere(); };
+
     // Asking both before and after the read covers a trainer that starts or ends meanwhile.
-    const bool wasHeld = isHeld();
+    const bool wasHeld = isLocked(lock());
     RunRecord record;
     try {
         readVersionedFile(recordFile(), runVersion, [&](const Json& json) { record = recordFrom(json); });
     } catch (const UsageError& failure) {
         throw FileError(recordFile(), concat("is damaged: ", failure.what()));
     }
-    if (record.status == RunStatus::Running && !wasHeld && !isHeld()) {
+    if (record.status == RunStatus::Running && !wasHeld && !isLocked(lock())) {
         record.status = RunStatus::Stopped;
         record.message = "The process that was training it ended.";
     }
@@ -126,6 +138,8 @@ RunRecord RunFolder::read() const {
 }
 
 void RunFolder::write(const RunRecord& record) const {
+    Json probeStates = Json::array();
+    std::ranges::transform(record.probeStates, std::back_inserter(probeStates), factsToJson);
     writeJsonFile(recordFile(), {{"version", runVersion},
                                  {"status", nameOf(record.status)},
                                  {"message", record.message},
@@ -142,7 +156,8 @@ void RunFolder::write(const RunRecord& record) const {
                                  {"precision", record.precision},
                                  {"parameters", record.parameters},
                                  {"commonest_nontrivial_state", factsToJson(record.commonestNontrivialState)},
-                                 {"commonest_facts", factsToJson(record.commonestFacts)}});
+                                 {"commonest_facts", factsToJson(record.commonestFacts)},
+                                 {"probe_states", probeStates}});
 }
 
 } // namespace statelens

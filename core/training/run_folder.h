@@ -14,6 +14,7 @@ struct StateFormat {
     DecoderRole decoder = DecoderRole::Main;
     bool marked = false;
     bool shuffled = false;
+    bool linear = false; ///< chosen by a linear probe, and not written at all
 };
 
 /// What can be asked of a run's model.
@@ -21,6 +22,7 @@ struct Abilities {
     bool writesText = false;
     bool writesStateFirst = false; ///< `ras` at p = 1 never learns a sentence without a state before it
     std::optional<StateFormat> states;
+    SourceKind source = SourceKind::Context; ///< what it reads
 };
 
 /// A run whose process died reads as Stopped.
@@ -49,6 +51,7 @@ struct RunRecord {
     /// From the training set, for the metrics' baselines.
     State commonestNontrivialState;
     State commonestFacts;
+    std::vector<State> probeStates; ///< a linear probe's candidates, where the domain lists none
 
     RunStatus status = RunStatus::Running;
     std::string message; ///< why it failed or ended
@@ -66,6 +69,10 @@ public:
     std::filesystem::path events() const { return path_ / "events.jsonl"; }
     std::filesystem::path checkpoint() const { return path_ / "checkpoint.safetensors"; }
     std::filesystem::path lock() const { return path_ / "lock"; }
+
+    /// Latent supervision's: the states that each round, counted from 1, imputed, and the run that scored them.
+    std::filesystem::path round(std::int64_t number) const { return path_ / "rounds" / concat(number, ".json"); }
+    RunFolder scorer() const { return RunFolder(path_ / "scorer"); }
 
     bool exists() const;
     /// When the weights were last saved, which happens at each best dev loss, or at a stop before there is one.

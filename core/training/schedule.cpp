@@ -12,6 +12,9 @@ std::int64_t totalStepsOf(const TrainingSettings& settings, std::int64_t stepsPe
     if (settings.maxSteps > 0) {
         return settings.maxSteps;
     }
+    if (methodNamed(settings.method).imputesStates) {
+        return settings.rounds * settings.roundEpochs * stepsPerEpoch;
+    }
     if (settings.epochs > 0) {
         return settings.epochs * stepsPerEpoch;
     }
@@ -32,6 +35,7 @@ std::int64_t patienceFor(std::int64_t examples) {
 Schedule::Schedule(const TrainingSettings& settings, std::int64_t examples, std::int64_t stepsPerEpoch)
     : totalSteps(totalStepsOf(settings, stepsPerEpoch)),
       evalEvery(settings.evalEvery > 0 ? settings.evalEvery : std::max(stepsPerEpoch, totalSteps / 100)),
+      roundSteps((totalSteps + settings.rounds - 1) / settings.rounds),
       patience(settings.patience < 0 ? patienceFor(examples) : settings.patience),
       warmupSteps_(std::llround(settings.warmup * static_cast<double>(totalSteps))),
       highestRate_(settings.learningRate), shape_(settings.schedule) {}

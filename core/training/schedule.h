@@ -13,7 +13,8 @@ struct Schedule {
 
     std::int64_t totalSteps;
     std::int64_t evalEvery;
-    std::int64_t patience; ///< 0 never stops
+    std::int64_t roundSteps; ///< between two imputations
+    std::int64_t patience;   ///< 0 never stops
 
 private:
     std::int64_t warmupSteps_;

@@ -91,6 +91,19 @@ const std::vector<SettingField>& settingFields() {
         {"augment", "Augment", "Vary each training transcript where the domain can, such as by swapping colours",
          &S::augment},
 
+        {"control",
+         "Control",
+         "entity-names for state-to-text; random-encoder or shuffled-labels for a probe; shuffled-states for the rest",
+         &S::control,
+         0,
+         0,
+         {"none", "entity-names", "random-encoder", "shuffled-labels", "shuffled-states"}},
+        {"probe-layer", "Probed layer",
+         "The encoder layer that a linear probe reads; 0 is the embeddings, and -1 the last", &S::probeLayer, -1, 1000},
+        {"rounds", "Latent rounds", "How often latent imputes the missing states", &S::rounds, 1, 1000},
+        {"round-epochs", "Epochs a round", "Of latent, unless the steps are set, which the rounds then share",
+         &S::roundEpochs, 1, 1000},
+        {"candidates", "Latent candidates", "States that latent samples for each example", &S::candidates, 1, 100},
         {"tiny-width", "Tiny width", "Hidden size of a new tiny model, a multiple of 16", &S::tinyWidth, 16, 1024},
         {"tiny-encoder-layers", "Tiny encoder layers", "Encoder depth of a new tiny model", &S::tinyEncoderLayers, 1,
          24},
@@ -144,12 +157,24 @@ Json parseSetting(const SettingField& field, const std::string& text) {
     return std::holds_alternative<bool S::*>(field.member) ? Json(text == "true") : Json(text);
 }
 
+SourceKind sourceOf(const TrainingSettings& settings) {
+    return settings.control == "entity-names" ? SourceKind::EntityNames : methodNamed(settings.method).source;
+}
+
 void validate(const TrainingSettings& settings) {
     for (const SettingField& field : settingFields()) {
         std::visit([&](auto member) { checkValue(field, settings.*member); }, field.member);
     }
     if (settings.dropout < 0 && settings.dropout != -1) {
         throw UsageError(concat("dropout must be from 0 to 0.9, or -1 for the model's own, not ", settings.dropout));
+    }
+    const Method& method = methodNamed(settings.method);
+    const std::string& control = settings.control;
+    const bool suitsMethod = control == "entity-names"     ? method.source == SourceKind::State
+                             : control == "random-encoder" ? method.freezesEncoder
+                                                           : control == "none" || method.needsStates();
+    if (!suitsMethod) {
+        throw UsageError(concat("the control ", control, " does not apply to ", method.name));
     }
     if (settings.tinyWidth % 16 != 0) {
         throw UsageError(concat("tiny-width must be a multiple of 16, not ", settings.tinyWidth));

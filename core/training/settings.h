@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/json.h"
+#include "training/method.h"
 
 #include <cstdint>
 #include <string>
@@ -40,6 +41,11 @@ struct TrainingSettings {
     std::int64_t trainExamples = 0;
     std::int64_t annotations = 0;
     bool augment = false;
+    std::string control = "none";
+    std::int64_t probeLayer = -1;
+    std::int64_t rounds = 3;
+    std::int64_t roundEpochs = 5;
+    std::int64_t candidates = 5;
 
     std::int64_t tinyWidth = 64;
     std::int64_t tinyEncoderLayers = 2;
@@ -79,6 +85,9 @@ std::string usualRecipe(const std::string& method, const std::string& baseModel)
 /// `model` is as in TrainingSettings. Without a recipe it takes the usual one, for which it reads a run's base model
 /// from the disk.
 TrainingSettings defaultSettings(const std::string& method, const std::string& model, std::string recipe = {});
+
+/// The method's source, unless a control changes it.
+SourceKind sourceOf(const TrainingSettings& settings);
 
 /// Throws a UsageError that names the setting.
 void validate(const TrainingSettings& settings);

@@ -2,13 +2,14 @@
 
 #include "support/hash.h"
 #include "training/method.h"
+#include "training/sources.h"
 
 namespace statelens {
 namespace {
 
 /// The words that the run may see: no withheld state, and no text outside its subset.
 std::vector<std::string> wordingOf(const TrainingSettings& settings, const TrainingData& data) {
-    const bool learnsStates = methodNamed(settings.method).stateTerm() != nullptr;
+    const bool learnsStates = methodNamed(settings.method).needsStates();
     std::vector<std::string> texts;
     std::vector<std::size_t> stepsTaken(data.train.corpus.transcripts.size());
     for (const TrainingItem& item : data.train.items) {
@@ -18,8 +19,7 @@ std::vector<std::string> wordingOf(const TrainingSettings& settings, const Train
             texts.push_back(steps[step].text);
         }
         if (learnsStates && item.annotated) {
-            texts.push_back(join(data.world->statePhrases(*steps[item.example.step].states.at(data.layer)),
-                                 data.world->phraseDelimiter() + " "));
+            texts.push_back(stateText(*data.world, stateOf(data.train, item, data.layer)));
         }
     }
     return texts;
@@ -45,12 +45,18 @@ LanguageModel createTiny(const TrainingSettings& settings, const TrainingData& d
 
 Abilities abilitiesAfter(const TrainingSettings& settings, const Method& method, const Abilities& before) {
     // A frozen encoder leaves the main decoder's work as it was.
-    Abilities abilities = method.freezesEncoder ? before : Abilities{.writesText = method.teachesText()};
+    Abilities abilities = method.freezesEncoder && settings.control != "random-encoder"
+                              ? before
+                              : Abilities{.writesText = method.teachesText()};
+    if (method.freezesEncoder && readsState(before.source)) {
+        throw UsageError("this run reads states and not contexts, so there is nothing in it to probe");
+    }
+    abilities.source = readsState(method.source) ? sourceOf(settings) : SourceKind::Context;
     const MethodTerm* term = method.stateTerm();
     if (term == nullptr || (method.usesMarkers() && settings.stateWeight == 0)) {
         return abilities;
     }
-    abilities.states = {term->decoder, method.usesMarkers(), settings.stateOrder == "shuffled"};
+    abilities.states = {term->decoder, method.usesMarkers(), settings.stateOrder == "shuffled", method.isLinear()};
     if (method.usesMarkers() && settings.stateWeight == 1) {
         abilities.writesText = abilities.writesStateFirst = term->target == TargetKind::SometimesStateThenNext;
     }
@@ -66,6 +72,9 @@ void fitToMethod(LanguageModel& language, const TrainingSettings& settings, cons
     } else if (method.freezesEncoder || !language.model.hasStateDecoder()) {
         // Every probe starts from the main decoder, so that probes of different runs compare.
         language.model.addStateDecoder();
+    }
+    if (settings.control == "random-encoder") {
+        language.model.randomiseEncoder(Random(settings.seed).fork("random encoder"));
     }
 }
 

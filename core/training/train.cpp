@@ -90,6 +90,9 @@ void describeModel(RunRecord& record, const StartingModel& start, const Training
     CommonestStates commonest = commonestStates(data.train, *data.world, record.settings.layer);
     record.commonestNontrivialState = std::move(commonest.nontrivialState);
     record.commonestFacts = std::move(commonest.facts);
+    if (methodNamed(record.settings.method).isLinear()) {
+        record.probeStates = ProbeQuestions::commonStatesOf(data);
+    }
 }
 
 std::vector<std::string> openingNotices(const RunRecord& record, const StartingModel& start, const TrainingData& data) {
@@ -108,6 +111,21 @@ std::vector<std::string> openingNotices(const RunRecord& record, const StartingM
                                  " tokens, and keep only their end."));
     }
     return notices;
+}
+
+/// It starts from the same model as the latent run, and learns only from the annotated part.
+LanguageModel scorerFor(TrainingRequest request, const Compute& compute, const ModelLocator& locateModel,
+                        const Task& task) {
+    const RunFolder scorer = RunFolder(request.out).scorer();
+    request.out = scorer.path();
+    request.settings.method = "both-to-text";
+    if (!scorer.exists() || scorer.read().status != RunStatus::Finished) {
+        train(request, locateModel, {task.stop, [&](Progress progress) {
+                                         progress.activity += " the scorer";
+                                         task.advance(progress);
+                                     }});
+    }
+    return LanguageModel::load(scorer.model(), compute);
 }
 
 RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord record,
@@ -151,7 +169,8 @@ RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel,
     }
     StartingModel start = prepareModel(whole.settings, data, locateModel, task);
     describeModel(record, start, data);
-    TrainingLoop loop(whole.settings, data, start.language, run);
+    TrainingLoop loop(whole.settings, data, start.language, run,
+                      [&](const Task& ofRun) { return scorerFor(whole, start.compute, locateModel, ofRun); });
     throwIfStopped(task.stop);
 
     createFolders(run.path());

@@ -58,6 +58,18 @@ void withholdStates(std::vector<TrainingItem>& items, std::int64_t annotations) 
     }
 }
 
+void shuffleStates(std::vector<TrainingItem>& items, Random random) {
+    std::vector<Example> examples;
+    for (const TrainingItem& item : items) {
+        examples.insert(examples.end(), item.annotated ? 1 : 0, item.example);
+    }
+    random.shuffle(examples);
+    auto next = examples.begin();
+    for (TrainingItem& item : items) {
+        item.stateFrom = item.annotated ? std::optional(*next++) : std::nullopt;
+    }
+}
+
 void requireAtLeast(std::int64_t wanted, std::int64_t available, const std::string& setting, const fs::path& path) {
     if (wanted > available) {
         throw UsageError(
@@ -68,6 +80,9 @@ void requireAtLeast(std::int64_t wanted, std::int64_t available, const std::stri
 void keepUsable(DataSplit& split, const Method& method, const fs::path& path) {
     std::erase_if(split.items, [&](const TrainingItem& item) {
         const bool hasNext = nextSentenceOf(split.corpus.transcripts[item.example.transcript], item.example.step);
+        if (readsState(method.source)) {
+            return !hasNext || !item.annotated;
+        }
         return method.source != SourceKind::MaskedContext && !(method.teachesText() && hasNext) &&
                !(method.stateTerm() != nullptr && item.annotated);
     });
@@ -85,6 +100,11 @@ void requireAnnotations(const DataSplit& split, const TrainingSettings& settings
 }
 
 } // namespace
+
+const State& stateOf(const DataSplit& split, const TrainingItem& item, const std::string& layer) {
+    const Example example = item.stateFrom.value_or(item.example);
+    return *split.corpus.transcripts[example.transcript].steps[example.step].states.at(layer);
+}
 
 const std::string* nextSentenceOf(const Transcript& transcript, std::size_t step) {
     return step + 1 < transcript.steps.size() ? &transcript.steps[step + 1].text : nullptr;
@@ -126,9 +146,9 @@ TrainingData prepareTrainingData(const Corpus& train, const Corpus* dev, const T
                       Random(settings.seed).fork("subset"));
     data.dev.items = drawItems(data.dev.corpus, *data.world, settings.layer, settings.devExamples, Random(0));
     requireAtLeast(settings.trainExamples, std::ssize(items), "train-examples", request.train);
-    if (method.stateTerm() != nullptr) {
+    if (method.needsStates()) {
         requireAnnotations(data.train, settings, request.train);
-        if (!method.teachesText()) {
+        if (!method.teachesText() || readsState(method.source)) {
             requireAnnotations(data.dev, settings, request.dev);
         }
     }
@@ -139,6 +159,9 @@ TrainingData prepareTrainingData(const Corpus& train, const Corpus* dev, const T
     }
     keepUsable(data.train, method, request.train);
     keepUsable(data.dev, method, request.dev);
+    if (settings.control.starts_with("shuffled")) {
+        shuffleStates(items, Random(settings.seed).fork("shuffled states"));
+    }
     return data;
 }
 

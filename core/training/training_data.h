@@ -7,7 +7,8 @@ namespace statelens {
 
 struct TrainingItem {
     Example example;
-    bool annotated = false; ///< false also where the state is withheld
+    bool annotated = false;           ///< false also where the state is withheld
+    std::optional<Example> stateFrom; ///< another example, under the shuffling controls
 };
 
 /// The contexts that give the method something to learn or measure.
@@ -30,6 +31,9 @@ TrainingData loadTrainingData(const TrainingRequest& request, const Task& task);
 
 /// The same from corpora in memory. Without a dev corpus, the training corpus gives its dev split or a tenth of itself.
 TrainingData prepareTrainingData(const Corpus& train, const Corpus* dev, const TrainingRequest& request);
+
+/// The state that an annotated item is taught.
+const State& stateOf(const DataSplit& split, const TrainingItem& item, const std::string& layer);
 
 /// The sentence that follows the context, or null.
 const std::string* nextSentenceOf(const Transcript& transcript, std::size_t step);

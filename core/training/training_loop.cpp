@@ -1,5 +1,7 @@
 #include "training/training_loop.h"
 
+#include "models/linear_probe.h"
+#include "training/imputation.h"
 #include "training/run_history.h"
 
 #include <cmath>
@@ -41,11 +43,21 @@ std::string inWords(const std::map<std::string, double>& losses) {
 
 } // namespace
 
+std::unique_ptr<Trainee> makeTrainee(const TrainingSettings& settings, const Lessons& lessons, Model& model) {
+    if (const auto& questions = lessons.questions()) {
+        return std::make_unique<LinearProbe>(model, settings.probeLayer, questions->candidateSets(),
+                                             learnerOptions(settings, lessons));
+    }
+    return std::make_unique<Learner>(model, learnerOptions(settings, lessons));
+}
+
 TrainingLoop::TrainingLoop(const TrainingSettings& settings, const TrainingData& data, LanguageModel& language,
-                           RunFolder run)
-    : settings_(settings), language_(language), run_(std::move(run)), lessons_(settings, data, language.codec),
+                           RunFolder run, ScorerSource scorer)
+    : settings_(settings), data_(data), language_(language), run_(std::move(run)),
+      lessons_(settings, data, language.codec),
       schedule_(settings, std::ssize(data.train.items), lessons_.stepsPerEpoch()),
-      learner_(language.model, learnerOptions(settings, lessons_)), dev_(lessons_.devExamples()) {}
+      learner_(makeTrainee(settings, lessons_, language.model)), scorer_(std::move(scorer)),
+      dev_(lessons_.devExamples()) {}
 
 std::string TrainingLoop::run(const std::vector<std::string>& notices, const Task& task) {
     if (std::filesystem::exists(run_.checkpoint())) {
@@ -92,15 +104,40 @@ std::string TrainingLoop::trainToEnd(const Task& task) {
             collectLosses();
             saveCheckpoint();
         }
+        if (const std::int64_t round = 1 + step() / schedule_.roundSteps;
+            methodNamed(settings_.method).imputesStates && round != round_) {
+            startRound(round, task);
+        }
         const std::string timeLeft = step() > firstStep_ ? ", " + formatDuration(secondsLeft()) + " left" : "";
         task.advance({"Training", step(), schedule_.totalSteps, latestLosses_.empty() ? "" : latestLosses_ + timeLeft});
         takeStep(task);
     }
 }
 
+void TrainingLoop::startRound(std::int64_t round, const Task& task) {
+    // A resumed run takes up the round's stored states, since the weights that drew them are gone.
+    const std::filesystem::path file = run_.round(round);
+    if (!std::filesystem::exists(file) && !std::ranges::all_of(data_.train.items, &TrainingItem::annotated)) {
+        const ImputationRound imputed = imputeStates(data_, language_, scorer_(task), settings_.candidates,
+                                                     Random(settings_.seed).fork("imputation").fork(round), task);
+        writeRound(file, imputed);
+        task.notice(concat("Round ", round, " imputed ", imputed.states.size(), " states",
+                           imputed.measured == 0 ? "."
+                                                 : concat(": fact F1 ", formatPercent(imputed.factF1), " and ",
+                                                          formatPercent(imputed.exactShare), " exact, against ",
+                                                          imputed.measured, " withheld ones.")));
+    }
+    std::vector<TokenIds> labels;
+    for (ImputedState& state : std::filesystem::exists(file) ? readRound(file).states : std::vector<ImputedState>()) {
+        labels.push_back(std::move(state.labels));
+    }
+    lessons_.setImputed(std::move(labels));
+    round_ = round;
+}
+
 void TrainingLoop::takeStep(const Task& task) {
     const double rate = schedule_.learningRate(step());
-    learner_.step(lessons_.batch(step()), rate, Random(settings_.seed).fork("dropout").fork(step()), task);
+    learner_->step(lessons_.batch(step()), rate, Random(settings_.seed).fork("dropout").fork(step()), task);
     ++position_.step;
     if (step() == 1 || step() % settings_.logEvery == 0 || step() == schedule_.totalSteps) {
         collectLosses();
@@ -115,7 +152,7 @@ void TrainingLoop::takeStep(const Task& task) {
 }
 
 void TrainingLoop::collectLosses() {
-    add(position_.unlogged, learner_.takeLosses(), step());
+    add(position_.unlogged, learner_->takeLosses(), step());
 }
 
 void TrainingLoop::measureDev(const Task& task) {
@@ -123,7 +160,8 @@ void TrainingLoop::measureDev(const Task& task) {
     std::vector<TermLoss> sums;
     for (std::size_t first = 0; first < dev_.size(); first += batchSize) {
         task.advance({"Training", step(), schedule_.totalSteps, concat("dev loss, ", first, " of ", dev_.size())});
-        add(sums, learner_.measure(std::span(dev_).subspan(first, std::min(batchSize, dev_.size() - first)), task.stop),
+        add(sums,
+            learner_->measure(std::span(dev_).subspan(first, std::min(batchSize, dev_.size() - first)), task.stop),
             step());
     }
     const auto means = meansOf(sums);
@@ -167,7 +205,13 @@ double TrainingLoop::secondsLeft() const {
 }
 
 void TrainingLoop::saveModel() {
-    language_.save(run_.model());
+    if (const auto* probe = dynamic_cast<const LinearProbe*>(learner_.get())) {
+        probe->save(run_.model());
+    }
+    // A linear probe leaves the model as it was.
+    if (!lessons_.questions() || !run_.modelSaved()) {
+        language_.save(run_.model());
+    }
     position_.savedStep = step();
 }
 
@@ -183,14 +227,14 @@ void TrainingLoop::saveCheckpoint() {
                     {"best_loss", position_.bestLoss ? Json(*position_.bestLoss) : Json()},
                     {"measures_since_best", position_.measuresSinceBest},
                     {"unlogged", unlogged}};
-    learner_.saveCheckpoint(run_.checkpoint(), note.dump());
+    learner_->saveCheckpoint(run_.checkpoint(), note.dump());
     checkpointed_ = Clock::now();
 }
 
 void TrainingLoop::loadCheckpoint() {
     const std::string advice = "; remove the checkpoint to train this run from its start";
     try {
-        const Json note = parseJson(learner_.loadCheckpoint(run_.checkpoint()), run_.checkpoint());
+        const Json note = parseJson(learner_->loadCheckpoint(run_.checkpoint()), run_.checkpoint());
         if (note.at("version") > checkpointVersion) {
             throw FileError(run_.checkpoint(), "was written by a newer StateLens");
         }

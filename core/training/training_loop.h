@@ -8,10 +8,17 @@
 
 namespace statelens {
 
+/// A Learner, or for that method a LinearProbe.
+std::unique_ptr<Trainee> makeTrainee(const TrainingSettings& settings, const Lessons& lessons, Model& model);
+
+/// Gives the model of p(T′ | S, T) that latent supervision scores with, training it if need be.
+using ScorerSource = std::function<LanguageModel(const Task&)>;
+
 /// The one loop that trains every method. Its arguments must outlive it.
 class TrainingLoop {
 public:
-    TrainingLoop(const TrainingSettings& settings, const TrainingData& data, LanguageModel& language, RunFolder run);
+    TrainingLoop(const TrainingSettings& settings, const TrainingData& data, LanguageModel& language, RunFolder run,
+                 ScorerSource scorer);
 
     /// Goes on from the run's checkpoint, if it has one, and returns why it ended. A stop saves a checkpoint and throws
     /// Cancelled. The notices are logged with the run.
@@ -34,6 +41,7 @@ private:
     };
 
     std::string trainToEnd(const Task& task);
+    void startRound(std::int64_t round, const Task& task);
     void takeStep(const Task& task);
     void collectLosses();
     void measureDev(const Task& task);
@@ -45,11 +53,14 @@ private:
     void loadCheckpoint();
 
     const TrainingSettings& settings_;
+    const TrainingData& data_;
     LanguageModel& language_;
     RunFolder run_;
     Lessons lessons_;
     Schedule schedule_;
-    Learner learner_;
+    std::unique_ptr<Trainee> learner_;
+    ScorerSource scorer_;
+    std::int64_t round_ = 0; ///< whose imputed states the lessons have
     std::vector<TrainingExample> dev_;
     Position position_;
     std::string latestLosses_;

@@ -3,20 +3,6 @@
 #include <algorithm>
 
 namespace statelens {
-namespace {
-
-template <typename Item>
-std::vector<Item> commonest(const std::map<Item, std::size_t>& counts, std::size_t wanted) {
-    std::vector<std::pair<Item, std::size_t>> ranked(counts.begin(), counts.end());
-    std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) { return a.second > b.second; });
-    std::vector<Item> items;
-    for (std::size_t rank = 0; rank < std::min(wanted, ranked.size()); ++rank) {
-        items.push_back(ranked[rank].first);
-    }
-    return items;
-}
-
-} // namespace
 
 State canonicalStateAt(const World& world, const Transcript& transcript, std::size_t step, const std::string& layer) {
     const State* state = transcript.steps.at(step).state(layer);
@@ -32,6 +18,13 @@ State withoutEntity(State entityFacts) {
         fact.entity.clear();
     }
     return entityFacts;
+}
+
+double f1Of(const State& gold, const ParsedState& predicted) {
+    const auto size = gold.size() + predicted.facts.size() + predicted.unparsablePhrases;
+    const auto shared =
+        std::ranges::count_if(predicted.facts, [&](const Fact& fact) { return std::ranges::count(gold, fact) > 0; });
+    return size == 0 ? 1 : 2.0 * static_cast<double>(shared) / static_cast<double>(size);
 }
 
 CommonestStates commonestStates(const DataSplit& split, const World& world, const std::string& layer) {

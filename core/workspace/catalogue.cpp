@@ -13,10 +13,6 @@ const Entry* entryWith(const std::vector<Entry>& entries, Key Entry::*member, co
 
 } // namespace
 
-std::size_t TourEntry::stagesDone() const {
-    return std::ranges::count(results.stages, true, &StageState::done);
-}
-
 const CorpusEntry* Catalogue::corpus(const std::string& id) const {
     return entryWith(corpora, &CorpusEntry::id, id);
 }
@@ -25,8 +21,9 @@ const RunEntry* Catalogue::run(const std::string& id) const {
     return entryWith(runs, &RunEntry::id, id);
 }
 
-const TourEntry* Catalogue::tour(std::int64_t seed) const {
-    return entryWith(tours, &TourEntry::seed, seed);
+const StudyEntry* Catalogue::study(const std::string& name) const {
+    const auto found = std::ranges::find(studies, name, [](const StudyEntry& entry) { return entry.report.plan.name; });
+    return found == studies.end() ? nullptr : &*found;
 }
 
 } // namespace statelens

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studies/study_results.h"
+#include "studies/study_report.h"
 
 #include <map>
 
@@ -12,7 +12,7 @@ struct CorpusEntry {
     std::filesystem::path file;   ///< in the native format
     std::filesystem::path source; ///< where it was imported from; empty if it was generated
     std::string format;           ///< of the source
-    std::string fingerprint;      ///< empty for a tour's test data, which cannot be removed on its own
+    std::string fingerprint;      ///< empty for a study's test data, which cannot be removed on its own
     std::vector<std::string> warnings;
 };
 
@@ -30,7 +30,8 @@ struct RunEntry {
     std::string id;
     std::string name;
     RunFolder folder;
-    std::optional<std::int64_t> tourSeed; ///< for a stage of a Quick tour
+    std::string study;      ///< for a stage, the name of the first study that has it
+    bool hasWorker = false; ///< a process other than the window has it in its queue
     TrainingSettings settings;
     std::optional<RunRecord> record; ///< absent until training starts
     /// When the weights were last saved; absent before the first time.
@@ -40,26 +41,22 @@ struct RunEntry {
     bool hasStatus(RunStatus status) const { return record && record->status == status; }
 };
 
-struct TourEntry {
-    std::int64_t seed = 1;
-    StudyResults results;
-    std::string testCorpus;             ///< the id
-    std::vector<std::string> stageRuns; ///< the id of each stage's run
-
-    std::size_t stagesDone() const;
-    bool isFinished() const { return stagesDone() == results.stages.size(); }
+struct StudyEntry {
+    StudyReport report;
+    bool hasWorker = false;
+    bool isOnSlurm = false;
 };
 
 /// What a workspace held at one moment. The look-ups give null for what is not there.
 struct Catalogue {
     std::vector<CorpusEntry> corpora;
     std::vector<RunEntry> runs;
-    std::vector<TourEntry> tours;
+    std::vector<StudyEntry> studies;
     std::vector<std::string> problems; ///< why entries were left out
 
     const CorpusEntry* corpus(const std::string& id) const;
     const RunEntry* run(const std::string& id) const;
-    const TourEntry* tour(std::int64_t seed) const;
+    const StudyEntry* study(const std::string& name) const;
 };
 
 } // namespace statelens

@@ -61,7 +61,7 @@ WindowState readWindowState(const fs::path& file) {
     WindowState state;
     readVersionedFile(file, version, [&](const Json& json) {
         state = {.selection = {json.at("corpus"), json.at("transcript"), json.at("step"), json.at("entity"),
-                               json.at("run"), json.at("tour-seed")},
+                               json.at("run"), json.value("study", "")},
                  .page = json.at("page"),
                  .geometry = json.at("geometry"),
                  .activeJobs = json.at("active-jobs")};
@@ -79,7 +79,7 @@ void write(const fs::path& file, const WindowState& state) {
               {"step", selection.step},
               {"entity", selection.entity},
               {"run", selection.run},
-              {"tour-seed", selection.tourSeed},
+              {"study", selection.study},
               {"page", state.page},
               {"geometry", state.geometry},
               {"active-jobs", state.activeJobs}};

@@ -11,7 +11,7 @@ struct Selection {
     std::size_t step = 0;
     std::string entity;
     std::string run;
-    std::int64_t tourSeed = 1;
+    std::string study; ///< a name
 
     bool operator==(const Selection&) const = default;
 };
@@ -21,7 +21,7 @@ struct WindowState {
     Selection selection;
     std::string page;
     std::string geometry;
-    std::vector<std::string> activeJobs; ///< the ids of the runs and tours that were running or waiting
+    std::vector<std::string> activeJobs; ///< the ids of the runs and studies that were running or waiting
     std::optional<RunPlan> draft;        ///< the training form
 
     bool operator==(const WindowState&) const = default;

@@ -16,12 +16,11 @@ namespace {
 const std::string corporaFolder = "corpora";
 const std::string plansFolder = "plans";
 const std::string runsFolder = "runs";
-const std::string toursFolder = "tours";
-const std::string tourPrefix = "seed-";
+const std::string workersFolder = "workers";
 const std::string corpusEntryFile = "corpus.json";
 const std::string transcriptsFile = "transcripts.jsonl";
 const std::string windowFile = "window.json";
-constexpr std::size_t maxNameBytes = 80;
+constexpr std::size_t longestIdStart = 40;
 
 bool isThere(const fs::path& path) {
     std::error_code ignored;
@@ -64,28 +63,10 @@ fs::path normalised(const fs::path& path) {
 }
 
 std::string portableName(std::string name) {
-    name.resize(std::min(name.size(), maxNameBytes / 2));
+    name.resize(std::min(name.size(), longestIdStart));
     std::ranges::replace_if(
         name, [](char letter) { return !std::isalnum(letter, std::locale::classic()); }, '-');
     return name;
-}
-
-void checkRunName(const std::string& name) {
-    const auto isForbidden = [](unsigned char letter) { return letter == '/' || letter < ' '; };
-    if (name.starts_with('.') || std::ranges::any_of(name, isForbidden)) {
-        throw UsageError("a run's name is also its folder's, so it cannot hold a slash or start with a dot");
-    }
-    if (name.size() > maxNameBytes) {
-        throw UsageError(concat("a run's name is limited to ", maxNameBytes, " bytes"));
-    }
-}
-
-std::optional<std::int64_t> seedOfTour(const std::string& folderName) {
-    std::int64_t seed = 0;
-    if (folderName.starts_with(tourPrefix)) {
-        std::from_chars(folderName.data() + tourPrefix.size(), folderName.data() + folderName.size(), seed);
-    }
-    return folderName == concat(tourPrefix, seed) ? std::optional(seed) : std::nullopt;
 }
 
 void readRecord(RunEntry& run) {
@@ -100,12 +81,12 @@ void readRecord(RunEntry& run) {
 
 Workspace::Workspace(const fs::path& folder) : folder_(normalised(folder)) {}
 
-fs::path Workspace::quickTourFolder(std::int64_t seed) const {
-    return folder_ / quickTourId(seed);
+fs::path Workspace::workerFolder(const std::string& id) const {
+    return folder_ / workersFolder / sha256(id).substr(0, 16);
 }
 
-std::string Workspace::quickTourId(std::int64_t seed) {
-    return concat(toursFolder, '/', tourPrefix, seed);
+bool Workspace::hasWorker(const std::string& id) const {
+    return isLocked(workerFolder(id) / "lock");
 }
 
 fs::path Workspace::corpusFolder(const std::string& id) const {
@@ -132,7 +113,7 @@ Catalogue Workspace::catalogue() const {
     Catalogue catalogue;
     noteProblems(catalogue, [&] { listCorpora(catalogue); });
     noteProblems(catalogue, [&] { listRuns(catalogue); });
-    noteProblems(catalogue, [&] { listTours(catalogue); });
+    noteProblems(catalogue, [&] { listStudies(catalogue); });
     return catalogue;
 }
 
@@ -165,6 +146,7 @@ void Workspace::listRuns(Catalogue& catalogue) const {
     for (const std::string& name : names) {
         noteProblems(catalogue, [&] {
             RunEntry run{.id = idOf(runFolder(name)), .name = name, .folder = runFolder(name)};
+            run.hasWorker = hasWorker(run.id);
             if (isThere(planFile(name))) {
                 const RunPlan plan = stored::readPlan(planFile(name));
                 run.settings = plan.settings;
@@ -176,48 +158,54 @@ void Workspace::listRuns(Catalogue& catalogue) const {
     }
 }
 
-void Workspace::listTours(Catalogue& catalogue) const {
-    for (const fs::path& folder : entriesOf(folder_ / toursFolder)) {
-        const std::optional<std::int64_t> seed = seedOfTour(folder.filename().string());
-        if (!seed || !isStudy(folder)) {
-            continue;
-        }
+void Workspace::listStudies(Catalogue& catalogue) const {
+    const StageStore store = studies().store();
+    for (const std::string& name : studies().names()) {
         noteProblems(catalogue, [&] {
-            TourEntry tour{.seed = *seed, .results = readStudyResults(folder), .testCorpus = concat("tour.", *seed)};
-            if (isThere(tour.results.testData)) {
-                catalogue.corpora.push_back({.id = tour.testCorpus,
-                                             .name = concat("Quick tour ", *seed, ", test data"),
-                                             .file = tour.results.testData,
-                                             .format = "generated"});
+            StudyEntry study{readStudyReport(store, studies().read(name)), hasWorker(StudyShelf::idOf(name))};
+            const StudyPlan& plan = study.report.plan;
+            const std::string testCorpus = "data." + plan.data.test;
+            if (catalogue.corpus(testCorpus) == nullptr && isThere(store.data(plan.data.test))) {
+                catalogue.corpora.push_back({.id = testCorpus,
+                                             .name = concat(name, ", ", plan.data.reportedSplit, " data"),
+                                             .file = store.data(plan.data.test),
+                                             .format = "native"});
             }
-            for (const StageState& stage : tour.results.stages) {
-                RunEntry run{.id = idOf(stage.run),
-                             .name = concat("Tour ", *seed, ": ", stage.name),
-                             .folder = stage.run,
-                             .tourSeed = seed,
-                             .devCorpus = tour.testCorpus};
-                tour.stageRuns.push_back(run.id);
-                readRecord(run);
-                if (run.record) {
-                    catalogue.runs.push_back(std::move(run));
+            for (const StagePlan& stage : plan.stages) {
+                RunEntry run{.id = stageRunId(stage.key),
+                             .name = concat(name, ": ", stage.name),
+                             .folder = store.run(stage.key),
+                             .study = name,
+                             .devCorpus = testCorpus};
+                if (run.folder.exists() && catalogue.run(run.id) == nullptr) {
+                    noteProblems(catalogue, [&] {
+                        readRecord(run);
+                        catalogue.runs.push_back(std::move(run));
+                    });
                 }
             }
-            catalogue.tours.push_back(std::move(tour));
+            catalogue.studies.push_back(std::move(study));
         });
     }
 }
 
 std::uint64_t Workspace::changeStamp() const {
     std::uint64_t stamp = 0;
-    for (const std::string& part : {corporaFolder, plansFolder, runsFolder, toursFolder}) {
-        // Files come and go during the walk. One that ends early gives another stamp, which costs only a re-read.
-        std::error_code failure;
-        for (fs::recursive_directory_iterator entry(folder_ / part, failure); !failure && entry != fs::end(entry);
-             entry.increment(failure)) {
-            if (std::error_code ignored; entry->path().extension() == ".json") {
-                const auto time = entry->last_write_time(ignored).time_since_epoch().count();
-                stamp += std::hash<std::string>()(concat(entry->path().string(), time, entry->file_size(ignored)));
-            }
+    // Files come and go during the walk. One that ends early gives another stamp, which costs only a re-read.
+    std::error_code failure;
+    for (fs::recursive_directory_iterator entry(folder_, failure); !failure && entry != fs::end(entry);
+         entry.increment(failure)) {
+        const fs::path& path = entry->path();
+        std::error_code ignored;
+        if (entry.depth() == 0) {
+            const std::array<std::string, 6> ours{corporaFolder, plansFolder, runsFolder,
+                                                  workersFolder, "studies",   "stages"};
+            std::ranges::count(ours, path.filename().string()) == 0 ? entry.disable_recursion_pending() : void();
+        } else if (path.extension() == ".json") {
+            stamp += std::hash<std::string>()(concat(
+                path.string(), entry->last_write_time(ignored).time_since_epoch().count(), entry->file_size(ignored)));
+        } else if (path.filename() == "lock" && isLocked(path)) {
+            stamp += std::hash<std::string>()(path.string());
         }
     }
     return stamp;
@@ -274,7 +262,7 @@ void Workspace::removeCorpus(const std::string& id) const {
         throw Error(concat("the workspace has no imported corpus \"", id, '"'));
     }
     for (const RunEntry& run : present.runs) {
-        if (!run.tourSeed && !run.hasStatus(RunStatus::Finished)) {
+        if (run.study.empty() && !run.hasStatus(RunStatus::Finished)) {
             const TrainingRequest request = trainingRequest(run.id);
             if (request.train == corpus->file || request.dev == corpus->file) {
                 throw Error(concat(corpus->name, " is needed by the unfinished run ", run.name));
@@ -297,7 +285,7 @@ std::string Workspace::planRun(RunPlan plan) const {
             plan.name = std::move(name);
         }
     }
-    checkRunName(plan.name);
+    checkFolderName(plan.name);
     if (hasRun(plan.name)) {
         throw UsageError(concat("there is already a run called \"", plan.name, '"'));
     }
@@ -321,8 +309,8 @@ TrainingRequest Workspace::trainingRequest(const std::string& runId) const {
 void Workspace::removeRun(const std::string& id) const {
     const Catalogue present = catalogue();
     const RunEntry* run = present.run(id);
-    if (run == nullptr || run->tourSeed) {
-        throw Error(concat("the workspace has no run \"", id, "\" outside a tour"));
+    if (run == nullptr || !run->study.empty()) {
+        throw Error(concat("the workspace has no run \"", id, "\" outside a study"));
     }
     if (run->hasStatus(RunStatus::Running)) {
         throw Error(run->name + " is training; stop it first");

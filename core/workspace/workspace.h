@@ -2,16 +2,17 @@
 
 #include "corpus/corpus.h"
 #include "training/train.h"
+#include "workspace/study_shelf.h"
 #include "workspace/window_state.h"
 
 namespace statelens {
 
-/// A folder of corpora, runs and Quick tours, and the only code that knows how it is laid out:
+/// A folder of corpora, runs and studies. With StudyShelf, it is the only code that knows how it is laid out:
 ///
 ///     corpora/ID/corpus.json, transcripts.jsonl
 ///     plans/NAME.json
 ///     runs/NAME/
-///     tours/seed-N/
+///     workers/HASH/lock, stop, log
 ///     window.json
 ///
 /// It holds nothing but the path, so threads can share or copy it. Folders are made when first written to.
@@ -20,13 +21,16 @@ public:
     explicit Workspace(const std::filesystem::path& folder);
 
     const std::filesystem::path& folder() const { return folder_; }
-    std::filesystem::path quickTourFolder(std::int64_t seed) const;
-    /// No run has the id of a tour.
-    static std::string quickTourId(std::int64_t seed);
+    StudyShelf studies() const { return StudyShelf(folder_); }
+    std::string stageRunId(const std::string& key) const { return idOf(studies().store().run(key)); }
+
+    /// Where a process that works on a run or a study, given by its id, holds its lock.
+    std::filesystem::path workerFolder(const std::string& id) const;
+    bool hasWorker(const std::string& id) const;
 
     /// A damaged entry is left out and explained among the problems.
     Catalogue catalogue() const;
-    /// Differs whenever a file that catalogue() reads was written, and is much cheaper to get.
+    /// Differs whenever a file that catalogue() reads was written or a worker came or went, and is much cheaper to get.
     std::uint64_t changeStamp() const;
 
     /// Keeps a native copy, so that the source may move. Transcripts that are here already give their entry.
@@ -59,7 +63,7 @@ private:
     std::string idOf(const RunFolder& run) const;
     void listCorpora(Catalogue& catalogue) const;
     void listRuns(Catalogue& catalogue) const;
-    void listTours(Catalogue& catalogue) const;
+    void listStudies(Catalogue& catalogue) const;
 
     std::filesystem::path folder_;
 };

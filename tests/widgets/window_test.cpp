@@ -55,9 +55,9 @@ private slots:
 
         desk.goTo(Page::Start);
         desk.click("quickTour");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("tourStatus").startsWith("Finished"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("Finished"), patience);
         const auto plots = desk.visible<QCustomPlot>("figurePlot");
-        const auto figures = readStudyResults(desk.window.session().workspace().quickTourFolder(1)).figures;
+        const auto figures = desk.window.session().workspace().catalogue().studies.at(0).report.figures;
         QCOMPARE(plots.size(), 2);
         for (std::size_t index = 0; index < plots.size(); ++index) {
             for (const FigureSeries& series : figures[index].series) {
@@ -71,7 +71,7 @@ private slots:
         QTest::mouseClick(plots[0], Qt::LeftButton, {},
                           graphNamed(*plots[0], "Upper bound")->dataPixelPosition(0).toPoint());
         QVERIFY(desk.find<QWidget>("statesGrid")->isVisible());
-        QCOMPARE(desk.find<QComboBox>("statesRun")->currentText(), "Tour 1: upper-bound");
+        QCOMPARE(desk.find<QComboBox>("statesRun")->currentText(), "quick-tour-1: upper-bound, seed 1");
         QCOMPARE(desk.text("problems"), "");
     }
 
@@ -87,6 +87,7 @@ private slots:
             desk.clickCell("transcripts", 4);
             desk.clickCell("transcriptGrid", 3, 2);
             desk.window.close();
+            desk.click("stopAndQuit");
             QTRY_VERIFY_WITH_TIMEOUT(!desk.window.isVisible(), patience);
             stepsBefore = RunFolder(folder / "workspace/runs/multitask-1").read().steps;
             QVERIFY(stepsBefore >= 25);
@@ -98,7 +99,7 @@ private slots:
         QCOMPARE(desk.window.session().transcript()->id, "alchemy-1-5");
         desk.goTo(Page::Experiments);
         QCOMPARE(desk.find<QLineEdit>("max-steps")->text(), "1000000");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.window.findChild<QPlainTextEdit*>()->toPlainText().contains(
+        QTRY_VERIFY_WITH_TIMEOUT(desk.find<QPlainTextEdit>("runLog")->toPlainText().contains(
                                      QString("Resumed at step %1.").arg(stepsBefore)),
                                  patience);
         desk.click("stopRun");

@@ -2,6 +2,8 @@
 #include "helpers/test_support.h"
 #include "worlds/world.h"
 
+#include <set>
+
 using namespace statelens;
 using namespace statelens::testing;
 
@@ -212,5 +214,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(PublishedTest)
 #include "published_test.moc"
-
-#include <set>

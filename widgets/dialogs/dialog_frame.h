@@ -11,10 +11,11 @@ namespace statelens {
 class DialogFrame : public QDialog {
 public:
     DialogFrame(QWidget* parent, const QString& title, const QString& action)
-        : QDialog(parent), content(new QVBoxLayout), actionButton(makeButton(action, "accept")) {
+        : QDialog(parent), content(new QVBoxLayout), actionButton(makeButton(action, "accept")),
+          buttons(new QDialogButtonBox(QDialogButtonBox::Cancel)) {
         setWindowTitle(title);
         setAttribute(Qt::WA_DeleteOnClose);
-        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+
         buttons->addButton(actionButton, QDialogButtonBox::AcceptRole);
         connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -25,6 +26,7 @@ public:
 
     QVBoxLayout* const content;
     QPushButton* const actionButton;
+    QDialogButtonBox* const buttons;
 };
 
 } // namespace statelens

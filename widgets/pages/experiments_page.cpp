@@ -13,6 +13,7 @@ ExperimentsPage::ExperimentsPage(Session& session)
       resume_(makeButton("Resume", "resumeRun")), inspect_(makeButton("Inspect states", "inspectRun")),
       remove_(makeButton("Delete", "removeRun")), monitor_(new RunMonitor(session)) {
     auto* log = new QPlainTextEdit;
+    log->setObjectName("runLog");
     log->setReadOnly(true);
     log->setMaximumHeight(76);
     auto* right = new QWidget;
@@ -39,10 +40,10 @@ ExperimentsPage::ExperimentsPage(Session& session)
             session_.selectRun(rows.front()->data(0, Qt::UserRole).toString().toStdString());
         }
     });
-    connect(stop_, &QPushButton::clicked, this, [this] { session_.jobs().stop(jobIdOf(*session_.run())); });
+    connect(stop_, &QPushButton::clicked, this, [this] { session_.stopJob(jobIdOf(*session_.run())); });
     connect(resume_, &QPushButton::clicked, this, [this] {
         const RunEntry& run = *session_.run();
-        run.tourSeed ? session_.startTour(*run.tourSeed) : session_.resumeRun(run.id);
+        run.study.empty() ? session_.resumeRun(run.id) : session_.resumeStudy(run.study);
     });
     connect(inspect_, &QPushButton::clicked, this, [this] { session_.inspectRun(session_.run()->id); });
     connect(remove_, &QPushButton::clicked, this, &ExperimentsPage::removeRun);
@@ -52,13 +53,16 @@ ExperimentsPage::ExperimentsPage(Session& session)
 }
 
 std::string ExperimentsPage::jobIdOf(const RunEntry& run) const {
-    return run.tourSeed ? Workspace::quickTourId(*run.tourSeed) : run.id;
+    return run.study.empty() ? run.id : StudyShelf::idOf(run.study);
 }
 
 QString ExperimentsPage::statusOf(const RunEntry& run) const {
     const JobStatus* job = session_.jobs().find(run.id);
     if (job != nullptr && (job->isActive() || job->state == JobState::Failed)) {
         return job->state == JobState::Waiting ? "waiting" : job->isActive() ? "running" : "failed";
+    }
+    if (run.hasWorker) {
+        return "in the background";
     }
     return run.record ? qs(std::string(nameOf(run.record->status))) : "not started";
 }
@@ -90,10 +94,10 @@ void ExperimentsPage::showSelectedRun() {
     const JobStatus* job = run != nullptr ? session_.jobs().find(jobIdOf(*run)) : nullptr;
     const bool isFinished = run != nullptr && run->hasStatus(RunStatus::Finished);
     const bool isActive = job != nullptr && job->isActive() && !isFinished;
-    const bool isIdle = run != nullptr && !isActive && !run->hasStatus(RunStatus::Running);
-    stop_->setEnabled(isActive && job->state != JobState::Stopping);
+    const bool isIdle = run != nullptr && !isActive && !run->hasStatus(RunStatus::Running) && !run->hasWorker;
+    stop_->setEnabled((isActive && job->state != JobState::Stopping) || (run != nullptr && run->hasWorker));
     resume_->setEnabled(isIdle && !isFinished);
-    remove_->setEnabled(isIdle && !run->tourSeed);
+    remove_->setEnabled(isIdle && run->study.empty());
     inspect_->setEnabled(run != nullptr && run->modelSaved);
     if (run == nullptr) {
         status_->setText("No runs yet. Fill in the form, and start one.");

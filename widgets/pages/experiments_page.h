@@ -15,7 +15,7 @@ private:
     void showRuns();
     void showSelectedRun();
     void removeRun();
-    /// A tour's stage is stopped and resumed with its tour.
+    /// A stage is stopped and resumed with its study.
     std::string jobIdOf(const RunEntry& run) const;
     QString statusOf(const RunEntry& run) const;
 

@@ -45,7 +45,7 @@ void ModelInputPanel::refresh() {
     step_->setValue(static_cast<int>(step));
     // Without annotations, only the text methods have anything to show.
     const std::string method =
-        layers_->count() == 0 && methodNamed(chosenId(methods_)).stateTerm() != nullptr ? "text" : chosenId(methods_);
+        layers_->count() == 0 && methodNamed(chosenId(methods_)).needsStates() ? "text" : chosenId(methods_);
     encoding_.ask(
         [transcript, step, method, cache = cache_, corpus = session_.corpus(), model = chosenId(models_),
          layer = chosenId(layers_)](const Task& task) {

@@ -26,7 +26,7 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
     connect(catalogue, &QPushButton::clicked, this, [this, &session] { showDataSets(this, session); });
     connect(sample, &QPushButton::clicked, &session, &Session::openTextWorldSample);
     connect(games, &QPushButton::clicked, this, [this, &session] { showTextWorldMaker(this, session); });
-    connect(tour, &QPushButton::clicked, this, [&session] { session.startTour(session.selection().tourSeed); });
+    connect(tour, &QPushButton::clicked, this, [&session] { session.startTour(); });
     connect(open, &QPushButton::clicked, this, [this, &session] { askForTranscripts(this, session); });
     connect(generate, &QPushButton::clicked, &session, &Session::generateSample);
 

@@ -120,7 +120,7 @@ QColor colours::faint(QColor colour, int alpha) {
 }
 
 QColor colours::ofSeries(std::size_t index) {
-    constexpr std::array<QRgb, 5> palette{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00};
+    constexpr std::array<QRgb, 7> palette{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x666666};
     return {palette.at(index % palette.size())};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studies/study_results.h"
+#include "studies/study_figures.h"
 
 #include <QWidget>
 
@@ -28,6 +28,8 @@ private:
     void addGap(const FigureSeries& upper, const FigureSeries& lower);
     void addFloor(double floor);
     void fitAxes();
+    /// Shares are drawn in percent.
+    double scaled(double value) const { return figure_.isShare ? 100 * value : value; }
     const FigurePoint* pointNear(const QPointF& position) const;
 
     QCustomPlot* plot_;

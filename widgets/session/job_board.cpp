@@ -20,6 +20,16 @@ void JobBoard::stop(const std::string& id) {
     refresh();
 }
 
+void JobBoard::move(const std::string& id, int by) {
+    queue_.move(id, by);
+    refresh();
+}
+
+void JobBoard::setPaused(bool paused) {
+    queue_.setPaused(paused);
+    refresh();
+}
+
 void JobBoard::close() {
     queue_.close();
     refresh();

@@ -13,6 +13,8 @@ class JobBoard : public QObject {
 public:
     void submit(Job job);
     void stop(const std::string& id);
+    void move(const std::string& id, int by);
+    void setPaused(bool paused);
     /// Stops every job and takes no more.
     void close();
     void forget(const std::string& id);

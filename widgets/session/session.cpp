@@ -36,7 +36,8 @@ Session::Session(const std::filesystem::path& folder, double tourScale) : worksp
         jobs_.refresh();
         if (!disk_.isBusy()) {
             save();
-            scan(false);
+            // Slurm's queue changes no file, so it is asked every few seconds.
+            scan(++ticks_ % 15 == 0 && std::ranges::any_of(catalogue_.studies, &StudyEntry::isOnSlurm));
         }
         emit tick();
     });
@@ -49,7 +50,7 @@ void Session::scan(bool force) {
         [workspace = workspace_, known = stamp_, force](const Task&) {
             Scan found{.stamp = workspace.changeStamp(), .devices = availableDevices()};
             if (force || found.stamp != known) {
-                found.catalogue = workspace.catalogue();
+                found.catalogue = liveCatalogue(workspace);
             }
             return found;
         },
@@ -80,6 +81,9 @@ void Session::adopt(Catalogue catalogue) {
     if (run() == nullptr) {
         selection.run = catalogue_.runs.empty() ? "" : catalogue_.runs.front().id;
     }
+    if (study() == nullptr) {
+        selection.study = catalogue_.studies.empty() ? "" : catalogue_.studies.front().report.plan.name;
+    }
     if (loadedCorpus_ != selection.corpus) {
         loadCorpus();
     }
@@ -89,11 +93,11 @@ void Session::adopt(Catalogue catalogue) {
 
 void Session::resumeJobs() {
     for (const std::string& id : state_.activeJobs) {
-        resumeRun(id);
-        for (const TourEntry& tour : catalogue_.tours) {
-            if (id == Workspace::quickTourId(tour.seed)) {
-                jobs_.submit(quickTourJob(workspace_, {.seed = tour.seed}, laneOf("auto")));
-            }
+        const StudyEntry* entry = catalogue_.study(StudyShelf::nameOf(id));
+        if (entry != nullptr && !entry->hasWorker && !entry->report.isFinished()) {
+            queueStudy(entry->report.plan.name);
+        } else if (const RunEntry* run = catalogue_.run(id); run != nullptr && !run->hasWorker) {
+            resumeRun(id);
         }
     }
 }
@@ -152,11 +156,6 @@ void Session::selectRun(const std::string& id) {
     emit selectionChanged();
 }
 
-void Session::selectTour(std::int64_t seed) {
-    state_.selection.tourSeed = seed;
-    emit selectionChanged();
-}
-
 void Session::inspectRun(const std::string& id) {
     selectRun(id);
     if (run() != nullptr && catalogue_.corpus(run()->devCorpus) != nullptr) {
@@ -170,7 +169,7 @@ void Session::change(std::function<std::string(const Workspace&, const Task&)> w
     disk_.ask(
         [workspace = workspace_, work = std::move(work)](const Task& task) {
             std::string id = work(workspace, task);
-            return std::pair(std::move(id), workspace.catalogue());
+            return std::pair(std::move(id), liveCatalogue(workspace));
         },
         [this, done = std::move(done)](std::pair<std::string, Catalogue> result) {
             adopt(std::move(result.second));
@@ -195,16 +194,6 @@ void Session::resumeRun(const std::string& id) {
 void Session::removeRun(const std::string& id) {
     change([id](const Workspace& workspace, const Task&) { return workspace.removeRun(id), id; },
            [this](const std::string& removed) { jobs_.forget(removed); });
-}
-
-void Session::startTour(std::int64_t seed) {
-    // Queued behind the first scan, which finds the devices.
-    change([](const Workspace&, const Task&) { return std::string(); },
-           [this, seed](const std::string&) {
-               jobs_.submit(quickTourJob(workspace_, {.seed = seed, .scale = tourScale_}, laneOf("auto")));
-           });
-    selectTour(seed);
-    emit pageWanted(Page::Results);
 }
 
 std::string Session::laneOf(const std::string& device) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/table.h"
+#include "runners/slurm_script.h"
 #include "widgets/session/job_board.h"
 #include "widgets/session/requests.h"
 
@@ -10,6 +11,15 @@
 namespace statelens {
 
 enum class Page { Start, Transcripts, States, Experiments, Results };
+
+/// Makes a study and reads its data, on a background thread.
+using StudySource = std::function<std::pair<StudySpec, StudyData>(const Task&)>;
+
+struct Launch {
+    enum class Place { Here, Background, Slurm };
+    Place place = Place::Here;
+    SlurmOptions slurm;
+};
 
 /// An open workspace: what it holds, what is selected and what is running. Pages know one another only through it.
 class Session : public QObject {
@@ -32,11 +42,13 @@ public:
     const Transcript* transcript() const;
     const RunEntry* run() const { return catalogue_.run(selection().run); }
 
+    const StudyEntry* study() const { return catalogue_.study(selection().study); }
+
     void selectCorpus(const std::string& id);
     void selectTranscript(const std::string& id);
     void selectCell(std::size_t step, const std::string& entity);
     void selectRun(const std::string& id);
-    void selectTour(std::int64_t seed);
+    void selectStudy(const std::string& name);
     /// Shows the run's states on its dev data.
     void inspectRun(const std::string& id);
 
@@ -54,7 +66,14 @@ public:
     void startRun(const RunPlan& plan);
     void resumeRun(const std::string& id);
     void removeRun(const std::string& id);
-    void startTour(std::int64_t seed);
+    void startStudy(StudySource source, const Launch& launch);
+    /// Where this window last started it, or else here. Failed stages are tried again.
+    void resumeStudy(const std::string& name);
+    void startTour();
+    /// Wherever the run or the study is being worked on.
+    void stopJob(const std::string& id);
+    /// The ids of the active jobs that a detached worker could take over.
+    std::vector<std::string> resumableJobs() const;
 
     /// Saves the window's state with the jobs to resume next time, and asks them to stop.
     void close();
@@ -82,6 +101,7 @@ private:
     void addCorpus(std::string name, std::function<Corpus(const Task&)> make);
     void showNewCorpus(const std::string& id);
     void resumeJobs();
+    void queueStudy(const std::string& name);
     std::string laneOf(const std::string& device) const;
     void save();
 
@@ -96,6 +116,8 @@ private:
     std::vector<DeviceInfo> devices_;
     std::shared_ptr<const Corpus> corpus_;
     std::string loadedCorpus_;
+    std::map<std::string, Launch> launches_; ///< by study
+    int ticks_ = 0;
     QTimer timer_;
     JobBoard jobs_;
     Requests disk_;

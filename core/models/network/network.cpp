@@ -104,7 +104,11 @@ void Network::requireValid(const TokenIds& tokens) const {
     }
 }
 
-Encodings::Data Network::encode(std::span<const TokenIds> sources, Pass& pass) const {
+Encodings::Data Network::encode(std::span<const TokenIds> sources, Pass& pass, std::int64_t layers) const {
+    if (layers > std::ssize(encoder_.stack.layers)) {
+        throw UsageError(
+            concat("probe-layer is ", layers, ", but the encoder has ", encoder_.stack.layers.size(), " layers"));
+    }
     Encodings::Data encodings{.starts = {0}};
     StackInput input;
     std::vector<std::int64_t> tokens;
@@ -116,7 +120,9 @@ Encodings::Data Network::encode(std::span<const TokenIds> sources, Pass& pass) c
     }
     if (!tokens.empty()) {
         input.tokens = pass.tensor(tokens);
-        encodings.hidden = encoder_.stack.run(std::move(input), pass);
+        Stack stack = encoder_.stack;
+        stack.layers.resize(layers < 0 ? stack.layers.size() : layers);
+        encodings.hidden = stack.run(std::move(input), pass);
     }
     return encodings;
 }

@@ -51,7 +51,8 @@ public:
 
     /// Throws an Error for a sequence that is empty, too long or outside the vocabulary.
     void requireValid(const TokenIds& tokens) const;
-    Encodings::Data encode(std::span<const TokenIds> sources, Pass& pass) const;
+    /// `layers` stops the encoder after that many of its layers; -1 runs all.
+    Encodings::Data encode(std::span<const TokenIds> sources, Pass& pass, std::int64_t layers = -1) const;
 
 private:
     struct Part {

@@ -13,7 +13,9 @@ at::Tensor waves(std::int64_t positions, std::int64_t width) {
     return at::cat({angles.sin(), angles.cos()}, 1).to(at::kFloat) * std::sqrt(2.0);
 }
 
-/// BART's deviation of 0.02 suits a width near a thousand; these scale with the width.
+} // namespace
+
+// BART's deviation of 0.02 suits a width near a thousand; these scale with the width.
 at::Tensor initialValue(const WeightSpec& spec, Random random) {
     const double unit = 1 / std::sqrt(spec.shape.back());
     switch (spec.kind) {
@@ -33,8 +35,6 @@ at::Tensor initialValue(const WeightSpec& spec, Random random) {
     }
     return {};
 }
-
-} // namespace
 
 std::unique_ptr<Network> createRandomBart(const BartShape& shape, Random random, const Compute& compute) {
     const Json config{{"model_type", "bart"},

@@ -4,6 +4,8 @@
 
 namespace statelens {
 
+at::Tensor initialValue(const WeightSpec& spec, Random random);
+
 std::unique_ptr<Network> createRandomBart(const BartShape& shape, Random random, const Compute& compute);
 
 } // namespace statelens

@@ -5,33 +5,34 @@
 #include "widgets/session/session.h"
 #include "widgets/training/run_monitor.h"
 
-#include <QSpinBox>
-
 namespace statelens {
 
-/// A Quick tour's figures, filled as its results arrive, above the stage that is training.
-class TourPanel : public QWidget {
+/// A study's figures and findings, filled as its results arrive, above its stages.
+class StudyPanel : public QWidget {
 public:
-    explicit TourPanel(Session& session);
+    explicit StudyPanel(Session& session);
 
 private:
-    const TourEntry* tour() const;
     void showFigures();
     void showProgress();
+    void showStages(const StudyEntry* study);
     void addPlot();
-    void inspectStage(const std::string& stage);
+    void exportRows();
 
     Session& session_;
-    QSpinBox* seed_;
-    QPushButton* start_;
+    QComboBox* studies_;
+    QPushButton* run_;
     QPushButton* stop_;
+    QPushButton* export_;
     QLabel* status_;
     QHBoxLayout* figureRow_;
     std::vector<FigurePlot*> plots_;
+    QLabel* findings_;
     QLabel* note_;
     QTreeWidget* stages_;
     RunMonitor* monitor_;
-    std::string pickedStage_; ///< empty to follow the one that is training
+    std::string pickedStage_; ///< a key, or empty to follow the one that is training
+    Requests exporting_;
 };
 
 } // namespace statelens

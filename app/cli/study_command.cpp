@@ -1,0 +1,313 @@
+#include "console.h"
+#include "inputs.h"
+#include "runners/detached.h"
+#include "runners/slurm.h"
+#include "studies/presets.h"
+#include "studies/quick_tour.h"
+#include "studies/study_estimate.h"
+#include "support/files.h"
+#include "workspace/model_hub.h"
+
+#include <iomanip>
+#include <thread>
+
+namespace statelens::cli {
+namespace {
+
+struct StudyArguments {
+    std::string action;
+    std::string target;
+    std::string workspace;
+    std::string data;
+    std::string dev;
+    std::string test;
+    std::string scale = scaleNames().front();
+    std::string model;
+    std::string name;
+    std::string keep;
+    std::int64_t replicates = 0;
+    ReadOptions reading;
+    std::string on = "local";
+    std::string device = "auto";
+    std::int64_t threads = 0;
+    SlurmOptions slurm;
+    bool waits = false;
+    bool skipsTrial = false;
+    bool json = false;
+    std::string output;
+    std::string stage;
+};
+
+struct Study {
+    StudyPlan plan;
+    std::optional<StudyData> data; ///< absent for a study that was taken from the workspace
+};
+
+Study findStudy(const StudyArguments& given, const StudyShelf& shelf, const Task& task) {
+    const bool isFile = given.action != "stage" && std::filesystem::is_regular_file(given.target);
+    StudySpec spec = isFile ? readStudySpec(given.target) : StudySpec{.name = given.target};
+    const std::string name = given.name.empty() ? spec.name : given.name;
+    const bool isLaunching = given.action == "plan" || given.action == "run";
+    const bool changesIt =
+        isFile || !given.data.empty() || !given.model.empty() || !given.keep.empty() || given.replicates > 0;
+    if (shelf.has(name) && !(isLaunching && changesIt)) {
+        return {shelf.read(name)};
+    }
+    if (!isFile && !isPreset(given.target)) {
+        throw UsageError(concat('"', given.target,
+                                "\" is not a spec file, a preset or a study of this workspace; see study --help"));
+    }
+    for (const auto& [path, chosen] :
+         {std::pair(&spec.train, given.data), {&spec.dev, given.dev}, {&spec.test, given.test}}) {
+        *path = chosen.empty() ? *path : std::filesystem::path(chosen);
+    }
+    StudyData data = loadStudyData(spec, given.reading, task);
+    if (!isFile) {
+        spec = parseStudySpec(presetSpec(given.target, given.scale, given.model, data.facts()), ".");
+    } else if (!given.model.empty()) {
+        spec.model =
+            std::filesystem::is_directory(given.model) ? std::filesystem::canonical(given.model).string() : given.model;
+    }
+    spec.name = name;
+    spec.replicates = given.replicates > 0 ? given.replicates : spec.replicates;
+    spec.keep = given.keep.empty() ? spec.keep : keepNamed(given.keep);
+    StudyPlan plan = given.action == "run" ? shelf.add(spec, data) : shelf.plan(spec, data);
+    return {std::move(plan), std::move(data)};
+}
+
+StudyReport reportOf(const Workspace& workspace, const StudyPlan& plan) {
+    std::vector<StageStatus> statuses = statusesWithSlurm(workspace, plan);
+    StudyReport report = readStudyReport(workspace.studies().store(), plan);
+    report.stages = std::move(statuses);
+    return report;
+}
+
+void printStages(const StudyReport& report, const std::vector<StageEstimate>& estimates, bool asJson, Json json) {
+    for (std::size_t index = 0; index < report.stages.size(); ++index) {
+        const StagePlan& stage = report.plan.stages[index];
+        const StageStatus& status = report.stages[index];
+        const StageEstimate estimate = estimates.empty() ? StageEstimate() : estimates[index];
+        Json& entry = json["stages"].emplace_back(Json{{"key", stage.key},
+                                                       {"name", stage.name},
+                                                       {"needs", stage.needs()},
+                                                       {"state", nameOf(status.state)},
+                                                       {"message", status.message}});
+        if (!estimates.empty()) {
+            entry.update({{"seconds", estimate.seconds}, {"bytes", estimate.bytes}});
+        }
+        if (!asJson) {
+            print(printable(concat(stage.key, "  ", std::left, std::setw(9), nameOf(status.state), stage.name,
+                                   status.message.empty() ? "" : ": " + status.message,
+                                   estimate.seconds > 0 ? concat(" (", formatDuration(estimate.seconds), ", ",
+                                                                 formatBytes(estimate.bytes), ")")
+                                                        : "",
+                                   "\n")));
+        }
+    }
+    print(asJson ? toJsonLine(json) : "");
+}
+
+void printResults(const StudyReport& report) {
+    std::string text = concat(report.plan.title, ": ", describeProgress(report), ". ", report.plan.note, "\n");
+    for (const Figure& figure : report.figures) {
+        text += concat("\n", figure.title, figure.xLabel.empty() ? "" : ", by " + asciiLower(figure.xLabel), "\n");
+        for (const FigureSeries& series : figure.series) {
+            for (const FigurePoint& point : series.points) {
+                text += concat("  ", series.label, figure.xLabel.empty() ? "" : concat(" at ", point.x), ": ",
+                               describe(figure, point), "\n");
+            }
+        }
+        text += figure.floor ? concat("  ", figure.floorLabel, ": ", formatPercent(*figure.floor), "\n") : "";
+    }
+    print(printable(text + (report.findings.empty() ? "" : "\n" + join(report.findings, "\n") + "\n")));
+}
+
+void showPlan(const StudyArguments& given, const Workspace& workspace, const Study& study, const Task& task) {
+    if (given.on == "slurm") {
+        print(previewSlurm(workspace, study.plan, given.slurm));
+        return;
+    }
+    const StudyShelf shelf = workspace.studies();
+    const StudyReport report = reportOf(workspace, study.plan);
+    const auto estimates = given.skipsTrial
+                               ? std::vector<StageEstimate>()
+                               : estimateStages(study.plan, study.data ? *study.data : shelf.readData(study.plan),
+                                                shelf.store(), given.device, locateWholeModel, task);
+    printStages(report, estimates, given.json, {{"name", study.plan.name}});
+    print(given.json ? "" : describeCost(report.stages, estimates) + "\n");
+}
+
+void awaitSlurm(const Workspace& workspace, const StudyPlan& plan, const Task& task) {
+    StudyReport report = reportOf(workspace, plan);
+    for (; hasSlurmJobs(workspace, plan.name); report = reportOf(workspace, plan)) {
+        task.advance({.activity = "On Slurm", .detail = describeProgress(report)});
+        std::this_thread::sleep_for(std::chrono::seconds(2));
+    }
+    if (!report.isFinished()) {
+        throw Error(describeProgress(report) + "; study status says why");
+    }
+}
+
+void launch(const StudyArguments& given, const Workspace& workspace, const StudyPlan& plan, const Task& task) {
+    const std::string id = StudyShelf::idOf(plan.name);
+    if (given.on == "slurm") {
+        const auto jobs = submitToSlurm(workspace, plan, given.slurm);
+        print(jobs.empty() ? "Nothing is left to submit.\n" : "Submitted the job arrays " + join(jobs, ", ") + ".\n");
+        if (!given.waits) {
+            return;
+        }
+        awaitSlurm(workspace, plan, task);
+    } else {
+        workspace.studies().store().clearFailures(plan);
+        if (given.on == "background") {
+            startDetachedWorker(workspace, {id});
+            print(concat("Started a worker. Its log is ", (workspace.workerFolder(id) / "log").string(), "\n"));
+            return;
+        }
+        task.notice(describeCost(workspace.studies().store().statuses(plan), {}));
+        workOnJobs(workspace, {id}, given.device, task);
+    }
+    printResults(reportOf(workspace, plan));
+}
+
+void exportRows(const StudyArguments& given, const StudyShelf& shelf, const StudyPlan& plan) {
+    const std::vector<ResultRow> rows = readResults(shelf.store(), plan);
+    const std::string text =
+        given.json || given.output.ends_with(".json") ? toJsonLine(toJson(plan, rows)) : toCsv(plan, rows);
+    given.output.empty() ? print(text) : writeFileAtomically(given.output, text);
+}
+
+void runAction(const StudyArguments& given, const Task& task) {
+    useThreads(given.threads);
+    const Workspace workspace(given.workspace);
+    const Study study = findStudy(given, workspace.studies(), task);
+    const StudyPlan& plan = study.plan;
+    if (given.action == "plan") {
+        showPlan(given, workspace, study, task);
+    } else if (given.action == "run") {
+        launch(given, workspace, plan, task);
+    } else if (given.action == "export") {
+        exportRows(given, workspace.studies(), plan);
+    } else if (given.action == "cancel") {
+        stopDetachedWork(workspace, StudyShelf::idOf(plan.name));
+        cancelOnSlurm(workspace, plan.name);
+    } else if (given.action == "stage") {
+        if (runStage(workspace.studies().runner(given.device), plan, plan.stage(given.stage), task) !=
+            StageOutcome::Done) {
+            throw Error("the stage is not done: it failed, it runs elsewhere, or a stage that it needs is not done");
+        }
+    } else {
+        const StudyReport report = reportOf(workspace, plan);
+        printStages(report, {}, given.json,
+                    {{"name", plan.name},
+                     {"finished", report.isFinished()},
+                     {"worker", workspace.hasWorker(StudyShelf::idOf(plan.name))},
+                     {"findings", report.findings}});
+        given.json ? void() : printResults(report);
+    }
+}
+
+void addGroup(Command& command, const std::string& group, std::vector<Option> options) {
+    for (Option& option : options) {
+        option.group = group;
+        command.options.push_back(std::move(option));
+    }
+}
+
+} // namespace
+
+Command studyCommand() {
+    const auto given = std::make_shared<StudyArguments>();
+    std::string example = "run diagnose --data games.jsonl --workspace lab\n\nPresets:";
+    for (const Preset& preset : presets()) {
+        example += concat("\n  ", std::left, std::setw(22), preset.name, preset.title);
+    }
+    Command command{"study",
+                    "Plan, run, follow and export many runs as one experiment",
+                    example,
+                    {required(choice("ACTION", {"plan", "run", "status", "export", "cancel", "stage"}, given->action,
+                                     "run resumes, and retries what failed; stage runs the one that --stage names")),
+                     required(text("STUDY", "STUDY", given->target,
+                                   "A spec file, a preset, or the name of a study in the workspace")),
+                     required(text("--workspace", "DIR", given->workspace,
+                                   "The folder that holds the stages; the window opens it")),
+                     toggle("--json", given->json, "Print JSON; export prints CSV otherwise"),
+                     text("-o,--output", "FILE", given->output, "Where export writes"),
+                     toggle("--no-trial", given->skipsTrial, "Plan without timing a trial"),
+                     text("--stage", "KEY", given->stage, "As plan and status print it")},
+                    [given](const Task& task) { runAction(*given, task); }};
+    addReadOptions(command, given->reading);
+    addGroup(command, "The study (these override a spec)",
+             {text("--data,--corpus,--train", "PATH", given->data, "The transcripts, with their splits or to be split"),
+              text("--dev", "PATH", given->dev, "Transcripts that select the weights"),
+              text("--test", "PATH", given->test, "Transcripts to report on"),
+              choice("--scale", scaleNames(), given->scale, "Of a preset; laptop by default"),
+              text("--model", "MODEL", given->model, "By default tiny, and BART-base at the paper's scale"),
+              number("--replicates", given->replicates, 1, 100, "Seeds"),
+              choice("--keep", keepNames(), given->keep, "Whose weights stay on the disk"),
+              text("--name", "NAME", given->name, "By default the preset's or the file's")});
+    addGroup(command, "Running",
+             {choice("--on", {"local", "background", "slurm"}, given->on,
+                     "local by default; plan --on slurm prints the scripts"),
+              text("--device", "NAME", given->device, "auto, the default, takes every GPU"),
+              threadsOption(given->threads)});
+    addGroup(
+        command, "Slurm, for each stage",
+        {text("--partition", "NAME", given->slurm.partition, "The cluster's default otherwise, as for those below"),
+         text("--account", "NAME", given->slurm.account, "To charge"),
+         number("--gpus", given->slurm.gpus, 0, 16, "None by default; a stage uses one"),
+         number("--cpus", given->slurm.cpus, 1, 1024, "Cores"),
+         text("--memory", "SIZE", given->slurm.memory, "Such as 16G"),
+         text("--time", "TIME", given->slurm.time, "Such as 4:00:00; a stage that needs longer requeues itself"),
+         toggle("--wait", given->waits, "Stay until the jobs have ended")});
+    return command;
+}
+
+Command tourCommand() {
+    struct Arguments {
+        StudyArguments study;
+        QuickTourOptions tour;
+    };
+    const auto given = std::make_shared<Arguments>();
+    return {
+        "tour",
+        "Run the window's Quick tour: a small study on generated Alchemy",
+        "--workspace tour --seed 2",
+        {required(text("--workspace", "DIR", given->study.workspace, "The folder to keep it in; the window opens it")),
+         number("--seed", given->tour.seed, 0, largestSeed, "Draws the data and the weights; 1 by default"),
+         real("--scale", given->tour.scale, 0.001, 10, "Multiplies its data and steps; 1 by default"),
+         text("--device", "NAME", given->study.device, "auto (the default), cpu, cuda or cuda:N"),
+         threadsOption(given->study.threads)},
+        [given](const Task& task) {
+            useThreads(given->study.threads);
+            const Workspace workspace(given->study.workspace);
+            launch(given->study, workspace,
+                   workspace.studies().add(quickTourSpec(given->tour), quickTourData(given->tour)), task);
+        }};
+}
+
+Command workCommand() {
+    struct Arguments {
+        std::string workspace;
+        std::vector<std::string> ids;
+        std::int64_t threads = 0;
+    };
+    const auto given = std::make_shared<Arguments>();
+    return {"work",
+            "Work through runs and studies that a workspace holds, as a detached worker does",
+            "--workspace lab runs/text-1 studies/diagnose",
+            {required(text("--workspace", "DIR", given->workspace, "The workspace")),
+             threadsOption(given->threads),
+             {.names = "ID",
+              .help = "runs/NAME or studies/NAME",
+              .take = [given](const std::string& id) { given->ids.push_back(id); },
+              .valueName = "ID",
+              .required = true,
+              .repeats = true}},
+            [given](const Task& task) {
+                useThreads(given->threads);
+                workOnJobs(Workspace(given->workspace), given->ids, "auto", task);
+            }};
+}
+
+} // namespace statelens::cli

@@ -1,0 +1,197 @@
+#include "models/linear_probe.h"
+
+#include "models/learning/adamw.h"
+#include "models/network/network.h"
+#include "models/weights/safetensors.h"
+
+namespace statelens {
+namespace {
+
+constexpr const char* probeFile = "linear_probe.safetensors";
+
+WeightPointer zeroMatrix(const Network& network) {
+    const auto& table = network.decoder(DecoderRole::Main).tokenTable->value;
+    return std::make_shared<Weight>(Weight{at::zeros({table.size(1), table.size(1)}, table.options())});
+}
+
+} // namespace
+
+class LinearProbe::Implementation {
+public:
+    Implementation(const Network& network, std::int64_t layer, const std::vector<std::vector<TokenIds>>& candidateSets,
+                   const LearnerOptions& options)
+        : matrix(zeroMatrix(network)), optimiser({{"probe", matrix}}, options.weightDecay, options.clipNorm),
+          lossSum(at::zeros({}, matrix->value.options().dtype(at::kDouble))), network_(network), layer_(layer),
+          bytesLeft_(options.encodingCacheBytes) {
+        for (const std::vector<TokenIds>& phrases : candidateSets) {
+            const Encodings::Data encoded = encode(phrases, {});
+            std::vector<at::Tensor> means;
+            for (std::size_t index = 0; index < phrases.size(); ++index) {
+                means.push_back(encoded.hidden.slice(0, encoded.starts[index], encoded.starts[index + 1]).mean(0));
+            }
+            // Taking away what all candidates share changes no probability, and conditions the problem far better.
+            const at::Tensor vectors = at::stack(means);
+            candidates_.push_back(vectors - vectors.mean(0));
+        }
+    }
+
+    /// Calls `take` with the log-probabilities of the questions about each candidate set, and their places in the
+    /// batch.
+    template <typename Take>
+    void ask(std::span<const TrainingExample> batch, const std::stop_token& stop, const Take& take) {
+        const std::vector<at::Tensor> pooled = pool(batch, stop);
+        std::map<std::size_t, std::vector<std::int64_t>> placesOfSet;
+        std::vector<std::int64_t> answers;
+        for (const TrainingExample& example : batch) {
+            for (const ProbeQuestion& question : example.questions) {
+                placesOfSet[question.candidateSet].push_back(std::ssize(answers));
+                answers.push_back(static_cast<std::int64_t>(question.answer));
+            }
+        }
+        if (answers.empty()) {
+            return;
+        }
+        const Pass pass = network_.newPass(stop);
+        const at::Tensor mapped = at::linear(at::cat(pooled), matrix->value);
+        for (const auto& [set, places] : placesOfSet) {
+            const at::Tensor rows = pass.tensor(places);
+            take(at::linear(mapped.index_select(0, rows), candidates_.at(set)).log_softmax(1),
+                 pass.tensor(answers).index_select(0, rows), places);
+        }
+    }
+
+    /// The summed loss, and the number of questions.
+    std::pair<at::Tensor, std::int64_t> loss(std::span<const TrainingExample> batch, const std::stop_token& stop) {
+        std::pair total(at::zeros({}, matrix->value.options().requires_grad(false)), std::int64_t{0});
+        ask(batch, stop, [&](const at::Tensor& logProbabilities, const at::Tensor& answers, const auto& places) {
+            total = {total.first - logProbabilities.gather(1, answers.unsqueeze(1)).sum(),
+                     total.second + std::ssize(places)};
+        });
+        return total;
+    }
+
+    WeightPointer matrix;
+    AdamW optimiser;
+    at::Tensor lossSum;
+    std::int64_t questions = 0;
+
+private:
+    using Key = std::pair<TokenIds, std::vector<std::vector<std::int64_t>>>;
+
+    Encodings::Data encode(std::span<const TokenIds> sources, const std::stop_token& stop) const {
+        const at::NoGradGuard noGradients;
+        Pass pass = network_.newPass(stop);
+        Encodings::Data encoded = network_.encode(sources, pass, layer_);
+        // T5's inner layers are not normalised, and their vectors are thousands of times too long for one learning
+        // rate.
+        const at::Tensor hidden = encoded.hidden.to(at::kFloat);
+        encoded.hidden = hidden * (hidden.square().mean(1, true) + 1e-12).rsqrt();
+        return encoded;
+    }
+
+    /// For each example with questions, a row for each of them.
+    std::vector<at::Tensor> pool(std::span<const TrainingExample> batch, const std::stop_token& stop) {
+        std::vector<at::Tensor> pooled;
+        std::vector<std::pair<std::size_t, Key>> missing;
+        std::vector<TokenIds> sources;
+        for (const TrainingExample& example : batch) {
+            Key key{example.source, {}};
+            std::ranges::transform(example.questions, std::back_inserter(key.second), &ProbeQuestion::tokens);
+            if (const auto known = cache_.find(key); known != cache_.end()) {
+                pooled.push_back(known->second);
+            } else if (!example.questions.empty()) {
+                sources.push_back(example.source);
+                missing.emplace_back(pooled.size(), std::move(key));
+                pooled.emplace_back();
+            }
+        }
+        const Encodings::Data encoded = sources.empty() ? Encodings::Data() : encode(sources, stop);
+        for (std::size_t index = 0; index < missing.size(); ++index) {
+            const auto& [place, key] = missing[index];
+            const at::Tensor hidden = encoded.hidden.slice(0, encoded.starts[index], encoded.starts[index + 1]);
+            std::vector<at::Tensor> means;
+            for (const std::vector<std::int64_t>& tokens : key.second) {
+                means.push_back(hidden.index_select(0, network_.newPass({}).tensor(tokens)).mean(0));
+            }
+            pooled[place] = at::stack(means);
+            if (pooled[place].nbytes() <= bytesLeft_) {
+                bytesLeft_ -= pooled[place].nbytes();
+                cache_.emplace(key, pooled[place]);
+            }
+        }
+        return pooled;
+    }
+
+    const Network& network_;
+    std::int64_t layer_;
+    std::uint64_t bytesLeft_;
+    std::vector<at::Tensor> candidates_; ///< each [candidates, width]
+    std::map<Key, at::Tensor> cache_;
+};
+
+LinearProbe::LinearProbe(Model& model, std::int64_t layer, const std::vector<std::vector<TokenIds>>& candidateSets,
+                         const LearnerOptions& options)
+    : implementation_(std::make_unique<Implementation>(model.network(), layer, candidateSets, options)) {}
+
+LinearProbe::~LinearProbe() = default;
+
+void LinearProbe::step(std::span<const TrainingExample> batch, double learningRate, Random /*random*/,
+                       const Task& task) {
+    const auto [sum, count] = implementation_->loss(batch, task.stop);
+    if (count > 0) {
+        implementation_->optimiser.clearGradients();
+        (sum / count).backward();
+        implementation_->optimiser.step(learningRate);
+        implementation_->lossSum += sum.detach();
+        implementation_->questions += count;
+    }
+}
+
+std::vector<TermLoss> LinearProbe::takeLosses() {
+    const auto sum = implementation_->lossSum.item<double>();
+    implementation_->lossSum.zero_();
+    return {{sum, std::exchange(implementation_->questions, 0)}};
+}
+
+std::vector<TermLoss> LinearProbe::measure(std::span<const TrainingExample> batch, std::stop_token stop) {
+    const at::NoGradGuard noGradients;
+    const auto [sum, count] = implementation_->loss(batch, stop);
+    return {{sum.item<double>(), count}};
+}
+
+void LinearProbe::saveCheckpoint(const std::filesystem::path& file, const std::string& note) const {
+    writeSafetensors(file, implementation_->optimiser.state(), {{"note", note}});
+}
+
+std::string LinearProbe::loadCheckpoint(const std::filesystem::path& file) {
+    const SafetensorsFile checkpoint(file);
+    implementation_->optimiser.restore(checkpoint);
+    return checkpoint.metadata("note");
+}
+
+std::vector<std::vector<double>> LinearProbe::probabilities(std::span<const TrainingExample> batch,
+                                                            std::stop_token stop) const {
+    const at::NoGradGuard noGradients;
+    std::vector<std::vector<double>> all;
+    implementation_->ask(batch, stop,
+                         [&](const at::Tensor& logProbabilities, const at::Tensor& /*answers*/, const auto& places) {
+                             const at::Tensor host = logProbabilities.exp().to(at::kCPU, at::kDouble).contiguous();
+                             all.resize(std::max<std::size_t>(all.size(), places.back() + 1));
+                             for (std::int64_t row = 0; row < host.size(0); ++row) {
+                                 const double* first = host.const_data_ptr<double>() + row * host.size(1);
+                                 all[places[row]].assign(first, first + host.size(1));
+                             }
+                         });
+    return all;
+}
+
+void LinearProbe::save(const std::filesystem::path& modelFolder) const {
+    writeSafetensors(modelFolder / probeFile, {{"matrix", implementation_->matrix->value.detach()}});
+}
+
+void LinearProbe::load(const std::filesystem::path& modelFolder) {
+    const at::Tensor value = implementation_->matrix->value.detach();
+    value.copy_(SafetensorsFile(modelFolder / probeFile).read("matrix", value.sizes()));
+}
+
+} // namespace statelens

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "workspace/workspace.h"
+
+namespace statelens {
+
+/// The statelens-cli beside this program, unless STATELENS_CLI names another.
+std::filesystem::path commandLineProgram();
+
+/// Starts a process that works through these runs and studies, by their ids, and outlives this one.
+void startDetachedWorker(const Workspace& workspace, const std::vector<std::string>& ids);
+/// Asks whichever process works on the job, on any machine that shares the workspace, to stop.
+void stopDetachedWork(const Workspace& workspace, const std::string& id);
+
+/// What such a process does. A study gets a thread for each GPU if `device` is "auto". While it lasts, each job shows
+/// as having a worker. Throws the first failure once all have had their turn.
+void workOnJobs(const Workspace& workspace, const std::vector<std::string>& ids, const std::string& device,
+                const Task& task);
+
+/// Each GPU for "auto" where there are any, and otherwise the one device.
+std::vector<std::string> devicesFor(const std::string& device);
+
+} // namespace statelens

@@ -1,0 +1,238 @@
+#include "studies/expand_study.h"
+
+#include "support/hash.h"
+#include "training/starting_model.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+constexpr std::size_t mostStages = 5000;
+constexpr std::size_t keyLength = 16;
+
+bool isAboutStates(const std::string& metric) {
+    return metric == "entity_accuracy" || metric == "world_accuracy" || metric == "nontrivial_accuracy" ||
+           metric == "fact_f1";
+}
+
+void forget(Json& settings, std::initializer_list<const char*> names, bool applies = true) {
+    for (const char* name : names) {
+        applies ? void(settings.erase(name)) : void();
+    }
+}
+
+/// Those of the chosen settings on which the method's weights can depend.
+Json relevantTo(const Method& method, Json chosen, bool isNewModel) {
+    forget(chosen, {"layer", "annotations", "state-order"}, !method.needsStates());
+    forget(chosen, {"state-weight"}, !method.usesMarkers());
+    forget(chosen, {"probe-layer"}, !method.isLinear());
+    forget(chosen, {"rounds", "round-epochs", "candidates"}, !method.imputesStates);
+    forget(chosen, {"tiny-width", "tiny-encoder-layers", "tiny-decoder-layers"}, !isNewModel);
+    // Probes and their upper bound learn from all annotations, whatever the size of the probed run's data.
+    forget(chosen, {"train-examples", "annotations"}, method.stateTerm() != nullptr && !method.teachesText());
+    return chosen;
+}
+
+std::string describeStage(const TrainingSettings& settings, const Json& shown, const std::string& control) {
+    std::string name = settings.method + (control.empty() ? "" : " (" + control + ")");
+    for (const auto& item : shown.items()) {
+        name += concat(", ", item.key(), " ",
+                       item.value().is_string() ? item.value().get<std::string>() : item.value().dump());
+    }
+    return settings.method == "denoise" ? name : concat(name, ", seed ", settings.seed);
+}
+
+class Expansion {
+public:
+    Expansion(const StudySpec& spec, const DataFacts& facts, const StudyFiles& files)
+        : spec_(spec), facts_(facts), plan_{spec.name, spec.title.empty() ? spec.name : spec.title, spec.note, files} {}
+
+    StudyPlan expand() {
+        for (std::int64_t seed = spec_.firstSeed; seed < spec_.firstSeed + spec_.replicates; ++seed) {
+            for (const Json& point : spec_.points) {
+                for (const SeriesSpec& series : spec_.series) {
+                    addCell(series, point, seed);
+                }
+            }
+        }
+        const Json& first = spec_.points.front();
+        const auto varies = [&](const Json& point) {
+            return point.contains(first.begin().key()) && point[first.begin().key()].is_number();
+        };
+        plan_.x = !first.empty() && std::ranges::all_of(spec_.points, varies) ? first.begin().key() : "";
+        plan_.diagnose = spec_.diagnose;
+        plan_.figures = spec_.figures;
+        for (const std::string& metric : spec_.figures.empty() ? wantedMetrics() : std::vector<std::string>()) {
+            plan_.figures.push_back({.metric = metric});
+        }
+        return plan_;
+    }
+
+private:
+    struct Place {
+        Json settings; ///< the point, with the series' own settings over it
+        std::int64_t seed;
+    };
+
+    std::vector<std::string> wantedMetrics() const {
+        std::vector<std::string> metrics = spec_.metrics;
+        for (const FigureSpec& figure : spec_.figures) {
+            if (std::ranges::count(metrics, figure.metric) == 0) {
+                metrics.push_back(figure.metric);
+            }
+        }
+        return metrics.empty() ? std::vector<std::string>{stateMetricFor(facts_), textMetricFor(facts_), "perplexity"}
+                               : metrics;
+    }
+
+    void addCell(const SeriesSpec& series, const Json& point, std::int64_t seed) {
+        Place place{point, seed};
+        place.settings.update(series.settings);
+        const Method& method = methodNamed(series.method);
+        Cell cell{series.label, series.method, series.control, point, seed};
+        if (series.control == "equal-steps") {
+            const std::string matched = stageOf(series.of, "", "text", place);
+            cell.stage = add(series.method, series.control, place, plan_.stage(matched).parent, matched);
+        } else {
+            cell.stage = stageOf(series.method, series.control, series.of, place);
+        }
+        auto& measured = std::ranges::find(plan_.stages, cell.stage, &StagePlan::key)->metrics;
+        for (const std::string& metric : wantedMetrics()) {
+            const TrainingSettings& settings = plan_.stage(cell.stage).settings;
+            const bool writesStates =
+                method.stateTerm() != nullptr && (!method.usesMarkers() || settings.stateWeight > 0);
+            const bool writesText = method.teachesText() && (method.name != "multitask" || settings.stateWeight < 1);
+            if (isAboutStates(metric) ? writesStates : writesText) {
+                cell.metrics.push_back(metric);
+                measured.insert(measured.end(), std::ranges::count(measured, metric) == 0 ? 1 : 0, metric);
+            }
+        }
+        plan_.cells.push_back(std::move(cell));
+    }
+
+    /// Adds the stage after those that the papers start it from.
+    std::string stageOf(const std::string& method, const std::string& control, const std::string& probed,
+                        const Place& place) {
+        std::string parent;
+        if (methodNamed(method).freezesEncoder && control != "random-encoder") {
+            parent = stageOf(probed, "", "", place);
+        } else if (method == "auxiliary" || method == "latent") {
+            parent = stageOf(method == "latent" ? "auxiliary" : "text", method == "latent" ? control : "", "", place);
+        } else if (method != "denoise" && place.settings.value("model", spec_.model) == tinyModel) {
+            // It stands in for pre-training, so it depends on the model's shape alone.
+            Place shared{Json::object(), spec_.firstSeed};
+            for (const auto& item : place.settings.items()) {
+                if (item.key().starts_with("tiny-") || item.key() == "model") {
+                    shared.settings[item.key()] = item.value();
+                }
+            }
+            parent = add("denoise", "", shared, "", "");
+        }
+        return add(method, control, place, parent, "");
+    }
+
+    TrainingSettings settingsFor(const Method& method, const std::string& control, const Place& place,
+                                 bool hasParent) const {
+        const std::string model = place.settings.value("model", spec_.model);
+        Json chosen = spec_.settings;
+        forget(chosen, {"train-examples"}, method.name == "denoise");
+        const Json own = spec_.methodSettings.value(method.name, Json::object());
+        chosen.update(own);
+        chosen.update(place.settings);
+        // What a study varies for the models that it probes is not meant for the probes.
+        chosen.update(method.teachesText() ? Json::object() : own);
+        TrainingSettings settings =
+            settingsFromJson(relevantTo(method, chosen, !hasParent), defaultSettings(method.name, model, spec_.recipe));
+        settings.seed = place.seed;
+        settings.layer = settings.layer == automaticLayer ? facts_.mainLayer : settings.layer;
+        settings.control = control.empty() || control == "equal-steps" ? settings.control : control;
+        settings.patience = control == "equal-steps" ? 0 : settings.patience;
+        validate(settings);
+        if (method.needsStates() && std::ranges::count(facts_.layers, settings.layer) == 0) {
+            throw UsageError(
+                concat(method.name, " needs states, and the training data has no layer \"", settings.layer, '"'));
+        }
+        if (settings.trainExamples > facts_.examples ||
+            settings.annotations > (settings.trainExamples > 0 ? settings.trainExamples : facts_.examples)) {
+            throw UsageError(concat("the study asks for ", settings.trainExamples, " examples with ",
+                                    settings.annotations, " annotations, and the training data has ", facts_.examples,
+                                    " examples"));
+        }
+        return settings;
+    }
+
+    std::string keyOf(const StagePlan& stage) const {
+        Json content = toJson(stage.settings);
+        for (const SettingField& field : settingFields()) {
+            forget(content, {field.name.c_str()}, field.mayChangeOnResume && field.name != "precision");
+        }
+        const std::string start = stage.parent.empty() ? fingerprintOfStart(stage.settings) : stage.parent;
+        forget(content, {"model"});
+        return sha256(Json::array({content, start, stage.stepsOf, plan_.data.train, plan_.data.dev}).dump())
+            .substr(0, keyLength);
+    }
+
+    /// A folder is known by its weights, and anything else by its name.
+    std::string fingerprintOfStart(const TrainingSettings& settings) const {
+        const auto [known, isNew] = starts_.emplace(settings.model, settings.model);
+        const std::filesystem::path weights = std::filesystem::path(settings.model) / "model.safetensors";
+        if (isNew && settings.model != tinyModel) {
+            known->second = parentOf(settings)                 ? parentFingerprint(settings)
+                            : std::filesystem::exists(weights) ? sha256OfFile(weights)
+                                                               : settings.model;
+        }
+        return known->second;
+    }
+
+    std::string add(const std::string& name, const std::string& control, const Place& place, std::string parent,
+                    std::string stepsOf) {
+        const Method& method = methodNamed(name);
+        StagePlan stage{.parent = std::move(parent), .stepsOf = std::move(stepsOf)};
+        stage.settings = settingsFor(method, control, place, !stage.parent.empty());
+        stage.key = keyOf(stage);
+        if (std::ranges::count(plan_.stages, stage.key, &StagePlan::key) == 0) {
+            const bool namesParent = (method.freezesEncoder && control != "random-encoder") || !stage.stepsOf.empty();
+            Json shown = namesParent ? place.settings : relevantTo(method, place.settings, true);
+            forget(shown, {"max-steps", "eval-every"}, plan_.x != "max-steps");
+            stage.name = describeStage(stage.settings, shown, control);
+            stage.keepsWeights =
+                spec_.keep == Keep::All || (spec_.keep == Keep::FirstReplicate && place.seed == spec_.firstSeed);
+            plan_.stages.push_back(stage);
+        }
+        if (plan_.stages.size() > mostStages) {
+            throw UsageError(concat("the study has more than the limit of ", mostStages, " stages"));
+        }
+        return stage.key;
+    }
+
+    const StudySpec& spec_;
+    const DataFacts& facts_;
+    StudyPlan plan_;
+    mutable std::map<std::string, std::string> starts_;
+};
+
+} // namespace
+
+std::string stateMetricFor(const DataFacts& facts) {
+    return facts.listsStates ? "entity_accuracy" : "fact_f1";
+}
+
+std::string textMetricFor(const DataFacts& facts) {
+    return facts.canJudge ? "coherence" : "contrastive_accuracy";
+}
+
+StudyPlan expandStudy(const StudySpec& spec, const DataFacts& facts, const StudyFiles& files) {
+    StudyPlan plan = Expansion(spec, facts, files).expand();
+    const bool denoises =
+        std::ranges::any_of(plan.stages, [](const StagePlan& stage) { return stage.settings.method == "denoise"; });
+    plan.note = trim(concat(plan.note,
+                            denoises ? concat(" All runs start from one denoising stage, which read the text of ",
+                                              facts.examples, " examples and no state.")
+                                     : "",
+                            " Figures are on the ", files.reportedSplit, " split",
+                            files.reportedSplit == "dev" ? ", which also selected the weights." : "."));
+    return plan;
+}
+
+} // namespace statelens

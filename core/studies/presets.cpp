@@ -1,0 +1,235 @@
+#include "studies/presets.h"
+
+#include "studies/expand_study.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+using Sizes = std::vector<std::int64_t>;
+
+struct Scale {
+    std::int64_t replicates;
+    Sizes trainingSizes;
+    Sizes annotations; ///< the last is the number of examples that they are among
+    std::vector<double> stateWeights;
+    std::int64_t testExamples;
+};
+
+Scale scaleNamed(const std::string& name) {
+    if (name == "paper") {
+        return {8,
+                {100, 500, 1000, 5000, 10'000},
+                {10, 100, 500, 1000},
+                {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0},
+                0};
+    }
+    if (name == "laptop") {
+        return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.2, 0.5, 0.8}, 400};
+    }
+    if (name != "check") {
+        throw UsageError(concat("scale must be one of ", join(scaleNames(), ", "), ", not \"", name, '"'));
+    }
+    return {1, {4, 12}, {2, 4}, {0.5}, 4};
+}
+
+/// Sizes that the data cannot give become all that it has.
+Sizes within(Sizes sizes, std::int64_t available) {
+    for (std::int64_t& size : sizes) {
+        size = std::min(size, available);
+    }
+    sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+    return sizes;
+}
+
+Json series(const char* method, std::string label, const char* control = "", Json settings = Json::object()) {
+    return {{"method", method}, {"label", std::move(label)}, {"control", control}, {"settings", std::move(settings)}};
+}
+
+Json figure(const char* title, const std::string& metric, const std::vector<std::string>& labels = {},
+            bool shadesGap = false) {
+    return {{"title", title}, {"metric", metric}, {"series", labels}, {"shade-gap", shadesGap}};
+}
+
+class PresetBuilder {
+public:
+    PresetBuilder(Scale scale, const DataFacts& facts)
+        : scale_(std::move(scale)), facts_(facts), states_(stateMetricFor(facts)), text_(textMetricFor(facts)),
+          sizes_(within(scale_.trainingSizes, facts.examples)),
+          base_(std::min(scale_.annotations.back(), facts.examples)) {}
+
+    Json probes() const {
+        return {{"methods", Json::array({series("upper-bound", "Upper bound"), series("probe", "Probe"),
+                                         series("probe", "Probe, random encoder", "random-encoder"),
+                                         series("probe", "Probe, shuffled labels", "shuffled-labels")})},
+                {"vary", {{"train-examples", sizes_}}},
+                {"figures", Json::array({figure("Probe against upper bound", states_, {}, true)})}};
+    }
+
+    Json sources() const {
+        return {
+            {"methods", Json::array({series("state-to-text", "From the state"), series("text", "From the text"),
+                                     series("state-to-text", "From entity names", "entity-names")})},
+            {"vary", {{"train-examples", sizes_}}},
+            {"figures", Json::array({figure("State against text as the source", "contrastive_accuracy", {}, true)})}};
+    }
+
+    Json annotations() const {
+        Json methods = Json::array({series("auxiliary", "Auxiliary"), series("latent", "Latent"),
+                                    series("auxiliary", "Shuffled states", "shuffled-states"),
+                                    series("text", "Text only, equal steps", "equal-steps")});
+        for (const std::int64_t size : within({base_, 10 * base_}, facts_.examples)) {
+            methods.push_back(series("text", concat("Text only, ", size, " examples"), "", {{"train-examples", size}}));
+        }
+        return {{"methods", methods},
+                {"settings", {{"train-examples", base_}}},
+                {"vary", {{"annotations", annotationCounts()}}},
+                {"figures", textFigures()}};
+    }
+
+    Json layers() const {
+        if (facts_.layers.size() < 2) {
+            throw UsageError("state-layers compares annotation layers, and this corpus has only one");
+        }
+        Json methods = Json::array();
+        for (const std::string& layer : facts_.layers) {
+            methods.push_back(series("auxiliary", "Auxiliary, " + layer, "", {{"layer", layer}}));
+        }
+        methods.push_back(series("text", "Text only"));
+        return {{"methods", methods}, {"vary", {{"train-examples", sizes_}}}, {"figures", textFigures()}};
+    }
+
+    Json sizes() const {
+        return {{"methods", Json::array({series("auxiliary", "Auxiliary"), series("text", "Text only"),
+                                         series("text", "Text only, equal steps", "equal-steps")})},
+                {"vary", {{"train-examples", sizes_}}},
+                {"figures", Json::array({figure("Supervision over training size", text_)})}};
+    }
+
+    Json bakedIn() const {
+        Json figures = Json::array({figure("Entity accuracy", "entity_accuracy"),
+                                    figure("World accuracy", "world_accuracy"), figure("Perplexity", "perplexity")});
+        figures.push_back(facts_.canJudge ? figure("Valid next sentence", "valid_next_sentence")
+                                          : figure("Contrastive accuracy", text_));
+        return {
+            {"methods", Json::array({series("multitask", "Multitask"), series("ras", "RAS"), series("text", "Baseline"),
+                                     series("linear-probe", "Baseline, linear probe")})},
+            {"vary", {{"state-weight", scale_.stateWeights}}},
+            {"metrics", Json::array({"nontrivial_accuracy"})},
+            {"figures", figures}};
+    }
+
+    Json diagnosis() const {
+        return {{"methods",
+                 Json::array({series("probe", "Probe"), series("probe", "Probe, random encoder", "random-encoder"),
+                              series("upper-bound", "Upper bound"), series("text", "From the text"),
+                              series("state-to-text", "From the state"),
+                              series("state-to-text", "From entity names", "entity-names")})},
+                {"settings", {{"train-examples", base_}}},
+                {"metrics", Json::array({states_, "contrastive_accuracy"})},
+                {"diagnose", true}};
+    }
+
+private:
+    /// Of a partly annotated corpus, a subset has only its share of the annotations, give or take.
+    Sizes annotationCounts() const {
+        const bool isWhole = facts_.annotated == facts_.examples || base_ == facts_.examples;
+        const std::int64_t share = base_ * facts_.annotated / facts_.examples;
+        return within(scale_.annotations, std::max<std::int64_t>(1, isWhole ? share : share * 3 / 4));
+    }
+
+    Json textFigures() const {
+        Json figures = Json::array({figure(facts_.canJudge ? "Coherence" : "Contrastive accuracy", text_)});
+        if (facts_.canJudge) {
+            figures.push_back(figure("Diversity", "recall"));
+        }
+        return figures;
+    }
+
+    Scale scale_;
+    const DataFacts& facts_;
+    std::string states_;
+    std::string text_;
+    Sizes sizes_;
+    std::int64_t base_;
+};
+
+struct Definition {
+    const char* name;
+    const char* title;
+    Json (PresetBuilder::*build)() const;
+};
+
+constexpr std::array<Definition, 7> definitions{{
+    {"diagnose", "Diagnose: is annotating more worth it?", &PresetBuilder::diagnosis},
+    {"probe-vs-upper-bound", "Probe against upper bound (Figures 2 and 5a)", &PresetBuilder::probes},
+    {"state-vs-text", "State against text as the source (Figures 3 and 5b)", &PresetBuilder::sources},
+    {"annotations", "Coherence and diversity over annotations (Figures 4 and 7)", &PresetBuilder::annotations},
+    {"state-layers", "The choice of state layer (Figure 6)", &PresetBuilder::layers},
+    {"training-size", "Supervision over training size (Figure 8)", &PresetBuilder::sizes},
+    {"baked-in", "Baked-in state probing over p (the second paper's Table 3)", &PresetBuilder::bakedIn},
+}};
+
+Json settingsOfScale(const std::string& scale, bool isBakedIn) {
+    if (scale == "check") {
+        return {{"max-steps", 2},  {"batch-size", 2},  {"dev-examples", 2}, {"rounds", 1},
+                {"candidates", 2}, {"tiny-width", 16}, {"augment", false}};
+    }
+    // Variations would be more data, and the amount of data is what the figures vary.
+    return scale == "paper" ? Json::object()
+                            : Json{{"max-steps", isBakedIn ? 4000 : 1200},
+                                   {"eval-every", 100},
+                                   {"dev-examples", 200},
+                                   {"augment", false}};
+}
+
+} // namespace
+
+const std::vector<Preset>& presets() {
+    static const std::vector<Preset> all = [] {
+        std::vector<Preset> list;
+        std::ranges::transform(definitions, std::back_inserter(list), [](const Definition& one) {
+            return Preset{one.name, one.title};
+        });
+        return list;
+    }();
+    return all;
+}
+
+bool isPreset(const std::string& name) {
+    return std::ranges::count(presets(), name, &Preset::name) > 0;
+}
+
+const std::vector<std::string>& scaleNames() {
+    static const std::vector<std::string> names{"laptop", "paper", "check"};
+    return names;
+}
+
+Json presetSpec(const std::string& name, const std::string& scale, const std::string& model, const DataFacts& facts) {
+    const Definition& definition =
+        definitions.at(std::ranges::find(presets(), name, &Preset::name) - presets().begin());
+    if (facts.annotated == 0) {
+        throw UsageError("every preset needs annotated states, and the training data has none");
+    }
+    const Scale sizes = scaleNamed(scale);
+    const bool isBakedIn = name == "baked-in";
+    Json spec{{"name", name},
+              {"title", definition.title},
+              {"model", !model.empty()     ? model
+                        : scale == "paper" ? "facebook/bart-base"
+                                           : tinyModel},
+              {"replicates", isBakedIn && scale == "paper" ? 1 : sizes.replicates},
+              {"test-examples", sizes.testExamples},
+              {"settings", settingsOfScale(scale, isBakedIn)}};
+    spec.merge_patch((PresetBuilder(sizes, facts).*definition.build)());
+    if (spec["model"] != tinyModel) {
+        spec["recipe"] = isBakedIn ? "baked-in" : "latent-state";
+    } else if (scale == "laptop") {
+        // A faster start can teach the decoder to do without the encoder.
+        spec["method-settings"] = {{"denoise", {{"max-steps", 800}, {"learning-rate", 2e-3}, {"warmup", 0.2}}}};
+    }
+    return spec;
+}
+
+} // namespace statelens

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "formats/formats.h"
+#include "studies/study_plan.h"
+
+namespace statelens {
+
+/// What presets and plans need to know of a study's transcripts.
+struct DataFacts {
+    std::int64_t examples = 0;  ///< in the training split
+    std::int64_t annotated = 0; ///< of those, in the main layer
+    std::vector<std::string> layers;
+    std::string mainLayer;
+    bool canJudge = false;
+    bool listsStates = false;
+};
+
+struct StudyData {
+    Corpus train;
+    Corpus dev;
+    Corpus test; ///< what is reported on: the dev split where there is no test split
+    std::string reportedSplit;
+
+    DataFacts facts() const;
+};
+
+/// Takes the splits that the files have. What is lacking is drawn by transcript: dev from the training data, and test
+/// too unless there is dev data of its own.
+StudyData loadStudyData(const StudySpec& spec, const ReadOptions& reading, const Task& task);
+StudyData splitStudyData(const Corpus& corpus, std::optional<Corpus> dev, std::optional<Corpus> test);
+
+/// Whole groups of transcripts, in a fixed random order, until they have this many contexts. 0 is all.
+Corpus limitedTo(const Corpus& corpus, std::int64_t examples);
+
+} // namespace statelens

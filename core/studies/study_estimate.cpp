@@ -1,0 +1,56 @@
+#include "studies/study_estimate.h"
+
+#include "training/trial.h"
+
+#include <algorithm>
+
+namespace statelens {
+
+std::vector<StageEstimate> estimateStages(const StudyPlan& plan, const StudyData& data, const StageStore& store,
+                                          const std::string& device, const ModelLocator& locateModel,
+                                          const Task& task) {
+    std::map<std::string, TrialResult> trials;
+    std::map<std::string, TrainingSettings> roots; ///< by key: the settings that made the stage's model
+    std::map<std::string, double> work;
+    std::vector<StageEstimate> estimates;
+    for (const StagePlan& stage : plan.stages) {
+        task.advance({"Timing a trial", std::ssize(estimates), std::ssize(plan.stages)});
+        const TrainingSettings& root = roots[stage.key] =
+            stage.parent.empty() ? stage.settings : roots.at(stage.parent);
+        TrainingSettings settings = stage.settings;
+        settings.device = device;
+        settings.tinyWidth = root.tinyWidth;
+        settings.tinyEncoderLayers = root.tinyEncoderLayers;
+        settings.tinyDecoderLayers = root.tinyDecoderLayers;
+        const TrainingData prepared =
+            prepareTrainingData(data.train, &data.dev, {"the training data", "the dev data", {}, settings});
+        work[stage.key] = stage.stepsOf.empty() ? stepsOfWork(settings, prepared) : work.at(stage.stepsOf);
+        if (store.isTrained(stage.key)) {
+            estimates.emplace_back();
+            continue;
+        }
+        const std::string kind =
+            concat(settings.method, settings.model, settings.layer, " ", settings.batchSize * settings.accumulation,
+                   " ", settings.tinyWidth, " ", settings.tinyEncoderLayers, " ", settings.tinyDecoderLayers);
+        if (!trials.contains(kind)) {
+            trials[kind] = tryTraining(settings, prepared, locateModel, task);
+        }
+        const std::uint64_t copies = !stage.keepsWeights ? 0 : methodNamed(settings.method).imputesStates ? 2 : 1;
+        estimates.push_back({trials[kind].secondsPerStep * work[stage.key], copies * trials[kind].modelBytes});
+    }
+    return estimates;
+}
+
+std::string describeCost(const std::vector<StageStatus>& statuses, const std::vector<StageEstimate>& estimates) {
+    StageEstimate total;
+    for (const StageEstimate& estimate : estimates) {
+        total = {total.seconds + estimate.seconds, total.bytes + estimate.bytes};
+    }
+    return concat(statuses.size(), " stages, ", std::ranges::count(statuses, StageState::Done, &StageStatus::state),
+                  " of them done.",
+                  total.seconds > 0 ? concat(" The rest trains for about ", formatDuration(total.seconds),
+                                             " without early stopping, and keeps ", formatBytes(total.bytes), ".")
+                                    : "");
+}
+
+} // namespace statelens

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "studies/study_results.h"
+
+namespace statelens {
+
+struct FigurePoint {
+    double x = 0;
+    double value = 0;
+    double low = 0; ///< as in ResultPoint
+    double high = 0;
+    std::size_t replicates = 0;
+    std::size_t planned = 0;
+    std::string stage; ///< the first replicate's key
+};
+
+struct FigureSeries {
+    std::string label;
+    bool dashed = false;             ///< a control
+    std::vector<FigurePoint> points; ///< those measured so far, by rising x
+};
+
+/// Ready to draw.
+struct Figure {
+    std::string title;
+    std::string metric;
+    std::string xLabel;
+    std::string yLabel;
+    bool isShare = true;        ///< its values run from 0 to 1
+    bool isLogarithmic = false; ///< in x
+    std::vector<double> xs;     ///< all that are planned; a single 0 if nothing varies
+    std::vector<FigureSeries> series;
+    bool shadeGap = false; ///< between the first two series
+    std::string floorLabel;
+    std::optional<double> floor; ///< the metric's trivial baseline, once known
+};
+
+std::vector<Figure> figuresOf(const StudyPlan& plan, const std::vector<ResultRow>& rows);
+
+/// "83.4% ± 1.2 (6 of 8)", or for a single replicate "83.4% (82.0% to 84.9%)".
+std::string describe(const Figure& figure, const FigurePoint& point);
+
+} // namespace statelens

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "studies/study_figures.h"
+
+namespace statelens {
+
+/// What a study's stages hold now, finished or not.
+struct StudyReport {
+    StudyPlan plan;
+    std::vector<StageStatus> stages; ///< in the plan's order
+    std::vector<Figure> figures;
+    std::vector<std::string> findings; ///< the diagnosis and the exchange rates
+
+    std::size_t count(StageState state) const;
+    bool isFinished() const { return count(StageState::Done) == stages.size(); }
+};
+
+StudyReport readStudyReport(const StageStore& store, StudyPlan plan);
+/// "7 of 12 stages done, 1 running, 1 failed"
+std::string describeProgress(const StudyReport& report);
+
+} // namespace statelens

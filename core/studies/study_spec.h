@@ -1,0 +1,59 @@
+#pragma once
+
+#include "support/json.h"
+
+#include <optional>
+
+namespace statelens {
+
+/// One curve of a study: a method, or a control of one.
+struct SeriesSpec {
+    std::string method;
+    std::string label;
+    std::string control;            ///< a training control, "equal-steps", or empty
+    std::string of;                 ///< the method that a probe reads, or whose steps the equal-steps control matches
+    Json settings = Json::object(); ///< these override what the study varies
+};
+
+struct FigureSpec {
+    std::string title;
+    std::string metric;
+    std::vector<std::string> series; ///< labels; empty for all that have the metric
+    bool shadeGap = false;           ///< between the first two
+};
+
+/// Which trained weights stay on the disk once nothing more needs them.
+enum class Keep { All, FirstReplicate, None };
+
+/// A study as its user writes it. docs/studies.md explains each key.
+struct StudySpec {
+    std::string name;
+    std::string title;
+    std::string note;
+    std::filesystem::path train; ///< with its splits, or to be split
+    std::filesystem::path dev;   ///< these two may be empty
+    std::filesystem::path test;
+    std::string model = "tiny";
+    std::string recipe;
+    std::int64_t replicates = 1;
+    std::int64_t firstSeed = 1;
+    std::int64_t testExamples = 0;
+    std::vector<SeriesSpec> series;
+    /// Each combination of the values, as settings. The first setting of the first is the figures' x.
+    std::vector<Json> points{Json::object()};
+    Json settings = Json::object();
+    Json methodSettings = Json::object();
+    std::vector<std::string> metrics;
+    std::vector<FigureSpec> figures;
+    Keep keep = Keep::All;
+    bool diagnose = false;
+};
+
+/// Throws a UsageError that names an unknown or mistyped key. Relative paths are taken from `folder`.
+StudySpec parseStudySpec(const Json& json, const std::filesystem::path& folder);
+StudySpec readStudySpec(const std::filesystem::path& file);
+
+Keep keepNamed(const std::string& name);
+const std::vector<std::string>& keepNames();
+
+} // namespace statelens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "studies/run_study.h"
+#include "studies/study_report.h"
+
+namespace statelens {
+
+/// The part of a workspace that holds its studies:
+///
+///     studies/NAME/study.json, slurm/
+///     stages/KEY/
+///     data/HASH.jsonl
+class StudyShelf {
+public:
+    explicit StudyShelf(std::filesystem::path workspace) : workspace_(std::move(workspace)) {}
+
+    static std::string idOf(const std::string& name) { return "studies/" + name; }
+    /// Empty for the id of anything else.
+    static std::string nameOf(const std::string& id);
+
+    StageStore store() const { return {workspace_ / "stages", workspace_ / "data"}; }
+    std::filesystem::path slurmFolder(const std::string& name) const { return workspace_ / idOf(name) / "slurm"; }
+    /// It removes spare weights after each stage.
+    StageRunner runner(const std::string& device) const;
+
+    /// Expands the spec, and writes nothing.
+    StudyPlan plan(const StudySpec& spec, const StudyData& data) const;
+    /// Stores the study in place of any of its name. The stages of that one stay, for whichever study has them.
+    StudyPlan add(const StudySpec& spec, const StudyData& data) const;
+
+    std::vector<std::string> names() const;
+    bool has(const std::string& name) const;
+    StudyPlan read(const std::string& name) const;
+    StudyData readData(const StudyPlan& plan) const;
+
+private:
+    std::filesystem::path planFile(const std::string& name) const { return workspace_ / idOf(name) / "study.json"; }
+
+    std::filesystem::path workspace_;
+};
+
+/// A run's or a study's name is also its folder's. Throws a UsageError if it cannot be.
+void checkFolderName(const std::string& name);
+
+} // namespace statelens
