@@ -39,10 +39,7 @@ worker=$!
 # A trapped signal ends a wait early.
 until wait $worker; status=$?; ! kill -0 $worker 2>/dev/null; do :; done
 if [[ -n $warned && $status != 0 ]]; then
-    task=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
-    trap '' TERM
-    # Without a new start time, a requeued job waits for two minutes.
-    scontrol requeue "$task" && scontrol update JobId="$task" StartTime=now
+    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
 fi
 exit $status
 )");

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import time
@@ -168,10 +169,16 @@ def test_slurm_requeues_on_its_warning_notices_a_lost_job_and_cancels(cli, slurm
     def logged(text):
         return any(text in log for log in logs_of(cli).values())
 
-    study(cli, "run", "--on", "slurm", **slurm)
+    first = re.search(r"\d+", study(cli, "run", "--on", "slurm", **slurm))[0]
     wait_until(lambda: logged('"train"'))
     scancel("--batch", "--signal=USR2")
-    wait_until(lambda: logged("Resumed at step"))
+
+    def hurry():
+        """Slurm holds a requeued job back for two minutes."""
+        subprocess.run(["scontrol", "update", f"JobId={first}_0", "StartTime=now"], env=os.environ | slurm)
+        time.sleep(1)
+
+    wait_until(lambda: hurry() or logged("Resumed at step"))
     assert states(cli, **slurm) == ["running"] + ["queued"] * 5
 
     scancel("--full", "--signal=KILL")

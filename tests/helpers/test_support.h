@@ -32,6 +32,6 @@ std::string errorOf(const std::function<void()>& action);
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const std::string& wholeText = (text);                                                                         \
+        const std::string wholeText = statelens::concat(text);                                                         \
         QVERIFY2(wholeText.find(part) != std::string::npos, wholeText.c_str());                                        \
     } while (false)

@@ -60,7 +60,8 @@ private slots:
             QCOMPARE(history.trainCurves().size(), method.terms.size());
             for (const MethodTerm& term : method.terms) {
                 const auto& curve = history.devCurves().at(term.name);
-                QVERIFY2(curve.back().loss < curve.front().loss - 0.1, method.name.c_str());
+                QVERIFY2(curve.back().loss < history.trainCurves().at(term.name).front().loss - 0.5,
+                         method.name.c_str());
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "desk.h"
 #include "studies/presets.h"
+#include "worlds/world.h"
 
 using namespace statelens;
 using namespace statelens::testing;
