@@ -14,8 +14,9 @@ statelens_library(text PUBLIC statelens_support PRIVATE OpenSSL::Crypto PkgConfi
 statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch ${OpenMP_CXX_FLAGS} ${CMAKE_DL_LIBS})
 statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models)
 statelens_library(evaluation PUBLIC statelens_training)
+statelens_library(analysis PUBLIC statelens_evaluation)
 statelens_library(studies PUBLIC statelens_evaluation)
-statelens_library(workspace PUBLIC statelens_studies PRIVATE CURL::libcurl)
+statelens_library(workspace PUBLIC statelens_analysis statelens_studies PRIVATE CURL::libcurl)
 statelens_library(runners PUBLIC statelens_workspace)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
@@ -23,7 +24,7 @@ file(GLOB datasets ${PROJECT_SOURCE_DIR}/datasets/*.*)
 set_source_files_properties(workspace/bundled.cpp PROPERTIES
     COMPILE_DEFINITIONS STATELENS_DATASETS="${PROJECT_SOURCE_DIR}/datasets" OBJECT_DEPENDS "${datasets}")
 
-foreach(library formats training evaluation studies workspace runners)
+foreach(library formats training evaluation analysis studies workspace runners)
     target_precompile_headers(statelens_${library} PRIVATE <nlohmann/json.hpp> <filesystem> <functional> <thread>)
 endforeach()
 # By flag and not by path, since the wheel brings its own libgomp, and both must be the one that is loaded.

@@ -1,8 +1,8 @@
-find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets PrintSupport)
+find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets PrintSupport Svg)
 find_package(QCustomPlotQt6 REQUIRED)
 set(CMAKE_AUTOMOC ON)
 
 statelens_library(widgets FOLDER ${CMAKE_CURRENT_SOURCE_DIR}
     PUBLIC statelens_runners Qt6::Widgets
-    PRIVATE QCustomPlotQt6::QCustomPlotQt6)
+    PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::Svg)
 target_precompile_headers(statelens_widgets PRIVATE <QtWidgets> <nlohmann/json.hpp> <filesystem> <thread>)

@@ -1,38 +1,28 @@
 #include "widgets/main_window.h"
 
 #include "runners/detached.h"
-#include "support/version.h"
 #include "widgets/dialogs/dialog_frame.h"
 #include "widgets/dialogs/dialogs.h"
-#include "widgets/pages/experiments_page.h"
-#include "widgets/pages/metrics_panel.h"
-#include "widgets/pages/queue_panel.h"
-#include "widgets/pages/start_page.h"
-#include "widgets/pages/states_page.h"
-#include "widgets/pages/study_panel.h"
-#include "widgets/pages/transcripts_page.h"
+#include "widgets/menus.h"
+#include "widgets/pages/empty_page.h"
+#include "widgets/pages/pages.h"
 #include "widgets/parts/banner.h"
-#include "widgets/parts/open_dialog.h"
+#include "widgets/parts/layout_memory.h"
+#include "widgets/parts/run_chooser.h"
 #include "widgets/parts/transcript_picker.h"
 #include "widgets/states/beaker_painting.h"
-#include "widgets/training/study_form.h"
 
 #include <QCloseEvent>
 #include <QListWidget>
-#include <QMenuBar>
-#include <QMessageBox>
+
 #include <QMimeData>
+#include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
 
 namespace statelens {
 namespace {
-
-/// In the order of Page.
-QStringList pageNames() {
-    return {"Start", "Transcripts", "States", "Experiments", "Results"};
-}
 
 QIcon beakerIcon() {
     using enum alchemy::Colour;
@@ -57,13 +47,15 @@ QStringList localFilesOf(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
-    : session_(workspace, tourScale), navigation_(new QListWidget), jobs_(makeLabel()), device_(makeLabel()),
+    : session_(workspace, tourScale), navigation_(new QListWidget), pages_(new QStackedWidget),
+      empty_(new EmptyPage(session_)), jobs_(makeLabel()), device_(makeLabel()),
       stopGames_(makeButton("Stop making games", "stopGames")) {
     setWindowTitle("StateLens · " + qs(session_.workspace().folder().filename().string()));
     setWindowIcon(beakerIcon());
     setAcceptDrops(true);
     addPages();
-    addMenus();
+    addMenus(*this, session_);
+    rememberLayout(*this, session_.windowState().layout);
     jobs_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     statusBar()->addWidget(jobs_, 1);
     statusBar()->addPermanentWidget(stopGames_);
@@ -79,7 +71,7 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
             });
     connect(&session_.jobs(), &JobBoard::changed, this, &MainWindow::showJobs);
     connect(&session_, &Session::devicesChanged, this, &MainWindow::showDevice);
-    resize(1320, 840);
+    resize(QSize(1400, 880).boundedTo(screen()->availableSize()).expandedTo({1280, 680}));
     restoreGeometry(QByteArray::fromBase64(QByteArray::fromStdString(session_.windowState().geometry)));
 }
 
@@ -89,46 +81,29 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::addPages() {
-    auto* results = new QTabWidget;
-    results->setObjectName("results");
-    results->setDocumentMode(true);
-    results->addTab(new StudyPanel(session_), "Studies");
-    results->addTab(new MetricsPanel(session_), "Metrics of a run");
-    auto* pages = new QStackedWidget;
-    pages->addWidget(new StartPage(session_));
-    pages->addWidget(new TranscriptsPage(session_));
-    pages->addWidget(new StatesPage(session_));
-    auto* experiments = new QTabWidget;
-    experiments->setObjectName("experiments");
-    experiments->setDocumentMode(true);
-    experiments->addTab(new ExperimentsPage(session_), "Runs");
-    experiments->addTab(new StudyForm(session_), "Studies");
-    experiments->addTab(new QueuePanel(session_), "Queue");
-    pages->addWidget(experiments);
-    pages->addWidget(results);
-    auto* picker = new TranscriptPicker(session_);
-    auto* splitter = new QSplitter;
-    splitter->addWidget(picker);
-    splitter->addWidget(pages);
-    splitter->setStretchFactor(1, 1);
-    splitter->setSizes({220, 1000});
-
     navigation_->setObjectName("navigation");
-    navigation_->addItems(pageNames());
-    navigation_->setFixedWidth(navigation_->sizeHintForColumn(0) + 44);
+    navigation_->setAccessibleName("Pages");
     navigation_->setFrameShape(QFrame::NoFrame);
-    navigation_->setStyleSheet("QListWidget::item { padding: 11px 14px; }");
-    connect(navigation_, &QListWidget::currentRowChanged, this, [this, pages, picker](int row) {
-        const auto page = static_cast<Page>(row);
-        picker->setVisible(page == Page::Transcripts || page == Page::States);
-        pages->setCurrentIndex(row);
-        session_.windowState().page = pageNames().value(row).toStdString();
-    });
-    connect(&session_, &Session::pageWanted, this, [this, results](Page page) {
-        navigation_->setCurrentRow(static_cast<int>(page));
-        if (page == Page::Results) {
-            results->setCurrentIndex(0);
-        }
+    for (const QString& name : pageNames()) {
+        pages_->addWidget(makePage(static_cast<Page>(pages_->count()), session_));
+        (new QListWidgetItem("  " + name, navigation_))->setSizeHint({0, 2 * fontMetrics().height() + 8});
+    }
+    navigation_->setFixedWidth(fontMetrics().horizontalAdvance("Generations") + 40);
+    pages_->addWidget(empty_);
+    runChooser_ = new RunChooser(session_);
+    sidebar_ = makeSplitter("sidebar", Qt::Vertical, {{new TranscriptPicker(session_), 3}, {runChooser_, 2}});
+    sidebar_->setContentsMargins(0, 8, 0, 8);
+    QSplitter* splitter = makeSplitter("pages", Qt::Horizontal, {{sidebar_, 2}, {pages_, 9}});
+
+    connect(navigation_, &QListWidget::currentRowChanged, this, &MainWindow::showPage);
+    connect(&session_, &Session::selectionChanged, this, &MainWindow::showPage);
+    connect(&session_, &Session::planWanted, this,
+            [this] { navigation_->setCurrentRow(static_cast<int>(Page::Experiments)); });
+    connect(&session_, &Session::pageWanted, this,
+            [this](Page page) { navigation_->setCurrentRow(static_cast<int>(page)); });
+    connect(&session_, &Session::resultWanted, this, [this](Page page) {
+        static_cast<QTabWidget*>(pages_->widget(static_cast<int>(page)))->setCurrentIndex(0);
+        emit session_.pageWanted(page);
     });
 
     auto* banner = new Banner;
@@ -143,47 +118,14 @@ void MainWindow::addPages() {
     navigation_->setCurrentRow(std::max(0, static_cast<int>(pageNames().indexOf(qs(session_.windowState().page)))));
 }
 
-void MainWindow::addMenus() {
-    const auto add = [this](QMenu* menu, const QString& text, const QKeySequence& keys, const auto& action) {
-        QAction* entry = menu->addAction(text);
-        entry->setShortcut(keys);
-        connect(entry, &QAction::triggered, this, action);
-    };
-    QMenu* file = menuBar()->addMenu("&File");
-    add(file, "&Open transcripts…", QKeySequence::Open, [this] { askForTranscripts(this, session_); });
-    add(file, "Open a &folder of transcripts…", {}, [this] {
-        if (const QString folder = QFileDialog::getExistingDirectory(this, "Transcripts"); !folder.isEmpty()) {
-            session_.importPaths({folder});
-        }
-    });
-    add(file, "Open a &table and map its columns…", {}, [this] {
-        if (const QString path = QFileDialog::getOpenFileName(this, "Table"); !path.isEmpty()) {
-            session_.mapTable(path);
-        }
-    });
-    add(file, "Public &data sets…", {}, [this] { showDataSets(this, session_); });
-    file->addSeparator();
-    add(file, "&Generate Alchemy transcripts", {}, [this] { session_.generateSample(); });
-    add(file, "Open the TextWorld &sample", {}, [this] { session_.openTextWorldSample(); });
-    add(file, "&Make TextWorld games…", {}, [this] { showTextWorldMaker(this, session_); });
-    file->addSeparator();
-    add(file, "Open or create a &workspace…", {}, [this] {
-        const QString folder = QFileDialog::getExistingDirectory(this, "Workspace");
-        if (!folder.isEmpty() && Workspace(folder.toStdString()).folder() != session_.workspace().folder()) {
-            emit workspaceChosen(folder);
-        }
-    });
-    add(file, "&Quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
-
-    QMenu* view = menuBar()->addMenu("&View");
-    for (int row = 0; row < pageNames().size(); ++row) {
-        add(view, pageNames()[row], QString("Ctrl+%1").arg(row + 1), [this, row] { navigation_->setCurrentRow(row); });
-    }
-    add(menuBar()->addMenu("&Help"), "&About", {}, [this] {
-        QMessageBox::about(this, "StateLens",
-                           qs(concat("StateLens ", version(), ", with LibTorch ", libTorchVersion(), " and Qt ",
-                                     qVersion(), ".\nFree software under the GPL, version 3 or later.")));
-    });
+void MainWindow::showPage() {
+    const int row = std::max(0, navigation_->currentRow());
+    const auto page = static_cast<Page>(row);
+    const bool isEmpty = empty_->standIn(page);
+    sidebar_->setVisible(page > Page::Start && page < Page::Experiments && !session_.selection().corpus.empty());
+    runChooser_->setVisible(page != Page::Transcripts && !session_.usableRuns().empty());
+    pages_->setCurrentWidget(isEmpty ? empty_ : pages_->widget(row));
+    session_.windowState().page = pageNames()[row].toStdString();
 }
 
 void MainWindow::showJobs() {

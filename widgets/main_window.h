@@ -7,8 +7,11 @@
 class QLabel;
 class QListWidget;
 class QPushButton;
+class QStackedWidget;
 
 namespace statelens {
+
+class EmptyPage;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -20,9 +23,6 @@ public:
 
     Session& session() { return session_; }
 
-signals:
-    void workspaceChosen(const QString& folder);
-
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -31,7 +31,7 @@ protected:
 
 private:
     void addPages();
-    void addMenus();
+    void showPage();
     void showJobs();
     void showDevice();
     void offerBackground();
@@ -39,6 +39,10 @@ private:
 
     Session session_;
     QListWidget* navigation_;
+    QStackedWidget* pages_;
+    EmptyPage* empty_;
+    QWidget* sidebar_ = nullptr;
+    QWidget* runChooser_ = nullptr;
     QLabel* jobs_;
     QLabel* device_;
     QPushButton* stopGames_;

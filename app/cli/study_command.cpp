@@ -5,6 +5,8 @@
 #include "studies/presets.h"
 #include "studies/quick_tour.h"
 #include "studies/study_estimate.h"
+#include "studies/study_request.h"
+#include "studies/study_tables.h"
 #include "support/files.h"
 #include "workspace/model_hub.h"
 
@@ -14,19 +16,9 @@
 namespace statelens::cli {
 namespace {
 
-struct StudyArguments {
+struct StudyArguments : StudyRequest {
     std::string action;
-    std::string target;
     std::string workspace;
-    std::string data;
-    std::string dev;
-    std::string test;
-    std::string scale = scaleNames().front();
-    std::string model;
-    std::string name;
-    std::string keep;
-    std::int64_t replicates = 0;
-    ReadOptions reading;
     std::string on = "local";
     std::string device = "auto";
     std::int64_t threads = 0;
@@ -35,6 +27,8 @@ struct StudyArguments {
     bool skipsTrial = false;
     bool json = false;
     std::string output;
+    std::string format;
+    std::string against;
     std::string stage;
 };
 
@@ -44,33 +38,17 @@ struct Study {
 };
 
 Study findStudy(const StudyArguments& given, const StudyShelf& shelf, const Task& task) {
-    const bool isFile = given.action != "stage" && std::filesystem::is_regular_file(given.target);
-    StudySpec spec = isFile ? readStudySpec(given.target) : StudySpec{.name = given.target};
-    const std::string name = given.name.empty() ? spec.name : given.name;
+    const bool isFile = given.action != "stage" && given.isFile();
+    const std::string name = !given.name.empty() ? given.name
+                             : isFile            ? readStudySpec(given.target).name
+                                                 : given.target;
     const bool isLaunching = given.action == "plan" || given.action == "run";
     const bool changesIt =
         isFile || !given.data.empty() || !given.model.empty() || !given.keep.empty() || given.replicates > 0;
     if (shelf.has(name) && !(isLaunching && changesIt)) {
         return {shelf.read(name)};
     }
-    if (!isFile && !isPreset(given.target)) {
-        throw UsageError(concat('"', given.target,
-                                "\" is not a spec file, a preset or a study of this workspace; see study --help"));
-    }
-    for (const auto& [path, chosen] :
-         {std::pair(&spec.train, given.data), {&spec.dev, given.dev}, {&spec.test, given.test}}) {
-        *path = chosen.empty() ? *path : std::filesystem::path(chosen);
-    }
-    StudyData data = loadStudyData(spec, given.reading, task);
-    if (!isFile) {
-        spec = parseStudySpec(presetSpec(given.target, given.scale, given.model, data.facts()), ".");
-    } else if (!given.model.empty()) {
-        spec.model =
-            std::filesystem::is_directory(given.model) ? std::filesystem::canonical(given.model).string() : given.model;
-    }
-    spec.name = name;
-    spec.replicates = given.replicates > 0 ? given.replicates : spec.replicates;
-    spec.keep = given.keep.empty() ? spec.keep : keepNamed(given.keep);
+    auto [spec, data] = resolveStudy(given, task);
     StudyPlan plan = given.action == "run" ? shelf.add(spec, data) : shelf.plan(spec, data);
     return {std::move(plan), std::move(data)};
 }
@@ -171,9 +149,18 @@ void launch(const StudyArguments& given, const Workspace& workspace, const Study
 }
 
 void exportRows(const StudyArguments& given, const StudyShelf& shelf, const StudyPlan& plan) {
-    const std::vector<ResultRow> rows = readResults(shelf.store(), plan);
-    const std::string text =
-        given.json || given.output.ends_with(".json") ? toJsonLine(toJson(plan, rows)) : toCsv(plan, rows);
+    const std::string format = !given.format.empty() ? given.format : given.json ? "json" : tableFormatOf(given.output);
+    std::string text;
+    if (given.against.empty()) {
+        text = exportTables(shelf.store(), plan, format);
+    } else {
+        const TextTable table = pairedDifferences(plan, readResults(shelf.store(), plan), given.against);
+        if (table.rows.empty() || format == "json" || format == "plotted") {
+            throw UsageError("--against takes the label of a series that shares a measured metric with another, and "
+                             "writes csv, markdown or latex");
+        }
+        text = format == "csv" ? toCsv(table) : format == "latex" ? toLatex(table) : toMarkdown(table);
+    }
     given.output.empty() ? print(text) : writeFileAtomically(given.output, text);
 }
 
@@ -222,20 +209,23 @@ Command studyCommand() {
     for (const Preset& preset : presets()) {
         example += concat("\n  ", std::left, std::setw(22), preset.name, preset.title);
     }
-    Command command{"study",
-                    "Plan, run, follow and export many runs as one experiment",
-                    example,
-                    {required(choice("ACTION", {"plan", "run", "status", "export", "cancel", "stage"}, given->action,
-                                     "run resumes, and retries what failed; stage runs the one that --stage names")),
-                     required(text("STUDY", "STUDY", given->target,
-                                   "A spec file, a preset, or the name of a study in the workspace")),
-                     required(text("--workspace", "DIR", given->workspace,
-                                   "The folder that holds the stages; the window opens it")),
-                     toggle("--json", given->json, "Print JSON; export prints CSV otherwise"),
-                     text("-o,--output", "FILE", given->output, "Where export writes"),
-                     toggle("--no-trial", given->skipsTrial, "Plan without timing a trial"),
-                     text("--stage", "KEY", given->stage, "As plan and status print it")},
-                    [given](const Task& task) { runAction(*given, task); }};
+    Command command{
+        "study",
+        "Plan, run, follow and export many runs as one experiment",
+        example,
+        {required(choice("ACTION", {"plan", "run", "status", "export", "cancel", "stage"}, given->action,
+                         "run resumes, and retries what failed; stage runs the one that --stage names")),
+         required(
+             text("STUDY", "STUDY", given->target, "A spec file, a preset, or the name of a study in the workspace")),
+         required(
+             text("--workspace", "DIR", given->workspace, "The folder that holds the stages; the window opens it")),
+         toggle("--json", given->json, "Print JSON; export prints CSV otherwise"),
+         text("-o,--output", "FILE", given->output, "Where export writes"),
+         choice("--format", tableFormats(), given->format, "Of export; by default the file's extension tells"),
+         text("--against", "SERIES", given->against, "Export each other series' paired difference from this one"),
+         toggle("--no-trial", given->skipsTrial, "Plan without timing a trial"),
+         text("--stage", "KEY", given->stage, "As plan and status print it")},
+        [given](const Task& task) { runAction(*given, task); }};
     addReadOptions(command, given->reading);
     addGroup(command, "The study (these override a spec)",
              {text("--data,--corpus,--train", "PATH", given->data, "The transcripts, with their splits or to be split"),

@@ -1,48 +1,90 @@
 #include "support/version.h"
 #include "widgets/main_window.h"
+#include "widgets/plots/figure_export.h"
+#include "widgets/session/preferences.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
-#include <QSettings>
 #include <QStandardPaths>
 
+#include <iostream>
+
+namespace statelens {
 namespace {
 
-const QString lastWorkspaceKey = QStringLiteral("lastWorkspace");
-
-statelens::MainWindow* openWindow(const QString& workspace) {
-    auto* window = new statelens::MainWindow(workspace.toStdString());
+MainWindow* openWindow(const std::filesystem::path& workspace) {
+    auto* window = new MainWindow(workspace);
+    Session& session = window->session();
     window->setAttribute(Qt::WA_DeleteOnClose);
-    QSettings().setValue(lastWorkspaceKey, QString::fromStdString(window->session().workspace().folder().string()));
-    QObject::connect(window, &statelens::MainWindow::workspaceChosen, window, [window](const QString& other) {
-        openWindow(other);
-        window->close();
+    preferences::noteWorkspace(QString::fromStdString(session.workspace().folder()));
+    QObject::connect(&session, &Session::workspaceWanted, window, [window](const QString& folder) {
+        if (const Workspace other(folder.toStdString()); other.folder() != window->session().workspace().folder()) {
+            openWindow(other.folder());
+            window->close();
+        }
     });
     window->show();
     return window;
 }
 
+int exportStudy(const Workspace& workspace, const std::string& name, const std::filesystem::path& folder) {
+    try {
+        const StudyShelf shelf = workspace.studies();
+        if (!shelf.has(name)) {
+            throw FileError(workspace.folder(), concat("has no study \"", name, "\"; it has ",
+                                                       shelf.names().empty() ? "none" : join(shelf.names(), ", ")));
+        }
+        for (const auto& file :
+             StudyExport(shelf.store(), readStudyReport(shelf.store(), shelf.read(name))).writeAll(folder)) {
+            std::cout << file.string() << '\n';
+        }
+        return 0;
+    } catch (const Error& failure) {
+        std::cerr << "error: " << failure.what() << '\n';
+        return 1;
+    }
+}
+
+bool needsNoDisplay(std::string_view argument) {
+    return argument.starts_with("--export") || argument.starts_with("--help") || argument == "--version" ||
+           argument == "-h" || argument == "-v";
+}
+
 } // namespace
+} // namespace statelens
 
 int main(int argumentCount, char** arguments) {
+    using namespace statelens;
+    if (std::any_of(arguments + 1, arguments + argumentCount, needsNoDisplay)) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
     const QApplication application(argumentCount, arguments);
     QApplication::setOrganizationName("statelens");
     QApplication::setApplicationName("statelens");
-    QApplication::setApplicationVersion(QString::fromStdString(std::string(statelens::version())));
+    QApplication::setApplicationVersion(QString::fromStdString(std::string(version())));
 
     QCommandLineParser parser;
     parser.setApplicationDescription("Does a language model keep track of the world that a text describes?");
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addOption({"workspace", "The folder that holds corpora and runs; by default the last one used.", "DIR"});
+    parser.addOption(
+        {"export", "Write this study's figures, tables and report, without a window or a display.", "STUDY"});
+    parser.addOption(
+        {{"o", "output"}, "The folder that --export writes into; by default the current one.", "DIR", "."});
     parser.addPositionalArgument("PATH", "Transcripts to open.", "[PATH...]");
     parser.process(application);
 
     const QString fallback =
         QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/statelens/workspace";
-    statelens::MainWindow* window =
-        openWindow(parser.isSet("workspace") ? parser.value("workspace")
-                                             : QSettings().value(lastWorkspaceKey, fallback).toString());
-    window->session().importPaths(parser.positionalArguments());
+    const std::string workspace =
+        (parser.isSet("workspace") ? parser.value("workspace") : preferences::recentWorkspaces().value(0, fallback))
+            .toStdString();
+    if (parser.isSet("export")) {
+        return exportStudy(Workspace(workspace), parser.value("export").toStdString(),
+                           parser.value("output").toStdString());
+    }
+    applyTheme(preferences::theme());
+    openWindow(workspace)->session().importPaths(parser.positionalArguments());
     return QApplication::exec();
 }

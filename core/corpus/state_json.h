@@ -14,4 +14,12 @@ inline Json factsToJson(const State& state) {
     return facts;
 }
 
+inline State factsFromJson(const Json& facts) {
+    State state;
+    for (const Json& fact : facts) {
+        state.push_back({fact.at(0), fact.at(1), fact.at(2)});
+    }
+    return state;
+}
+
 } // namespace statelens

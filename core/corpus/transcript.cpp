@@ -1,6 +1,7 @@
 #include "corpus/transcript.h"
 
 #include <algorithm>
+#include <span>
 #include <unordered_set>
 
 namespace statelens {
@@ -28,13 +29,17 @@ std::vector<std::string> entitiesOf(const State& state) {
 }
 
 std::vector<std::string> entitiesOf(const Transcript& transcript, const std::string& layer) {
-    State allFacts;
+    std::vector<std::string> entities;
+    std::unordered_set<std::string_view> seen;
     for (const Step& step : transcript.steps) {
-        if (const State* state = step.state(layer)) {
-            allFacts.insert(allFacts.end(), state->begin(), state->end());
+        const State* state = step.state(layer);
+        for (const Fact& fact : state != nullptr ? std::span(*state) : std::span<const Fact>()) {
+            if (seen.insert(fact.entity).second) {
+                entities.push_back(fact.entity);
+            }
         }
     }
-    return entitiesOf(allFacts);
+    return entities;
 }
 
 State factsAbout(const State& state, const std::string& entity) {

@@ -118,6 +118,11 @@ Metric summarise(std::string name, std::vector<MetricRow> rows) {
             .rows = std::move(rows)};
 }
 
+bool isAboutStates(const std::string& metric) {
+    return metric == "entity_accuracy" || metric == "world_accuracy" || metric == "nontrivial_accuracy" ||
+           metric == "fact_f1";
+}
+
 std::string formatValue(const Metric& metric, double value) {
     return metric.name == "perplexity" ? formatFixed(value, 3) : formatPercent(value);
 }

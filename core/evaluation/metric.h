@@ -39,6 +39,8 @@ struct Metric {
 Metric summarise(std::string name, std::vector<MetricRow> rows);
 double ratioOf(const std::vector<MetricRow>& rows);
 
+bool isAboutStates(const std::string& metric);
+
 /// One of the metric's numbers as people read it: a share in percent, a perplexity as it is.
 std::string formatValue(const Metric& metric, double value);
 

@@ -3,6 +3,7 @@
 #include "training/sources.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace statelens {
 namespace {
@@ -16,6 +17,18 @@ void requireDomainOf(const RunRecord& record, const Corpus& corpus) {
     if (const std::string domain = worldOf(corpus).name(); domain != record.domain) {
         throw Error(concat("the run was trained on ", record.domain, " transcripts, and these are ", domain));
     }
+}
+
+Sample judgedSample(const Transcript& transcript, std::size_t step, std::string sentence) {
+    const World& world = worldNamed(transcript.domain);
+    Sample sample{std::move(sentence)};
+    if (world.canJudge(transcript, step)) {
+        sample.judgement = world.judge(transcript, step, sample.text, Strictness::Forgiving);
+        sample.strictVerdict = world.kindAfter(transcript, step) == SentenceKind::Plain
+                                   ? sample.judgement->verdict
+                                   : world.judge(transcript, step, sample.text, Strictness::Strict).verdict;
+    }
+    return sample;
 }
 
 Predictor::Predictor(const RunFolder& run, const Compute& compute)
@@ -39,6 +52,10 @@ std::string Predictor::sourceFor(const Corpus& corpus, const Example& example) c
                       state != nullptr ? *state : none);
 }
 
+TokenIds Predictor::sourceTokens(const Corpus& corpus, const Example& example) const {
+    return language_.codec.source(sourceFor(corpus, example));
+}
+
 std::vector<StatePrediction> Predictor::probedStates(const Corpus& corpus, std::span<const Example> examples,
                                                      std::size_t alternatives, const Task& task) const {
     requireDomainOf(record_, corpus);
@@ -48,7 +65,7 @@ std::vector<StatePrediction> Predictor::probedStates(const Corpus& corpus, std::
         const State* gold =
             corpus.transcripts.at(example.transcript).steps.at(example.step).state(record_.settings.layer);
         const std::vector<std::string> entities = questions_->entitiesIn(gold != nullptr ? *gold : State());
-        TrainingExample asked{language_.codec.source(sourceFor(corpus, example))};
+        TrainingExample asked{sourceTokens(corpus, example)};
         for (const std::string& entity : entities) {
             asked.questions.push_back(questions_->about(entity, asked.source));
         }
@@ -73,12 +90,12 @@ const World& Predictor::worldFor(const Corpus& corpus) const {
     return worldNamed(record_.domain);
 }
 
-StateReadout Predictor::readout(const Corpus& corpus) const {
+const StateReadout& Predictor::readout() const {
     if (!record_.abilities.states) {
         throw Error(
             concat("this ", record_.settings.method, " run has not learned to write states; train a probe on it"));
     }
-    return {language_, worldFor(corpus), *record_.abilities.states};
+    return readout_ ? *readout_ : readout_.emplace(language_, worldNamed(record_.domain), *record_.abilities.states);
 }
 
 void Predictor::requireText() const {
@@ -97,7 +114,7 @@ std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const E
         std::vector<TokenIds> sources;
         std::size_t tokens = 0;
         for (const Example& example : examples.subspan(results.size())) {
-            sources.push_back(language_.codec.source(sourceFor(corpus, example)));
+            sources.push_back(sourceTokens(corpus, example));
             tokens += sources.back().size();
             if (sources.size() == mostContexts || tokens >= mostSourceTokens) {
                 break;
@@ -114,9 +131,28 @@ std::vector<StatePrediction> Predictor::states(const Corpus& corpus, std::span<c
     if (probe_) {
         return probedStates(corpus, examples, alternatives, task);
     }
-    const StateReadout reader = readout(corpus);
+    const StateReadout& reader = readout();
     return inBatches<StatePrediction>(corpus, examples, "Reading states", task,
                                       [&](const ContextBatch& batch) { return reader.predict(batch, alternatives); });
+}
+
+std::vector<StateAlternative> Predictor::likeliestStates(const Corpus& corpus, std::span<const Example> examples,
+                                                         const Task& task) const {
+    if (!probe_ && worldFor(corpus).stateCandidates().empty()) {
+        const StateReadout& reader = readout();
+        return inBatches<StateAlternative>(corpus, examples, "Decoding states", task, [&](const ContextBatch& batch) {
+            return reader.decodeWithProbability(batch);
+        });
+    }
+    std::vector<StateAlternative> likeliest;
+    for (const StatePrediction& prediction : states(corpus, examples, 1, task)) {
+        double probability = 1;
+        for (const EntityPrediction& entity : prediction) {
+            probability *= entity.alternatives.front().probability.value();
+        }
+        likeliest.push_back({bestState(prediction), probability});
+    }
+    return likeliest;
 }
 
 std::vector<ParsedState> Predictor::decodedStates(const Corpus& corpus, std::span<const Example> examples,
@@ -128,17 +164,18 @@ std::vector<ParsedState> Predictor::decodedStates(const Corpus& corpus, std::spa
         }
         return states;
     }
-    const StateReadout reader = readout(corpus);
+    const StateReadout& reader = readout();
     return inBatches<ParsedState>(corpus, examples, "Decoding states", task,
                                   [&](const ContextBatch& batch) { return reader.decode(batch); });
 }
 
-std::vector<TokenIds> Predictor::statesBeforeText(const Corpus& corpus, const ContextBatch& batch) const {
+std::vector<TokenIds> Predictor::statesBeforeText(const ContextBatch& batch) const {
     if (!record_.abilities.writesStateFirst) {
         return std::vector<TokenIds>(batch.size);
     }
     // A probe on such a run has a state decoder too, but the sentence follows the main decoder's state.
-    std::vector<TokenIds> states = StateReadout(language_, worldFor(corpus), {.marked = true}).greedyTokens(batch);
+    std::vector<TokenIds> states =
+        StateReadout(language_, worldNamed(record_.domain), {.marked = true}).greedyTokens(batch);
     for (TokenIds& state : states) {
         state.resize(std::min(state.size(), language_.codec.maxLength() / 2));
         state.back() = language_.codec.stateClosing(true);
@@ -164,7 +201,7 @@ std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::s
     requireText();
     const World& world = worldFor(corpus);
     return inBatches<std::vector<Sample>>(corpus, examples, "Sampling", task, [&](const ContextBatch& batch) {
-        const std::vector<TokenIds> states = statesBeforeText(corpus, batch);
+        const std::vector<TokenIds> states = statesBeforeText(batch);
         std::vector<GenerationRequest> requests;
         for (std::size_t context = 0; context < batch.size; ++context) {
             const Example& example = examples[batch.first + context];
@@ -182,16 +219,8 @@ std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::s
         std::vector<std::vector<Sample>> samples(batch.size);
         for (std::size_t index = 0; index < requests.size(); ++index) {
             const Example& example = examples[batch.first + requests[index].context];
-            Sample sample{language_.codec.decode(written[index])};
-            const Transcript& transcript = corpus.transcripts[example.transcript];
-            if (world.canJudge(transcript, example.step)) {
-                sample.judgement = world.judge(transcript, example.step, sample.text, Strictness::Forgiving);
-                sample.strictVerdict =
-                    world.kindAfter(transcript, example.step) == SentenceKind::Plain
-                        ? sample.judgement->verdict
-                        : world.judge(transcript, example.step, sample.text, Strictness::Strict).verdict;
-            }
-            samples[requests[index].context].push_back(std::move(sample));
+            samples[requests[index].context].push_back(judgedSample(
+                corpus.transcripts[example.transcript], example.step, language_.codec.decode(written[index])));
         }
         return samples;
     });
@@ -203,24 +232,61 @@ Predictor::sentenceScores(const Corpus& corpus, std::span<const Example> example
     requireText();
     return inBatches<std::vector<SentenceScore>>(
         corpus, examples, "Scoring sentences", task, [&](const ContextBatch& batch) {
-            const std::vector<TokenIds> states = statesBeforeText(corpus, batch);
-            std::vector<std::vector<TokenIds>> labels(batch.size);
-            std::vector<CandidateSet> sets;
-            for (std::size_t context = 0; context < batch.size; ++context) {
-                for (const std::string& sentence : sentences.at(batch.first + context)) {
-                    labels[context].push_back(sentenceLabels(sentence));
-                }
-                sets.push_back({context, states[context], labels[context]});
-            }
-            const auto sums = language_.model.score(batch.encodings, sets, textOptions(batch));
-            std::vector<std::vector<SentenceScore>> scores(batch.size);
-            for (std::size_t context = 0; context < batch.size; ++context) {
-                for (std::size_t index = 0; index < labels[context].size(); ++index) {
-                    scores[context].push_back({sums[context][index], labels[context][index].size()});
-                }
-            }
-            return scores;
+            return sentenceScores(batch, std::span(sentences).subspan(batch.first, batch.size));
         });
+}
+
+std::vector<std::vector<SentenceScore>>
+Predictor::sentenceScores(const ContextBatch& batch, std::span<const std::vector<std::string>> sentences) const {
+    requireText();
+    const std::vector<TokenIds> states = statesBeforeText(batch);
+    std::vector<std::vector<TokenIds>> labels(batch.size);
+    std::vector<CandidateSet> sets;
+    for (std::size_t context = 0; context < batch.size; ++context) {
+        for (const std::string& sentence : sentences[context]) {
+            labels[context].push_back(sentenceLabels(sentence));
+        }
+        sets.push_back({context, states[context], labels[context]});
+    }
+    const auto sums = language_.model.score(batch.encodings, sets, textOptions(batch));
+    std::vector<std::vector<SentenceScore>> scores(batch.size);
+    for (std::size_t context = 0; context < batch.size; ++context) {
+        for (std::size_t index = 0; index < labels[context].size(); ++index) {
+            scores[context].push_back({sums[context][index], labels[context][index].size()});
+        }
+    }
+    return scores;
+}
+
+std::vector<std::vector<ScoredToken>> Predictor::tokenScores(const Corpus& corpus, const Example& example,
+                                                             const std::vector<std::string>& sentences,
+                                                             const Task& task) const {
+    requireText();
+    return inBatches<std::vector<std::vector<ScoredToken>>>(
+               corpus, {&example, 1}, "Scoring tokens", task,
+               [&](const ContextBatch& batch) {
+                   // Every beginning of a sentence is a candidate. They share their work, and differ by one token's
+                   // score.
+                   std::vector<TokenIds> beginnings;
+                   for (const std::string& sentence : sentences) {
+                       const TokenIds labels = sentenceLabels(sentence);
+                       for (auto end = labels.begin(); end != labels.end();) {
+                           beginnings.emplace_back(labels.begin(), ++end);
+                       }
+                   }
+                   const CandidateSet set{0, statesBeforeText(batch).front(), beginnings};
+                   const std::vector<double> sums =
+                       language_.model.score(batch.encodings, {&set, 1}, textOptions(batch)).front();
+                   std::vector<std::vector<ScoredToken>> tokens;
+                   for (std::size_t index = 0; index < beginnings.size(); ++index) {
+                       const bool isFirst = beginnings[index].size() == 1;
+                       (isFirst ? tokens.emplace_back() : tokens.back())
+                           .push_back({language_.codec.spell(beginnings[index].back()),
+                                       std::exp(sums[index] - (isFirst ? 0 : sums[index - 1]))});
+                   }
+                   return std::vector<decltype(tokens)>{tokens};
+               })
+        .front();
 }
 
 std::vector<std::size_t> Predictor::likeliestSentences(const Corpus& corpus, std::span<const Example> examples,
@@ -230,7 +296,7 @@ std::vector<std::size_t> Predictor::likeliestSentences(const Corpus& corpus, std
     std::ranges::transform(pool, std::back_inserter(labels), [&](const auto& text) { return sentenceLabels(text); });
     return inBatches<std::size_t>(corpus, examples, "Ranking sentences", task, [&](const ContextBatch& batch) {
         std::vector<CandidateSet> sets;
-        for (TokenIds& state : statesBeforeText(corpus, batch)) {
+        for (TokenIds& state : statesBeforeText(batch)) {
             sets.push_back({sets.size(), std::move(state), labels});
         }
         std::vector<std::size_t> likeliest;

@@ -27,6 +27,14 @@ struct SentenceScore {
     std::size_t tokens = 0;
 };
 
+struct ScoredToken {
+    std::string text;
+    double probability = 0;
+};
+
+/// A sentence with the judge's verdict as the one that follows the step.
+Sample judgedSample(const Transcript& transcript, std::size_t step, std::string sentence);
+
 /// False where the run reads states and the step has none.
 inline bool canRead(const RunRecord& record, const Step& step) {
     return !readsState(record.abilities.source) || step.state(record.settings.layer) != nullptr;
@@ -40,12 +48,17 @@ void requireDomainOf(const RunRecord& record, const Corpus& corpus);
 class Predictor {
 public:
     Predictor(const RunFolder& run, const Compute& compute);
+    Predictor(const Predictor&) = delete;
+    Predictor& operator=(const Predictor&) = delete;
 
     const RunRecord& record() const { return record_; }
 
     /// Scores the candidates of each entity where the domain lists them, and decodes the state otherwise.
     std::vector<StatePrediction> states(const Corpus& corpus, std::span<const Example> examples,
                                         std::size_t alternatives, const Task& task) const;
+    /// Each context's best state, with the probability of the whole of it.
+    std::vector<StateAlternative> likeliestStates(const Corpus& corpus, std::span<const Example> examples,
+                                                  const Task& task) const;
     /// The greedily decoded state text, parsed.
     std::vector<ParsedState> decodedStates(const Corpus& corpus, std::span<const Example> examples,
                                            const Task& task) const;
@@ -59,7 +72,19 @@ public:
     std::vector<std::size_t> likeliestSentences(const Corpus& corpus, std::span<const Example> examples,
                                                 const std::vector<std::string>& pool, const Task& task) const;
 
+    /// Each sentence's tokens, the closing one too, with their probabilities as the example's next sentence.
+    std::vector<std::vector<ScoredToken>> tokenScores(const Corpus& corpus, const Example& example,
+                                                      const std::vector<std::string>& sentences,
+                                                      const Task& task) const;
+
     std::size_t countOverlongContexts(const Corpus& corpus, std::span<const Example> examples) const;
+
+    /// For analyses that work on the encodings themselves.
+    const LanguageModel& language() const { return language_; }
+    TokenIds sourceTokens(const Corpus& corpus, const Example& example) const;
+    /// Scores `sentences[i]` as next sentences of the batch's context i.
+    std::vector<std::vector<SentenceScore>> sentenceScores(const ContextBatch& batch,
+                                                           std::span<const std::vector<std::string>> sentences) const;
 
 private:
     template <typename Result, typename Ask>
@@ -69,16 +94,17 @@ private:
     std::string sourceFor(const Corpus& corpus, const Example& example) const;
     std::vector<StatePrediction> probedStates(const Corpus& corpus, std::span<const Example> examples,
                                               std::size_t alternatives, const Task& task) const;
-    StateReadout readout(const Corpus& corpus) const;
+    const StateReadout& readout() const;
     void requireText() const;
     /// What stands before each context's next sentence: nothing, unless the run writes the state first.
-    std::vector<TokenIds> statesBeforeText(const Corpus& corpus, const ContextBatch& batch) const;
+    std::vector<TokenIds> statesBeforeText(const ContextBatch& batch) const;
     TokenIds sentenceLabels(const std::string& sentence) const;
     DecodingOptions textOptions(const ContextBatch& batch) const;
 
     RunRecord record_;
     LanguageModel language_;
-    std::optional<ProbeQuestions> questions_; ///< these two are a linear probe's
+    mutable std::optional<StateReadout> readout_; ///< made when first needed
+    std::optional<ProbeQuestions> questions_;     ///< these two are a linear probe's
     std::optional<LinearProbe> probe_;
 };
 

@@ -100,6 +100,25 @@ std::vector<TokenIds> StateReadout::greedyTokens(const ContextBatch& batch) cons
     return states;
 }
 
+std::vector<StateAlternative> StateReadout::decodeWithProbability(const ContextBatch& batch) const {
+    const std::vector<TokenIds> written = greedyTokens(batch);
+    std::vector<CandidateSet> sets;
+    std::vector<TokenIds> rests(written.size());
+    for (const TokenIds& tokens : written) {
+        TokenIds opening = language_.codec.stateOpening(format_.marked);
+        TokenIds& rest = rests[sets.size()];
+        rest.assign(tokens.begin() + std::ssize(opening), tokens.end());
+        sets.push_back({sets.size(), std::move(opening), {&rest, 1}});
+    }
+    std::vector<StateAlternative> states;
+    for (const auto& scores :
+         language_.model.score(batch.encodings, sets, {.decoder = format_.decoder, .stop = batch.stop})) {
+        states.push_back(
+            {world_.parseState(language_.codec.decode(written[states.size()])).facts, std::exp(scores.at(0))});
+    }
+    return states;
+}
+
 std::vector<ParsedState> StateReadout::decode(const ContextBatch& batch) const {
     std::vector<ParsedState> states;
     for (const TokenIds& tokens : greedyTokens(batch)) {

@@ -37,6 +37,8 @@ public:
     /// Scores each entity's candidates where the domain lists them, and decodes the state otherwise.
     std::vector<StatePrediction> predict(const ContextBatch& batch, std::size_t alternatives) const;
     std::vector<ParsedState> decode(const ContextBatch& batch) const;
+    /// The greedy states, each with the probability of its whole text.
+    std::vector<StateAlternative> decodeWithProbability(const ContextBatch& batch) const;
     /// From the target's opening to the state's closing token.
     std::vector<TokenIds> greedyTokens(const ContextBatch& batch) const;
 

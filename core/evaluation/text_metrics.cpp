@@ -59,12 +59,6 @@ std::vector<Metric> partsOfCoherence(const TextCases& cases, const std::vector<s
     return parts;
 }
 
-/// Two wordings of one action count once. Where the simulator has no wording of its own, actions differ in where they
-/// lead.
-std::pair<std::string, std::optional<State>> actionOf(const Judgement& judgement) {
-    return {judgement.action, judgement.action.empty() ? judgement.state : std::nullopt};
-}
-
 } // namespace
 
 TextCases judgedCasesOf(TextCases cases) {

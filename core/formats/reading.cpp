@@ -30,8 +30,9 @@ std::string textOf(const fs::path& path) {
 bool opensJson(std::string_view text) {
     text = trim(text);
     const std::string_view rest = trim(text.substr(std::min<std::size_t>(1, text.size())));
-    return (text.starts_with('{') || text.starts_with('[')) &&
-           (rest.empty() || std::string_view("{[]}\"'").find(rest.front()) != std::string_view::npos);
+    const bool isMistyped = text.starts_with('{') && contains(rest, ":"); // with curly quotes, or none
+    return isMistyped || ((text.starts_with('{') || text.starts_with('[')) &&
+                          (rest.empty() || contains("{[]}\"'", rest.substr(0, 1))));
 }
 
 } // namespace

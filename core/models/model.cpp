@@ -74,6 +74,21 @@ Encodings Model::encode(std::span<const TokenIds> sources, std::stop_token stop)
     return Encodings(std::make_shared<Encodings::Data>(network_->encode(sources, pass)));
 }
 
+Encodings Model::assemble(const Encodings& encodings, std::span<const std::vector<TokenChoice>> contexts) {
+    const Encodings::Data& parts = encodings.data();
+    Encodings::Data assembled{.starts = {0}};
+    std::vector<std::int64_t> rows;
+    for (const std::vector<TokenChoice>& choices : contexts) {
+        for (const TokenChoice& choice : choices) {
+            std::ranges::transform(choice.places, std::back_inserter(rows),
+                                   [&](std::int64_t place) { return parts.starts.at(choice.context) + place; });
+        }
+        assembled.starts.push_back(std::ssize(rows));
+    }
+    assembled.hidden = parts.hidden.index_select(0, at::tensor(rows).to(parts.hidden.device()));
+    return Encodings(std::make_shared<Encodings::Data>(std::move(assembled)));
+}
+
 std::vector<std::vector<double>> Model::score(const Encodings& encodings, std::span<const CandidateSet> sets,
                                               const DecodingOptions& options) const {
     std::vector<std::vector<double>> scores;

@@ -50,6 +50,12 @@ private:
     std::shared_ptr<const Data> data_;
 };
 
+/// Some of an encoded context's tokens.
+struct TokenChoice {
+    std::size_t context = 0;
+    std::vector<std::int64_t> places;
+};
+
 /// Alternative continuations of a prefix, for one of the encoded contexts. The candidates must outlive the call.
 struct CandidateSet {
     std::size_t context = 0;
@@ -102,6 +108,8 @@ public:
     void randomiseEncoder(Random random);
 
     Encodings encode(std::span<const TokenIds> sources, std::stop_token stop = {}) const;
+    /// A new context for each list, made of the chosen tokens' vectors. A decoder reads them as a set.
+    static Encodings assemble(const Encodings& encodings, std::span<const std::vector<TokenChoice>> contexts);
     /// The summed log-probability of every candidate. Shared prefixes are computed once.
     std::vector<std::vector<double>> score(const Encodings& encodings, std::span<const CandidateSet> sets,
                                            const DecodingOptions& options) const;

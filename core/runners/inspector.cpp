@@ -1,13 +1,27 @@
 #include "runners/inspector.h"
+#include "evaluation/state_metrics.h"
+
+#include <algorithm>
 
 namespace statelens {
 
+Inspector::Loaded::Loaded(const RunEntry& run)
+    : id(run.id), saved(run.modelSaved), predictor(run.folder, chooseCompute("auto", "auto", run.folder.model())) {}
+
 const Predictor& Inspector::predictorOf(const RunEntry& run) {
-    if (!predictor_ || loaded_ != std::pair(run.id, run.modelSaved)) {
-        predictor_.emplace(run.folder, chooseCompute("auto", "auto", run.folder.model()));
-        loaded_ = {run.id, run.modelSaved};
+    constexpr std::size_t mostParameters = 450'000'000; // three of BART-base
+    constexpr std::size_t mostModels = 16;
+    std::erase_if(loaded_, [&](const Loaded& one) { return one.id == run.id && one.saved != run.modelSaved; });
+    if (const auto found = std::ranges::find(loaded_, run.id, &Loaded::id); found != loaded_.end()) {
+        loaded_.splice(loaded_.begin(), loaded_, found);
+        return found->predictor;
     }
-    return *predictor_;
+    std::size_t parameters = run.record.value().parameters;
+    std::size_t models = 1;
+    std::erase_if(loaded_, [&](const Loaded& one) {
+        return (parameters += one.predictor.record().parameters) > mostParameters || ++models > mostModels;
+    });
+    return loaded_.emplace_front(run).predictor;
 }
 
 std::vector<StatePrediction> Inspector::states(const RunEntry& run, const Transcript& transcript, std::size_t first,
@@ -17,13 +31,50 @@ std::vector<StatePrediction> Inspector::states(const RunEntry& run, const Transc
     for (std::size_t step = first; step < end; ++step) {
         examples.push_back({0, step});
     }
-    return predictorOf(run).states({.transcripts = {transcript}}, examples, alternatives, task);
+    return with(run, [&](const Predictor& predictor) {
+        return predictor.states({.transcripts = {transcript}}, examples, alternatives, task);
+    });
+}
+
+std::optional<std::pair<std::size_t, std::string>>
+Inspector::firstError(const RunEntry& run, const Transcript& transcript, const Task& task) {
+    const Corpus corpus{.transcripts = {transcript}};
+    const World& world = worldOf(corpus);
+    for (const Example& example : annotatedExamplesOf(corpus, world, run.settings.layer)) {
+        const State& gold = *transcript.steps[example.step].state(run.settings.layer);
+        const State predicted = bestState(with(run, [&](const Predictor& predictor) {
+                                              return predictor.states(corpus, {&example, 1}, 1, task);
+                                          }).front());
+        for (const std::string& entity : entitiesOf(world.canonical(gold))) {
+            if (!isEntityRight(world, gold, predicted, entity)) {
+                return std::pair(example.step, entity);
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 std::vector<Sample> Inspector::samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
-                                       const Task& task) {
+                                       const SamplingOptions& options, const Task& task) {
     const Example example{0, step};
-    return predictorOf(run).samples({.transcripts = {transcript}}, std::span(&example, 1), {}, task).front();
+    return with(run,
+                [&](const Predictor& predictor) {
+                    return predictor.samples({.transcripts = {transcript}}, {&example, 1}, options, task);
+                })
+        .front();
+}
+
+std::vector<ScoredSample> Inspector::scored(const RunEntry& run, const Transcript& transcript, std::size_t step,
+                                            std::vector<Sample> samples, const Task& task) {
+    std::vector<std::string> sentences;
+    std::ranges::transform(samples, std::back_inserter(sentences), &Sample::text);
+    std::vector<ScoredSample> scored;
+    for (auto& tokens : with(run, [&](const Predictor& predictor) {
+             return predictor.tokenScores({.transcripts = {transcript}}, {0, step}, sentences, task);
+         })) {
+        scored.push_back({std::move(samples[scored.size()]), std::move(tokens)});
+    }
+    return scored;
 }
 
 } // namespace statelens

@@ -3,21 +3,51 @@
 #include "evaluation/predictor.h"
 #include "workspace/catalogue.h"
 
+#include <list>
+#include <mutex>
+
 namespace statelens {
 
-/// Asks runs about single transcripts, keeping the last model loaded. It lives on one background thread.
+struct ScoredSample {
+    Sample sample;
+    std::vector<ScoredToken> tokens;
+};
+
+/// Asks runs about single transcripts, keeping the models that were used last. Threads take turns.
 class Inspector {
 public:
     /// For steps `first` up to `end`.
     std::vector<StatePrediction> states(const RunEntry& run, const Transcript& transcript, std::size_t first,
                                         std::size_t end, const Task& task);
-    std::vector<Sample> samples(const RunEntry& run, const Transcript& transcript, std::size_t step, const Task& task);
+    std::vector<Sample> samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
+                                const SamplingOptions& options, const Task& task);
+    /// Adds each token's probability as the sentence that follows the step.
+    std::vector<ScoredSample> scored(const RunEntry& run, const Transcript& transcript, std::size_t step,
+                                     std::vector<Sample> samples, const Task& task);
+
+    /// The first step at which the run gets an entity wrong, among those that the metrics count, and that entity.
+    std::optional<std::pair<std::size_t, std::string>> firstError(const RunEntry& run, const Transcript& transcript,
+                                                                  const Task& task);
+
+    template <typename Ask>
+    auto with(const RunEntry& run, const Ask& ask) {
+        const std::lock_guard lock(mutex_);
+        return ask(predictorOf(run));
+    }
 
 private:
+    struct Loaded {
+        explicit Loaded(const RunEntry& run);
+
+        std::string id;
+        std::optional<std::filesystem::file_time_type> saved;
+        Predictor predictor;
+    };
+
     const Predictor& predictorOf(const RunEntry& run);
 
-    std::optional<Predictor> predictor_;
-    std::pair<std::string, std::optional<std::filesystem::file_time_type>> loaded_;
+    std::mutex mutex_;
+    std::list<Loaded> loaded_; ///< the last used first
 };
 
 } // namespace statelens

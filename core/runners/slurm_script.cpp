@@ -1,15 +1,12 @@
 #include "runners/slurm_script.h"
 
 #include "runners/detached.h"
+#include "support/process.h"
 
 #include <algorithm>
 
 namespace statelens {
 namespace {
-
-std::string shellWord(const std::string& text) {
-    return "'" + replaced(text, "'", "'\\''") + "'";
-}
 
 std::string directive(const std::string& name, const std::string& value) {
     const auto isPlain = [](char letter) {

@@ -1,5 +1,6 @@
 #include "runners/workspace_jobs.h"
 
+#include "analysis/survey.h"
 #include "corpus/splits.h"
 #include "evaluation/evaluate.h"
 #include "formats/formats.h"
@@ -48,6 +49,16 @@ Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
                 data = selectEvaluationSplit(std::move(data), wasHeldOut ? heldOutSplit : "", record, task);
                 writeEvaluation(Workspace::evaluationFile(folder, predictor.record(), corpus.id),
                                 evaluate(predictor, data, {}, task));
+            }};
+}
+
+Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<const Corpus> corpus,
+              const std::string& split) {
+    const std::filesystem::path file = Workspace::surveyFile(run, corpusId, split);
+    return {file.string(), "Surveying " + run.name, "evaluation",
+            [file, folder = run.folder, corpus = std::move(corpus), split](const Task& task) {
+                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model()));
+                writeSurvey(file, surveyRun(predictor, *corpus, split, task), *corpus);
             }};
 }
 

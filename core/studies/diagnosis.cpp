@@ -3,6 +3,7 @@
 #include "support/random.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace statelens {
 namespace {
@@ -88,6 +89,11 @@ std::optional<Interval> pairedDifference(const Rows& a, const Rows& b) {
     if (pairs.empty()) {
         return std::nullopt;
     }
+    // A perplexity's rows hold losses.
+    const auto valueOver = [isPerplexity = a.front()->metric.name == "perplexity"](const Sums& sums,
+                                                                                   const auto& transcripts) {
+        return isPerplexity ? std::exp(ratioOver(sums, transcripts)) : ratioOver(sums, transcripts);
+    };
     Random random = Random(0).fork("paired");
     std::vector<double> means(resamples + 1);
     for (double& mean : means) {
@@ -99,8 +105,8 @@ std::optional<Interval> pairedDifference(const Rows& a, const Rows& b) {
         }
         for (const auto& own : pairs) {
             const auto& [first, second] = isActual ? own : random.pick(pairs);
-            mean +=
-                (ratioOver(first, transcripts) - ratioOver(second, transcripts)) / static_cast<double>(pairs.size());
+            mean += (valueOver(first, transcripts) - (b.empty() ? 0 : valueOver(second, transcripts))) /
+                    static_cast<double>(pairs.size());
         }
     }
     std::sort(means.begin() + 1, means.end());

@@ -1,5 +1,6 @@
 #include "studies/expand_study.h"
 
+#include "evaluation/metric.h"
 #include "support/hash.h"
 #include "training/starting_model.h"
 
@@ -10,11 +11,6 @@ namespace {
 
 constexpr std::size_t mostStages = 5000;
 constexpr std::size_t keyLength = 16;
-
-bool isAboutStates(const std::string& metric) {
-    return metric == "entity_accuracy" || metric == "world_accuracy" || metric == "nontrivial_accuracy" ||
-           metric == "fact_f1";
-}
 
 void forget(Json& settings, std::initializer_list<const char*> names, bool applies = true) {
     for (const char* name : names) {
@@ -37,8 +33,7 @@ Json relevantTo(const Method& method, Json chosen, bool isNewModel) {
 std::string describeStage(const TrainingSettings& settings, const Json& shown, const std::string& control) {
     std::string name = settings.method + (control.empty() ? "" : " (" + control + ")");
     for (const auto& item : shown.items()) {
-        name += concat(", ", item.key(), " ",
-                       item.value().is_string() ? item.value().get<std::string>() : item.value().dump());
+        name += concat(", ", item.key(), " ", plainText(item.value()));
     }
     return settings.method == "denoise" ? name : concat(name, ", seed ", settings.seed);
 }

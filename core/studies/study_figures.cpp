@@ -47,8 +47,17 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
             series = figure.series.insert(series, {point.series, isControl});
         }
         if (!point.rows.empty()) {
-            series->points.push_back({point.x, point.value, point.low, point.high, point.rows.size(), point.planned,
-                                      point.rows[0]->cell.stage});
+            FigurePoint& drawn = series->points.emplace_back(
+                FigurePoint{point.x, point.value, point.low, point.high, {}, point.planned});
+            for (const ResultRow* row : point.rows) {
+                const Metric& metric = row->metric;
+                drawn.replicates.push_back(
+                    {row->cell.seed, row->cell.stage, metric.value, metric.low, metric.high, metric.n});
+            }
+            series->isReference =
+                series->points.size() > 1 && std::ranges::all_of(series->points, [&](const FigurePoint& other) {
+                    return other.replicates.front() == drawn.replicates.front();
+                });
             figure.floor = point.rows[0]->metric.baseline;
         }
     }
@@ -73,9 +82,10 @@ std::vector<Figure> figuresOf(const StudyPlan& plan, const std::vector<ResultRow
 std::string describe(const Figure& figure, const FigurePoint& point) {
     const auto text = [&](double value) { return formatValue({figure.metric}, value); };
     return concat(text(point.value),
-                  point.replicates > 1 ? " ± " + text(point.high - point.value)
-                                       : concat(" (", text(point.low), " to ", text(point.high), ")"),
-                  point.replicates < point.planned ? concat(", ", point.replicates, " of ", point.planned) : "");
+                  point.replicates.size() > 1 ? " ± " + text(point.high - point.value)
+                                              : concat(" (", text(point.low), " to ", text(point.high), ")"),
+                  point.replicates.size() < point.planned ? concat(", ", point.replicates.size(), " of ", point.planned)
+                                                          : "");
 }
 
 } // namespace statelens

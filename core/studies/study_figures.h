@@ -4,20 +4,35 @@
 
 namespace statelens {
 
+struct Replicate {
+    std::int64_t seed = 0;
+    std::string stage; ///< its key
+    double value = 0;
+    double low = 0; ///< its own 95% interval
+    double high = 0;
+    std::size_t n = 0;
+
+    bool operator==(const Replicate&) const = default;
+};
+
 struct FigurePoint {
     double x = 0;
     double value = 0;
     double low = 0; ///< as in ResultPoint
     double high = 0;
-    std::size_t replicates = 0;
+    std::vector<Replicate> replicates;
     std::size_t planned = 0;
-    std::string stage; ///< the first replicate's key
+
+    bool operator==(const FigurePoint&) const = default;
 };
 
 struct FigureSeries {
     std::string label;
     bool dashed = false;             ///< a control
     std::vector<FigurePoint> points; ///< those measured so far, by rising x
+    bool isReference = false;        ///< the same runs stand at every x
+
+    bool operator==(const FigureSeries&) const = default;
 };
 
 /// Ready to draw.
@@ -33,11 +48,13 @@ struct Figure {
     bool shadeGap = false; ///< between the first two series
     std::string floorLabel;
     std::optional<double> floor; ///< the metric's trivial baseline, once known
+
+    bool operator==(const Figure&) const = default;
 };
 
 std::vector<Figure> figuresOf(const StudyPlan& plan, const std::vector<ResultRow>& rows);
 
-/// "83.4% ± 1.2 (6 of 8)", or for a single replicate "83.4% (82.0% to 84.9%)".
+/// "83.4% ± 1.2%, 6 of 8", or for a single replicate "83.4% (82.0% to 84.9%)".
 std::string describe(const Figure& figure, const FigurePoint& point);
 
 } // namespace statelens

@@ -1,14 +1,11 @@
 #include "studies/study_results.h"
+#include "support/text_table.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace statelens {
 namespace {
-
-std::string textOf(const Json& value) {
-    return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : value.dump();
-}
 
 /// The settings that differ between points with the same x, and so tell curves apart.
 std::vector<std::string> curveSettings(const StudyPlan& plan) {
@@ -37,15 +34,6 @@ void summarise(ResultPoint& point) {
     const double error = count > 1 ? std::sqrt(squares / (count - 1) / count) : 0;
     point.low = count == 1 ? point.rows[0]->metric.low : point.value - error;
     point.high = count == 1 ? point.rows[0]->metric.high : point.value + error;
-}
-
-/// A spreadsheet would run a text that starts like a formula.
-std::string csvCell(const Json& value) {
-    std::string text = textOf(value);
-    if (value.is_string() && text.find_first_of("=+-@\t\r") == 0) {
-        text.insert(0, "'");
-    }
-    return text.find_first_of(",\"\r\n") == std::string::npos ? text : '"' + replaced(text, "\"", "\"\"") + '"';
 }
 
 Json tidyRow(const StudyPlan& plan, const ResultRow& row, const Metric& metric, const std::string& name) {
@@ -98,7 +86,7 @@ std::vector<ResultPoint> pointsOf(const StudyPlan& plan, const std::vector<Resul
     const auto pointOf = [&](const Cell& cell, const std::string& metric) -> ResultPoint& {
         std::string series = cell.series;
         for (const std::string& name : settings) {
-            series += concat(", ", name, " ", textOf(cell.variables.value(name, Json())));
+            series += concat(", ", name, " ", plainText(cell.variables.value(name, Json())));
         }
         const double x = plan.x.empty() ? 0 : cell.variables.at(plan.x).get<double>();
         const auto found = std::ranges::find_if(points, [&](const ResultPoint& point) {
@@ -133,16 +121,14 @@ Json toJson(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
 
 std::string toCsv(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
     const Json header = tidyRow(plan, {.cell = {.variables = Json::object()}}, {}, "");
-    std::vector<std::string> cells;
+    TextTable table;
     for (const auto& item : header.items()) {
-        cells.push_back(csvCell(item.key()));
+        table.header.push_back(item.key());
     }
-    std::string text = join(cells, ",") + '\n';
     for (const Json& row : toJson(plan, rows)) {
-        std::ranges::transform(row, cells.begin(), csvCell);
-        text += join(cells, ",") + '\n';
+        std::ranges::transform(row, std::back_inserter(table.rows.emplace_back()), plainText);
     }
-    return text;
+    return toCsv(table);
 }
 
 } // namespace statelens

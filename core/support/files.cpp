@@ -74,14 +74,31 @@ void writeFileAtomically(const fs::path& file, std::string_view content) {
     output.commit();
 }
 
-void appendToFile(const fs::path& file, std::string_view content) {
-    FileDescriptor(file, O_WRONLY | O_CREAT | O_APPEND).write(content);
+void appendLines(const fs::path& file, std::string_view lines, bool durably) {
+    const FileDescriptor log(file, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW);
+    const auto size = statusOf(log, file).st_size;
+    char last = '\n';
+    if (size > 0 && pread(log.get(), &last, 1, size - 1) < 0) {
+        throwSystemError(file);
+    }
+    log.write(concat(last == '\n' ? "" : "\n", lines));
+    if (durably && fsync(log.get()) != 0) {
+        throwSystemError(file);
+    }
 }
 
 void createFolders(const fs::path& folder) {
     std::error_code failure;
     if (!folder.empty() && !fs::create_directories(folder, failure) && failure) {
         throw FileError(folder, "cannot create the folder: " + failure.message());
+    }
+}
+
+void removeAll(const fs::path& path) {
+    std::error_code failure;
+    fs::remove_all(path, failure);
+    if (failure) {
+        throw FileError(path, "cannot be removed: " + failure.message());
     }
 }
 

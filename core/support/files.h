@@ -13,8 +13,11 @@ inline constexpr std::uint64_t maxTextFileBytes = 8'000'000'000;
 std::string readFile(const std::filesystem::path& file);
 /// Creates missing folders. Readers see the old content or the new, never a part.
 void writeFileAtomically(const std::filesystem::path& file, std::string_view content);
-void appendToFile(const std::filesystem::path& file, std::string_view content);
+/// Adds lines to a log. A last line that a killed writer left unfinished is ended first. `durably` waits for the disk.
+void appendLines(const std::filesystem::path& file, std::string_view lines, bool durably = false);
 void createFolders(const std::filesystem::path& folder);
+/// A file or a folder, which need not exist.
+void removeAll(const std::filesystem::path& path);
 
 class FileDescriptor {
 public:

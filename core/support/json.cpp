@@ -69,6 +69,10 @@ std::string toJsonLine(const Json& value) {
     return value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+std::string plainText(const Json& value) {
+    return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : value.dump();
+}
+
 void forEachJsonLine(const std::filesystem::path& file, const std::function<void(const Json&)>& visit) {
     const std::string text = readTextFile(file);
     for (const Line& line : nonBlankLines(text)) {
@@ -83,14 +87,18 @@ void forEachJsonLine(const std::filesystem::path& file, const std::function<void
     }
 }
 
+void requireKnownVersion(const std::filesystem::path& file, int version, int newestVersion) {
+    if (version > newestVersion) {
+        throw FileError(file, concat("has format version ", version, ", but this StateLens reads up to version ",
+                                     newestVersion, "; open it with a newer release"));
+    }
+}
+
 void readVersionedFile(const std::filesystem::path& file, int newestVersion,
                        const std::function<void(const Json&)>& read) {
     const Json value = readJsonFile(file);
     try {
-        if (const int version = value.at("version"); version > newestVersion) {
-            throw FileError(file, concat("has format version ", version, ", but this StateLens reads up to version ",
-                                         newestVersion, "; open it with a newer release"));
-        }
+        requireKnownVersion(file, value.at("version"), newestVersion);
         read(value);
     } catch (const Json::exception& failure) {
         throw FileError(file, "is damaged: " + describe(failure));

@@ -24,6 +24,8 @@ Json readJsonFile(const std::filesystem::path& file);
 void writeJsonFile(const std::filesystem::path& file, const Json& value);
 /// One line with its line feed. Bytes that are not UTF-8, which a model can write, become U+FFFD.
 std::string toJsonLine(const Json& value);
+/// A value as a person would type it: a string without its quotes, and nothing for null.
+std::string plainText(const Json& value);
 /// Where the JSON string that opens at `opening` ends; at or past the text's end if it never does.
 inline std::size_t closingQuote(std::string_view text, std::size_t opening) {
     std::size_t index = opening + 1;
@@ -39,6 +41,8 @@ std::string describe(const Json::exception& failure);
 /// Calls `visit` for each line of a JSON Lines file. An Error or a JSON exception from it gains the file and line.
 void forEachJsonLine(const std::filesystem::path& file, const std::function<void(const Json&)>& visit);
 
+/// Throws a FileError that asks for a newer release.
+void requireKnownVersion(const std::filesystem::path& file, int version, int newestVersion);
 /// Reads an object with a "version", refuses one newer than `newestVersion`, and names the file if `read` finds a
 /// field missing or mistyped.
 void readVersionedFile(const std::filesystem::path& file, int newestVersion,

@@ -3,6 +3,7 @@
 #include "support/files.h"
 #include "support/task.h"
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -85,6 +86,18 @@ void startDetached(const std::vector<std::string>& command, const fs::path& log)
     if (const int failure = spawn(child, command, log, log)) {
         throw FileError(command.front(), std::strerror(failure));
     }
+}
+
+std::string shellWord(const std::string& text) {
+    const auto isPlain = [](char letter) {
+        return std::isalnum(letter, std::locale::classic()) || contains("_-./", {&letter, 1});
+    };
+    return !text.empty() && std::ranges::all_of(text, isPlain) ? text : "'" + replaced(text, "'", "'\\''") + "'";
+}
+
+std::string shellCommand(std::vector<std::string> words) {
+    std::ranges::transform(words, words.begin(), shellWord);
+    return join(words, " ");
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -22,6 +22,10 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::sto
 /// Starts a program that outlives this one and depends on no pipe of it. Its output is added to the log.
 void startDetached(const std::vector<std::string>& command, const std::filesystem::path& log);
 
+/// The text as one word of a shell command, quoted unless it is plain.
+std::string shellWord(const std::string& text);
+std::string shellCommand(std::vector<std::string> words);
+
 /// A new private folder that is removed with the object.
 class TemporaryFolder {
 public:

@@ -7,14 +7,10 @@ namespace statelens {
 namespace {
 
 InputPart partOf(std::string name, const TokenIds& ids, const TokenCodec& codec) {
-    const SpecialTokens special = codec.tokenizer().specialTokens();
+
     InputPart part{.name = std::move(name), .isCut = ids.size() >= codec.maxLength()};
-    // Decoding drops a space at the very start, so each token is spelled after another.
-    const TokenId anchor = codec.tokenizer().encodePlain("a").back();
-    const std::size_t anchorLength = codec.tokenizer().decode({&anchor, 1}).size();
     for (const TokenId id : ids) {
-        const std::string text = codec.tokenizer().decode(std::array{anchor, id}).substr(anchorLength);
-        part.tokens.push_back({id, id == special.begin ? "<s>" : id == special.end ? "</s>" : text});
+        part.tokens.push_back({id, codec.spell(id)});
     }
     return part;
 }

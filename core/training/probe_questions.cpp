@@ -1,11 +1,11 @@
 #include "training/probe_questions.h"
 
+#include "training/mention_tokens.h"
 #include "training/sources.h"
 #include "training/trivial_states.h"
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 namespace statelens {
 namespace {
@@ -64,41 +64,9 @@ std::size_t ProbeQuestions::setOf(const std::string& entity) const {
            world_.stateCandidates().begin();
 }
 
-std::string ProbeQuestions::mentionOf(const std::string& entity) const {
-    if (world_.stateCandidates().empty()) {
-        return entity;
-    }
-    // What the first and the last candidate start with, such as "the first beaker".
-    const auto& candidates = world_.stateCandidates().at(setOf(entity)).candidates;
-    const std::string& phrase = candidates.front().phrase;
-    return std::string(
-        trim(std::string_view(phrase.begin(), std::ranges::mismatch(phrase, candidates.back().phrase).in1)));
-}
-
 ProbeQuestion ProbeQuestions::about(const std::string& entity, const TokenIds& source) const {
-    const Tokenizer& tokenizer = codec_.tokenizer();
-    const bool isListed = !world_.stateCandidates().empty();
-    const auto endsPhrase = [&](TokenId id) {
-        return tokenizer.decode({&id, 1}).find_first_of(",.") != std::string::npos;
-    };
-    const std::string mention = mentionOf(entity);
-    std::set<std::int64_t> places;
-    for (const TokenIds& name : {tokenizer.encodePlain(mention), tokenizer.encodePlain(" " + mention)}) {
-        for (auto at = source.begin();
-             !name.empty() && (at = std::search(at, source.end(), name.begin(), name.end())) != source.end();) {
-            // A listed entity is read where the opening describes it, which is the first mention and its whole phrase.
-            const auto end = isListed ? std::find_if(at, source.end(), endsPhrase) : at + std::ssize(name);
-            if (isListed && !places.empty() && *places.begin() <= at - source.begin()) {
-                break;
-            }
-            std::erase_if(places, [&](std::int64_t) { return isListed; });
-            for (; at != end; ++at) {
-                places.insert(at - source.begin());
-            }
-        }
-    }
-    ProbeQuestion question{{places.begin(), places.end()}, setOf(entity)};
-    if (places.empty()) {
+    ProbeQuestion question{mentionTokens(world_, codec_.tokenizer(), entity, source), setOf(entity)};
+    if (question.tokens.empty()) {
         question.tokens.resize(source.size());
         std::iota(question.tokens.begin(), question.tokens.end(), 0);
     }

@@ -25,7 +25,6 @@ public:
 
 private:
     std::size_t setOf(const std::string& entity) const;
-    std::string mentionOf(const std::string& entity) const;
 
     const World& world_;
     const TokenCodec& codec_;

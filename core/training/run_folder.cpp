@@ -18,14 +18,6 @@ constexpr std::array<std::string_view, 4> statusNames{"running", "stopped", "fai
 constexpr std::array<std::string_view, 5> sourceNames{"context", "masked-context", "state", "entity-names",
                                                       "context-and-state"};
 
-State stateFrom(const Json& facts) {
-    State state;
-    for (const Json& fact : facts) {
-        state.push_back({fact.at(0), fact.at(1), fact.at(2)});
-    }
-    return state;
-}
-
 Json toJson(const DataSource& source) {
     return {{"path", source.path.string()},
             {"fingerprint", source.fingerprint},
@@ -73,7 +65,7 @@ RunStatus statusNamed(const std::string& name) {
 
 RunRecord recordFrom(const Json& json) {
     std::vector<State> probeStates;
-    std::ranges::transform(json.value("probe_states", Json::array()), std::back_inserter(probeStates), stateFrom);
+    std::ranges::transform(json.value("probe_states", Json::array()), std::back_inserter(probeStates), factsFromJson);
     return {.settings = settingsFromJson(json.at("settings")),
             .baseModel = json.at("base_model"),
             .parentFingerprint = json.at("parent_fingerprint"),
@@ -84,8 +76,8 @@ RunRecord recordFrom(const Json& json) {
             .device = json.at("device"),
             .precision = json.at("precision"),
             .parameters = json.at("parameters"),
-            .commonestNontrivialState = stateFrom(json.at("commonest_nontrivial_state")),
-            .commonestFacts = stateFrom(json.at("commonest_facts")),
+            .commonestNontrivialState = factsFromJson(json.at("commonest_nontrivial_state")),
+            .commonestFacts = factsFromJson(json.at("commonest_facts")),
             .probeStates = probeStates,
             .status = statusNamed(json.at("status")),
             .message = json.at("message"),

@@ -36,11 +36,6 @@ std::optional<RunEvent> parseEvent(const std::string& line, const std::filesyste
     }
 }
 
-bool endsInsideLine(const std::filesystem::path& log) {
-    std::ifstream stream(log, std::ios::binary);
-    return stream.seekg(-1, std::ios::end) && stream.get() != '\n';
-}
-
 } // namespace
 
 void appendEvent(const std::filesystem::path& log, const RunEvent& event) {
@@ -62,8 +57,7 @@ void appendEvent(const std::filesystem::path& log, const RunEvent& event) {
     if (event.secondsLeft) {
         json["seconds_left"] = std::round(*event.secondsLeft);
     }
-    const bool closesTornLine = event.kind == RunEvent::Kind::Start && endsInsideLine(log);
-    appendToFile(log, (closesTornLine ? "\n" : "") + toJsonLine(json));
+    appendLines(log, toJsonLine(json));
 }
 
 bool RunHistory::update() {

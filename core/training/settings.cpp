@@ -154,7 +154,13 @@ Json parseSetting(const SettingField& field, const std::string& text) {
     if (std::holds_alternative<double S::*>(field.member)) {
         return parseReal(field.name, text);
     }
-    return std::holds_alternative<bool S::*>(field.member) ? Json(text == "true") : Json(text);
+    if (!std::holds_alternative<bool S::*>(field.member)) {
+        return text;
+    }
+    if (text != "true" && text != "false") {
+        throw UsageError(concat(field.name, " must be true or false, not \"", text, '"'));
+    }
+    return text == "true";
 }
 
 SourceKind sourceOf(const TrainingSettings& settings) {

@@ -99,6 +99,15 @@ TokenIds TokenCodec::stateThenTextTarget(const std::vector<std::string>& phrases
     return fitted(joined(closedState(phrases, wording), closedText(text)));
 }
 
+std::string TokenCodec::spell(TokenId id) const {
+    if (id == special_.begin || id == special_.end) {
+        return id == special_.end ? "</s>" : "<s>";
+    }
+    // Decoding drops a space at the very start, so the token is spelled after another.
+    const TokenId anchor = tokenizer_->encodePlain("a").back();
+    return tokenizer_->decode(std::array{anchor, id}).substr(tokenizer_->decode({&anchor, 1}).size());
+}
+
 std::string TokenCodec::decode(TokenIds ids) const {
     // T5's table has more rows than its tokenizer has tokens.
     std::erase_if(ids, [&](TokenId id) {

@@ -49,6 +49,8 @@ public:
     TokenIds stateThenTextTarget(const std::vector<std::string>& phrases, const StateWording& wording,
                                  std::string_view text) const;
 
+    /// One token as it reads inside a text, with its leading space.
+    std::string spell(TokenId id) const;
     /// Without markers and outer blanks.
     std::string decode(TokenIds ids) const;
 

@@ -1,6 +1,7 @@
 #include "workspace/catalogue.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 namespace {
@@ -19,6 +20,18 @@ const CorpusEntry* Catalogue::corpus(const std::string& id) const {
 
 const RunEntry* Catalogue::run(const std::string& id) const {
     return entryWith(runs, &RunEntry::id, id);
+}
+
+std::string Catalogue::nameForRun(const RunPlan& plan) const {
+    std::set<std::string> taken;
+    for (const RunEntry& entry : runs) {
+        taken.insert(entry.folder.path().filename());
+    }
+    std::string name(trim(plan.name));
+    for (int number = 1; trim(plan.name).empty() && (name.empty() || taken.contains(name)); ++number) {
+        name = concat(plan.settings.method, '-', number);
+    }
+    return name;
 }
 
 const StudyEntry* Catalogue::study(const std::string& name) const {

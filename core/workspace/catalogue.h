@@ -36,7 +36,8 @@ struct RunEntry {
     std::optional<RunRecord> record; ///< absent until training starts
     /// When the weights were last saved; absent before the first time.
     std::optional<std::filesystem::file_time_type> modelSaved;
-    std::string devCorpus; ///< the id, where known
+    std::string trainCorpus; ///< these two are ids, where known
+    std::string devCorpus;
 
     bool hasStatus(RunStatus status) const { return record && record->status == status; }
 };
@@ -57,6 +58,8 @@ struct Catalogue {
     const CorpusEntry* corpus(const std::string& id) const;
     const RunEntry* run(const std::string& id) const;
     const StudyEntry* study(const std::string& name) const;
+    /// The plan's own name, or else the first free one of "METHOD-1", "METHOD-2" and so on.
+    std::string nameForRun(const RunPlan& plan) const;
 };
 
 } // namespace statelens

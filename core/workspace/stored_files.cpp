@@ -57,14 +57,27 @@ void write(const fs::path& file, const RunPlan& plan) {
     writeVersioned(file, planToJson(plan));
 }
 
+std::string readLabel(const fs::path& file) {
+    std::string label;
+    readVersionedFile(file, version, [&](const Json& json) { label = json.at("name"); });
+    return label;
+}
+
+void writeLabel(const fs::path& file, const std::string& label) {
+    writeVersioned(file, {{"name", label}});
+}
+
 WindowState readWindowState(const fs::path& file) {
     WindowState state;
     readVersionedFile(file, version, [&](const Json& json) {
         state = {.selection = {json.at("corpus"), json.at("transcript"), json.at("step"), json.at("entity"),
-                               json.at("run"), json.value("study", "")},
+                               json.at("run"), json.value("study", ""), json.value("split", ""),
+                               json.value("shown-runs", std::vector<std::string>())},
                  .page = json.at("page"),
                  .geometry = json.at("geometry"),
-                 .activeJobs = json.at("active-jobs")};
+                 .activeJobs = json.at("active-jobs"),
+                 .layout = json.value("layout", Json::object()),
+                 .runColours = json.value("run-colours", Json::object())};
         if (json.contains("draft")) {
             state.draft = planFromJson(json.at("draft"), file);
         }
@@ -80,6 +93,10 @@ void write(const fs::path& file, const WindowState& state) {
               {"entity", selection.entity},
               {"run", selection.run},
               {"study", selection.study},
+              {"split", selection.split},
+              {"shown-runs", selection.shownRuns},
+              {"layout", state.layout},
+              {"run-colours", state.runColours},
               {"page", state.page},
               {"geometry", state.geometry},
               {"active-jobs", state.activeJobs}};

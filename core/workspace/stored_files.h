@@ -12,6 +12,9 @@ void write(const std::filesystem::path& file, const CorpusEntry& entry);
 RunPlan readPlan(const std::filesystem::path& file);
 void write(const std::filesystem::path& file, const RunPlan& plan);
 
+std::string readLabel(const std::filesystem::path& file);
+void writeLabel(const std::filesystem::path& file, const std::string& label);
+
 WindowState readWindowState(const std::filesystem::path& file);
 void write(const std::filesystem::path& file, const WindowState& state);
 

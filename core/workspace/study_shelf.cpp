@@ -1,9 +1,11 @@
 #include "workspace/study_shelf.h"
 
 #include "studies/expand_study.h"
+#include "support/files.h"
 #include "workspace/model_hub.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 
@@ -52,6 +54,25 @@ StudyPlan StudyShelf::add(const StudySpec& spec, const StudyData& data) const {
     store().addData(data, spec.testExamples, true);
     writeStudyPlan(planFile(spec.name), planned);
     return planned;
+}
+
+void StudyShelf::remove(const std::string& name) const {
+    const auto pathsOf = [this](const std::string& study) {
+        const StudyPlan plan = read(study);
+        std::set paths{store().data(plan.data.train), store().data(plan.data.dev), store().data(plan.data.test)};
+        for (const StagePlan& stage : plan.stages) {
+            paths.insert(store().folder(stage.key));
+        }
+        return paths;
+    };
+    std::set<fs::path> own = pathsOf(name);
+    for (const std::string& other : names()) {
+        for (const fs::path& shared : other == name ? std::set<fs::path>() : pathsOf(other)) {
+            own.erase(shared);
+        }
+    }
+    removeAll(planFile(name).parent_path());
+    std::ranges::for_each(own, removeAll);
 }
 
 std::vector<std::string> StudyShelf::names() const {

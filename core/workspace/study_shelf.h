@@ -28,6 +28,9 @@ public:
     /// Stores the study in place of any of its name. The stages of that one stay, for whichever study has them.
     StudyPlan add(const StudySpec& spec, const StudyData& data) const;
 
+    /// With the stages and data that no other study has.
+    void remove(const std::string& name) const;
+
     std::vector<std::string> names() const;
     bool has(const std::string& name) const;
     StudyPlan read(const std::string& name) const;

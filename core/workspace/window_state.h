@@ -11,7 +11,9 @@ struct Selection {
     std::size_t step = 0;
     std::string entity;
     std::string run;
-    std::string study; ///< a name
+    std::string study;                  ///< a name
+    std::string split;                  ///< empty for the whole corpus
+    std::vector<std::string> shownRuns; ///< those that stand side by side, as A, B and so on
 
     bool operator==(const Selection&) const = default;
 };
@@ -23,6 +25,9 @@ struct WindowState {
     std::string geometry;
     std::vector<std::string> activeJobs; ///< the ids of the runs and studies that were running or waiting
     std::optional<RunPlan> draft;        ///< the training form
+
+    std::map<std::string, std::string> layout;     ///< of splitters and tabs, by their names
+    std::map<std::string, std::size_t> runColours; ///< by id, from when the run was first shown
 
     bool operator==(const WindowState&) const = default;
 };

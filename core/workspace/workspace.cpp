@@ -15,6 +15,7 @@ namespace {
 
 const std::string corporaFolder = "corpora";
 const std::string plansFolder = "plans";
+const std::string namesFolder = "names";
 const std::string runsFolder = "runs";
 const std::string workersFolder = "workers";
 const std::string corpusEntryFile = "corpus.json";
@@ -38,14 +39,6 @@ std::set<fs::path> entriesOf(const fs::path& folder) {
         throw FileError(folder, failure.message());
     }
     return entries;
-}
-
-void removeAll(const fs::path& path) {
-    std::error_code failure;
-    fs::remove_all(path, failure);
-    if (failure) {
-        throw FileError(path, "cannot be removed: " + failure.message());
-    }
 }
 
 void noteProblems(Catalogue& catalogue, const std::function<void()>& read) {
@@ -97,6 +90,14 @@ fs::path Workspace::planFile(const std::string& name) const {
     return folder_ / plansFolder / (name + ".json");
 }
 
+fs::path Workspace::labelFile(const std::string& runId) const {
+    return folder_ / namesFolder / (sha256(runId).substr(0, 16) + ".json");
+}
+
+AnnotationLog Workspace::annotations(const std::string& corpusId) const {
+    return AnnotationLog(folder_ / "annotations" / (corpusId + ".jsonl"));
+}
+
 RunFolder Workspace::runFolder(const std::string& name) const {
     return RunFolder(folder_ / runsFolder / name);
 }
@@ -114,6 +115,11 @@ Catalogue Workspace::catalogue() const {
     noteProblems(catalogue, [&] { listCorpora(catalogue); });
     noteProblems(catalogue, [&] { listRuns(catalogue); });
     noteProblems(catalogue, [&] { listStudies(catalogue); });
+    for (RunEntry& run : catalogue.runs) {
+        if (const fs::path label = labelFile(run.id); isThere(label)) {
+            noteProblems(catalogue, [&] { run.name = stored::readLabel(label); });
+        }
+    }
     return catalogue;
 }
 
@@ -150,6 +156,7 @@ void Workspace::listRuns(Catalogue& catalogue) const {
             if (isThere(planFile(name))) {
                 const RunPlan plan = stored::readPlan(planFile(name));
                 run.settings = plan.settings;
+                run.trainCorpus = plan.trainCorpus;
                 run.devCorpus = plan.devCorpus;
             }
             readRecord(run);
@@ -164,7 +171,7 @@ void Workspace::listStudies(Catalogue& catalogue) const {
         noteProblems(catalogue, [&] {
             StudyEntry study{readStudyReport(store, studies().read(name)), hasWorker(StudyShelf::idOf(name))};
             const StudyPlan& plan = study.report.plan;
-            const std::string testCorpus = "data." + plan.data.test;
+            const std::string testCorpus = testCorpusId(plan);
             if (catalogue.corpus(testCorpus) == nullptr && isThere(store.data(plan.data.test))) {
                 catalogue.corpora.push_back({.id = testCorpus,
                                              .name = concat(name, ", ", plan.data.reportedSplit, " data"),
@@ -198,7 +205,7 @@ std::uint64_t Workspace::changeStamp() const {
         const fs::path& path = entry->path();
         std::error_code ignored;
         if (entry.depth() == 0) {
-            const std::array<std::string, 6> ours{corporaFolder, plansFolder, runsFolder,
+            const std::array<std::string, 7> ours{corporaFolder, namesFolder, plansFolder, runsFolder,
                                                   workersFolder, "studies",   "stages"};
             std::ranges::count(ours, path.filename().string()) == 0 ? entry.disable_recursion_pending() : void();
         } else if (path.extension() == ".json") {
@@ -321,7 +328,38 @@ void Workspace::removeRun(const std::string& id) const {
         }
     }
     removeAll(run->folder.path());
-    removeAll(planFile(run->name));
+    removeAll(planFile(run->folder.path().filename().string()));
+    removeAll(labelFile(id));
+}
+
+void Workspace::renameRun(const std::string& id, const std::string& name) const {
+    trim(name).empty() ? removeAll(labelFile(id)) : stored::writeLabel(labelFile(id), simplified(name));
+}
+
+void Workspace::removeStudy(const std::string& name) const {
+    const StudyPlan plan = studies().read(name);
+    const auto statuses = studies().store().statuses(plan);
+    if (hasWorker(StudyShelf::idOf(name)) ||
+        std::ranges::count(statuses, StageState::Running, &StageStatus::state) > 0) {
+        throw Error(name + " is being worked on; stop it first");
+    }
+    for (const RunEntry& run : catalogue().runs) {
+        for (const StagePlan& stage : plan.stages) {
+            if (run.study.empty() && !run.hasStatus(RunStatus::Finished) &&
+                run.settings.model == studies().store().run(stage.key).path()) {
+                throw Error(concat(name, " holds the start of the unfinished run ", run.name));
+            }
+        }
+    }
+    studies().remove(name);
+}
+
+fs::path Workspace::surveyFile(const RunEntry& run, const std::string& corpusId, const std::string& split) {
+    // While a run trains, its record does not say which step's weights are saved.
+    const std::string weights = run.hasStatus(RunStatus::Running)
+                                    ? concat("saved-", run.modelSaved.value().time_since_epoch().count())
+                                    : concat("step-", run.record.value().bestStep);
+    return run.folder.path() / "surveys" / concat(corpusId, "-", sha256(split).substr(0, 8), "-", weights, ".json");
 }
 
 fs::path Workspace::evaluationFile(const RunFolder& run, const RunRecord& record, const std::string& corpusId) {

@@ -2,6 +2,7 @@
 
 #include "corpus/corpus.h"
 #include "training/train.h"
+#include "workspace/annotation_log.h"
 #include "workspace/study_shelf.h"
 #include "workspace/window_state.h"
 
@@ -10,7 +11,9 @@ namespace statelens {
 /// A folder of corpora, runs and studies. With StudyShelf, it is the only code that knows how it is laid out:
 ///
 ///     corpora/ID/corpus.json, transcripts.jsonl
+///     annotations/ID.jsonl
 ///     plans/NAME.json
+///     names/HASH.json
 ///     runs/NAME/
 ///     workers/HASH/lock, stop, log
 ///     window.json
@@ -22,7 +25,11 @@ public:
 
     const std::filesystem::path& folder() const { return folder_; }
     StudyShelf studies() const { return StudyShelf(folder_); }
+    RunFolder runFolder(const std::string& name) const;
     std::string stageRunId(const std::string& key) const { return idOf(studies().store().run(key)); }
+
+    /// The id under which the catalogue lists the data that a study reports on.
+    static std::string testCorpusId(const StudyPlan& plan) { return "data." + plan.data.test; }
 
     /// Where a process that works on a run or a study, given by its id, holds its lock.
     std::filesystem::path workerFolder(const std::string& id) const;
@@ -41,16 +48,26 @@ public:
     /// Refuses a corpus that an unfinished run needs.
     void removeCorpus(const std::string& id) const;
 
+    /// They outlast the corpus, and come back if it is imported again.
+    AnnotationLog annotations(const std::string& corpusId) const;
+
     /// Checks and stores the plan, naming it if it has no name, and gives the run's id.
     std::string planRun(RunPlan plan) const;
     /// The request that starts or resumes a run.
     TrainingRequest trainingRequest(const std::string& runId) const;
+    /// Its folder and id stay, so that runs which start from it still find it. An empty name restores its own.
+    void renameRun(const std::string& id, const std::string& name) const;
     /// Refuses a run that is training, or that an unfinished run starts from.
     void removeRun(const std::string& id) const;
+    /// With the stages and data that no other study has. Refuses a study that is being worked on.
+    void removeStudy(const std::string& name) const;
 
     /// Where the metrics of a run's present weights on a corpus are kept.
     static std::filesystem::path evaluationFile(const RunFolder& run, const RunRecord& record,
                                                 const std::string& corpusId);
+
+    /// Likewise its survey of a split. The run must have a model.
+    static std::filesystem::path surveyFile(const RunEntry& run, const std::string& corpusId, const std::string& split);
 
     WindowState readWindowState() const;
     void writeWindowState(const WindowState& state) const;
@@ -58,7 +75,8 @@ public:
 private:
     std::filesystem::path corpusFolder(const std::string& id) const;
     std::filesystem::path planFile(const std::string& name) const;
-    RunFolder runFolder(const std::string& name) const;
+    std::filesystem::path labelFile(const std::string& runId) const;
+
     bool hasRun(const std::string& name) const;
     std::string idOf(const RunFolder& run) const;
     void listCorpora(Catalogue& catalogue) const;

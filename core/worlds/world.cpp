@@ -54,6 +54,35 @@ bool World::isImplied(const std::string& entity) const {
     return std::ranges::count(stateCandidates(), entity, &EntityCandidates::entity) > 0;
 }
 
+std::string World::nameInText(const std::string& entity) const {
+    const auto listed = std::ranges::find(stateCandidates(), entity, &EntityCandidates::entity);
+    if (listed == stateCandidates().end()) {
+        return entity;
+    }
+    // It is what the first and the last candidate start with.
+    const std::string& phrase = listed->candidates.front().phrase;
+    return std::string(
+        trim(std::string_view(phrase.begin(), std::ranges::mismatch(phrase, listed->candidates.back().phrase).in1)));
+}
+
+std::vector<TextSpan> World::mentions(const Transcript& transcript, std::size_t step, const std::string& entity) const {
+    const std::string text = asciiLower(transcript.steps.at(step).text);
+    const std::string name = asciiLower(nameInText(entity));
+    std::vector<TextSpan> spans;
+    for (std::size_t from = 0, place = 0;
+         !name.empty() && (place = findWords(std::string_view(text).substr(from), name)) != std::string::npos;
+         from += place + name.size()) {
+        spans.push_back({from + place, name.size()});
+    }
+    return spans;
+}
+
+std::vector<FaultKind> World::faultKinds() const {
+    return {};
+}
+
+void World::replay(Transcript& /*transcript*/, std::size_t /*first*/) const {}
+
 SentenceKind World::kindAfter(const Transcript& /*transcript*/, std::size_t /*step*/) const {
     return SentenceKind::Plain;
 }

@@ -24,6 +24,12 @@ struct Judgement {
     bool attemptsChange = false; ///< a command that would change the state, unlike looking
 };
 
+/// Equal for two wordings of one action. Where the simulator has no wording of its own, actions differ in where they
+/// lead.
+inline std::pair<std::string, std::optional<State>> actionOf(const Judgement& judgement) {
+    return {judgement.action, judgement.action.empty() ? judgement.state : std::nullopt};
+}
+
 /// In a game, the player and the game take turns.
 enum class SentenceKind { Plain, Command, Response };
 
@@ -42,6 +48,20 @@ struct EntityCandidates {
 struct ParsedState {
     State facts; ///< canonical
     std::size_t unparsablePhrases = 0;
+};
+
+/// Bytes of a step's text.
+struct TextSpan {
+    std::size_t begin = 0;
+    std::size_t length = 0;
+
+    bool operator==(const TextSpan&) const = default;
+};
+
+/// A kind of incoherence, known by the words of the judge's reasons for it.
+struct FaultKind {
+    std::string name;
+    std::vector<std::string> signs;
 };
 
 /// A domain's rules. Implementations hold no mutable state, so threads can share them.
@@ -76,6 +96,12 @@ public:
     /// Whether a reader knows of the entity without the text's naming it.
     virtual bool isImplied(const std::string& entity) const;
 
+    /// What the text calls the entity, such as "the first beaker".
+    std::string nameInText(const std::string& entity) const;
+    /// Where a step speaks of the entity.
+    virtual std::vector<TextSpan> mentions(const Transcript& transcript, std::size_t step,
+                                           const std::string& entity) const;
+
     /// Of the sentence that follows `step`.
     virtual SentenceKind kindAfter(const Transcript& transcript, std::size_t step) const;
     /// How many tokens a sample may take.
@@ -92,6 +118,11 @@ public:
     virtual std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const;
     /// Well-formed sentences that cannot follow `step`, where the domain can list such.
     virtual std::vector<std::string> invalidSentences(const Transcript& transcript, std::size_t step) const;
+
+    /// A reason belongs to the first kind that has one of its signs.
+    virtual std::vector<FaultKind> faultKinds() const;
+    /// Gives the steps from `first` on, which have no states, those that the simulator makes of their text.
+    virtual void replay(Transcript& transcript, std::size_t first) const;
 
     /// A new transcript with gold states and no id, or an Error where the domain has no generator.
     virtual Transcript generate(Random& random) const;

@@ -2,6 +2,7 @@
 
 #include "widgets/dialogs/dialogs.h"
 #include "widgets/parts/open_dialog.h"
+#include "widgets/session/preferences.h"
 
 namespace statelens {
 
@@ -41,6 +42,14 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
     column->addLayout(offers_);
     column->addSpacing(30);
     column->addWidget(makeHint("Everything is kept as you work, in " + qs(session.workspace().folder().string())));
+    QStringList others = preferences::recentWorkspaces();
+    others.removeAll(qs(session.workspace().folder().string()));
+    for (const QString& folder : others.mid(0, 3)) {
+        QPushButton* recent = makeButton(
+            "Open " + fontMetrics().elidedText(folder, Qt::ElideMiddle, 500).replace('&', "&&"), "recentWorkspace");
+        column->addWidget(recent, 0, Qt::AlignLeft);
+        connect(recent, &QPushButton::clicked, this, [&session, folder] { emit session.workspaceWanted(folder); });
+    }
     column->addStretch(2);
     QHBoxLayout* centred = rowOf({nullptr, content, nullptr});
     centred->setStretch(1, 1);
@@ -49,7 +58,7 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
 
 void StartPage::addOffer(QPushButton* button, const QString& explanation) {
     const int row = offers_->rowCount();
-    button->setMinimumSize(190, 48);
+    button->setMinimumSize(190, 38);
     offers_->addWidget(button, row, 0);
     offers_->addWidget(makeHint(explanation), row, 1);
 }

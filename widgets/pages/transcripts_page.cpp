@@ -1,37 +1,30 @@
 #include "widgets/pages/transcripts_page.h"
 
 #include "widgets/dialogs/dialogs.h"
-#include "widgets/pages/audit_panel.h"
-#include "widgets/pages/model_input_panel.h"
+#include "widgets/parts/context_view.h"
 #include "widgets/parts/open_dialog.h"
-#include "widgets/states/bench_view.h"
-#include "widgets/states/rooms_view.h"
+#include "widgets/states/state_picture.h"
+#include "widgets/transcripts/audit_panel.h"
+#include "widgets/transcripts/model_input_panel.h"
 
 namespace statelens {
 
 TranscriptsPage::TranscriptsPage(Session& session)
     : session_(session), summary_(makeLabel({}, "corpusSummary")), layers_(makeCombo("layers")),
       split_(makeButton("Split…", "splitCorpus")), remove_(makeButton("Remove", "removeCorpus")),
-      grid_(new StateGrid(session, "transcriptGrid")), stepText_(makeLabel({}, "stepText")) {
+      grid_(new StateGrid(session, "transcriptGrid")) {
     QPushButton* open = makeButton("Open…", "openMore");
     QHBoxLayout* top = rowOf({summary_, makeLabel("Layer"), layers_, open, split_, remove_});
     top->setStretch(0, 1);
-    auto* steps = new QWidget;
-    auto* column = new QVBoxLayout(steps);
-    column->addWidget(grid_, 3);
-    column->addWidget(makeHint("Each cell is the state after its step. Amber marks a change."));
-    column->addWidget(stepText_);
-    auto* bench = new BenchView(session, grid_->states());
-    bench->setMaximumHeight(190);
-    column->addWidget(bench);
-    column->addWidget(new RoomsView(session, grid_->states(), "transcriptRooms"), 2);
-
+    QWidget* pictures = makeStatePicture(session, grid_->states(), "transcriptRooms");
+    QSplitter* below =
+        makeSplitter("transcriptPictures", Qt::Horizontal, {{new ContextView(session, "stepText"), 1}, {pictures, 1}});
+    QSplitter* steps = makeSplitter(
+        "transcriptSteps", Qt::Vertical,
+        {{columnOf({grid_, makeHint("Each cell is the state after its step. Δ marks a change.")}, 0), 3}, {below, 2}});
     auto* audit = new AuditPanel(session);
-    auto* tabs = new QTabWidget;
-    tabs->setObjectName("transcriptTabs");
-    tabs->addTab(steps, "Steps");
-    tabs->addTab(audit, "Audit");
-    tabs->addTab(new ModelInputPanel(session, layers_), "Model input");
+    QTabWidget* tabs = makeTabs(
+        "transcriptTabs", {{steps, "Steps"}, {audit, "Audit"}, {new ModelInputPanel(session, layers_), "Model input"}});
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(top);
     layout->addWidget(tabs, 1);
@@ -73,15 +66,10 @@ void TranscriptsPage::showCorpus() {
 }
 
 void TranscriptsPage::showTranscript() {
-    const Transcript* transcript = session_.transcript();
-    if (std::pair wanted(transcript, chosenId(layers_)); wanted != shown_) {
+    if (std::pair wanted(session_.transcript(), chosenId(layers_)); wanted != shown_) {
         shown_ = std::move(wanted);
         grid_->showTranscript(shown_.second);
     }
-    constexpr int longestText = 1200;
-    stepText_->setText(transcript != nullptr && session_.selection().step < transcript->steps.size()
-                           ? qs(transcript->steps[session_.selection().step].text).left(longestText)
-                           : QString());
 }
 
 void TranscriptsPage::removeCorpus() {

@@ -22,8 +22,8 @@ private:
     QPushButton* split_;
     QPushButton* remove_;
     StateGrid* grid_;
-    QLabel* stepText_;
-    std::pair<const Transcript*, std::string> shown_;
+
+    std::pair<std::shared_ptr<const Transcript>, std::string> shown_;
     Requests counting_;
 };
 

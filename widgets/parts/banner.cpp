@@ -2,11 +2,13 @@
 
 #include "widgets/parts/controls.h"
 
+#include <QPainter>
+
 namespace statelens {
 
 Banner::Banner() : text_(makeLabel({}, "problems")) {
     setObjectName("banner");
-    setStyleSheet("#banner { background: rgba(208, 53, 43, 40); border-bottom: 1px solid rgb(208, 53, 43); }");
+
     QPushButton* dismiss = makeButton("Dismiss", "dismiss");
     QHBoxLayout* row = rowOf({text_, dismiss});
     row->setStretch(0, 1);
@@ -16,6 +18,12 @@ Banner::Banner() : text_(makeLabel({}, "problems")) {
         hide();
     });
     hide();
+}
+
+void Banner::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), colours::faint(colours::wrong));
+    painter.fillRect(0, height() - 1, width(), 1, colours::wrong);
 }
 
 void Banner::add(const QString& message) {

@@ -12,6 +12,9 @@ public:
 
     void add(const QString& message);
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     QLabel* text_;
     QStringList messages_;

@@ -1,9 +1,9 @@
 #include "widgets/parts/controls.h"
+#include "widgets/parts/copying.h"
 
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QMessageBox>
-
-#include <array>
 
 namespace statelens {
 
@@ -29,16 +29,89 @@ QLabel* makeHeading(const QString& text, double scale) {
 QLabel* makeHint(const QString& text, const QString& name) {
     QLabel* label = makeLabel(text, name);
     label->setWordWrap(true);
-    QPalette palette = label->palette();
-    palette.setColor(QPalette::WindowText, colours::faint(palette.color(QPalette::WindowText), 165));
-    label->setPalette(palette);
+    label->setForegroundRole(QPalette::PlaceholderText);
     return label;
 }
 
-QPushButton* makeButton(const QString& text, const QString& name) {
+QLabel* makeProblemLabel(const QString& name) {
+    QLabel* label = makeLabel({}, name);
+    label->setStyleSheet("QLabel { font-weight: bold; color: " + colours::wrong.name() + "; }");
+    return label;
+}
+
+QPushButton* makeButton(const QString& text, const QString& name, const QKeySequence& keys) {
     auto* button = new QPushButton(text);
     button->setObjectName(name);
+    if (!keys.isEmpty()) {
+        button->setShortcut(keys);
+        button->setToolTip(keys.toString(QKeySequence::NativeText));
+    }
     return button;
+}
+
+QSpinBox* makeSpinBox(const QString& name, int least, int most, int value) {
+    auto* box = new QSpinBox;
+    box->setObjectName(name);
+    box->setRange(least, most);
+    box->setValue(value);
+    return box;
+}
+
+QPlainTextEdit* makeCodeView(const QString& name) {
+    auto* view = new QPlainTextEdit;
+    view->setObjectName(name);
+    view->setReadOnly(true);
+    view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    view->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    return view;
+}
+
+QSplitter* makeSplitter(const QString& name, Qt::Orientation orientation,
+                        std::initializer_list<std::pair<QWidget*, int>> parts) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setObjectName(name);
+    splitter->setChildrenCollapsible(false);
+    QList<int> sizes;
+    for (const auto& [widget, share] : parts) {
+        splitter->addWidget(widget);
+        sizes.append(1000 * share);
+    }
+    splitter->setSizes(sizes);
+    return splitter;
+}
+
+QTabWidget* makeTabs(const QString& name, std::initializer_list<std::pair<QWidget*, const char*>> tabs) {
+    auto* widget = new QTabWidget;
+    widget->setObjectName(name);
+    widget->setDocumentMode(true);
+    for (const auto& [page, title] : tabs) {
+        widget->addTab(page, title);
+    }
+    return widget;
+}
+
+QWidget* columnOf(std::initializer_list<std::variant<QWidget*, QLayout*>> parts, int stretched) {
+    auto* widget = new QWidget;
+    auto* column = new QVBoxLayout(widget);
+    column->setContentsMargins(0, 0, 0, 0);
+    for (const auto& part : parts) {
+        std::holds_alternative<QWidget*>(part) ? column->addWidget(std::get<QWidget*>(part))
+                                               : column->addLayout(std::get<QLayout*>(part));
+    }
+    column->setStretch(stretched, 1);
+    return widget;
+}
+
+void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& filter,
+                    std::function<void(const std::string&)> save) {
+    auto* dialog = new QFileDialog(parent, "Save as", {}, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(suggestion.section('.', -1));
+    dialog->selectFile(suggestion);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
+                     [save = std::move(save)](const QString& file) { save(file.toStdString()); });
+    dialog->open();
 }
 
 QComboBox* makeCombo(const QString& name) {
@@ -59,6 +132,7 @@ QTreeWidget* makeTable(const QStringList& headers, int stretched, const QString&
     table->header()->setStretchLastSection(false);
     table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table->header()->setSectionResizeMode(stretched, QHeaderView::Stretch);
+    makeCopyable(table);
     return table;
 }
 
@@ -105,23 +179,18 @@ void setChoices(QComboBox* box, const std::vector<Choice>& choices, const std::s
             box->addItem(qs(choice.label), qs(choice.id));
         }
     }
-    if (const int wanted = std::max(0, box->findData(qs(currentId))); wanted != box->currentIndex()) {
+    setCurrentChoice(box, currentId);
+}
+
+void setCurrentChoice(QComboBox* box, const std::string& id) {
+    const QSignalBlocker quiet(box);
+    if (const int wanted = std::max(0, box->findData(qs(id))); wanted != box->currentIndex()) {
         box->setCurrentIndex(wanted);
     }
 }
 
 std::string chosenId(const QComboBox* box) {
     return box->currentData().toString().toStdString();
-}
-
-QColor colours::faint(QColor colour, int alpha) {
-    colour.setAlpha(alpha);
-    return colour;
-}
-
-QColor colours::ofSeries(std::size_t index) {
-    constexpr std::array<QRgb, 7> palette{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x666666};
-    return {palette.at(index % palette.size())};
 }
 
 } // namespace statelens

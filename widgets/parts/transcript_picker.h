@@ -10,7 +10,7 @@ namespace statelens {
 
 class TranscriptListModel;
 
-/// Chooses the corpus and, from a searchable list, the transcript.
+/// Chooses the corpus and its split, a transcript from a searchable list, and the step.
 class TranscriptPicker : public QWidget {
 public:
     explicit TranscriptPicker(Session& session);
@@ -18,17 +18,27 @@ public:
 private:
     void search();
     void showSelection();
+    void showSplits();
+    void moveStep(int by);
 
     Session& session_;
     QComboBox* corpora_;
+    QComboBox* splits_;
     QLineEdit* query_;
     QListView* list_;
     QLabel* count_;
+    QPushButton* previous_;
+    QLabel* step_;
+    QPushButton* next_;
     TranscriptListModel* model_;
+    std::string searchedSplit_;
+    Requests counting_;
     Requests searches_;
 };
 
 std::vector<Choice> corpusChoices(const Catalogue& catalogue);
+/// Without the studies' test data.
+std::vector<Choice> importedCorpusChoices(const Catalogue& catalogue);
 /// Tiny, the usual pretrained models and the runs, by their model setting.
 std::vector<Choice> modelChoices(const Catalogue& catalogue);
 /// The runs that have saved a model.

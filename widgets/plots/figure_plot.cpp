@@ -1,151 +1,138 @@
 #include "widgets/plots/figure_plot.h"
 
+#include "support/files.h"
 #include "widgets/parts/controls.h"
+#include "widgets/plots/figure_export.h"
 #include "widgets/plots/plot_style.h"
 
 namespace statelens {
-namespace {
 
-QString tipOf(const Figure& figure, const FigurePoint& point) {
-    return plainTip(qs(describe(figure, point) + "\nClick to inspect its first replicate."));
-}
-
-} // namespace
-
-FigurePlot::FigurePlot() : plot_(addStyledPlot(this)), title_(new QCPTextElement(plot_)) {
-    setMinimumSize(440, 280);
+FigurePlot::FigurePlot() : plot_(addStyledPlot(this)) {
+    setMinimumSize(440, 290);
     plot_->setObjectName("figurePlot");
-    QFont heading = font();
-    heading.setBold(true);
-    title_->setFont(heading);
-    title_->setTextColor(palette().color(QPalette::Text));
-    title_->setMargins({0, 8, 0, 0});
-    plot_->plotLayout()->insertRow(0);
-    plot_->plotLayout()->addElement(0, 0, title_);
-    putLegendBelow(*plot_, 2);
+    plot_->setFocusPolicy(Qt::StrongFocus);
+    plot_->installEventFilter(this);
+    layOutFigure(*plot_);
+    addActions();
 
     connect(plot_, &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) {
-        const FigurePoint* point = pointNear(event->position());
-        plot_->setCursor(point != nullptr ? Qt::PointingHandCursor : Qt::ArrowCursor);
-        QToolTip::showText(event->globalPosition().toPoint(), point != nullptr ? tipOf(figure_, *point) : QString(),
-                           plot_);
+        const auto near = pointNear(event->position());
+        const FigureSeries* series = near ? &figure_.series[near->first] : nullptr;
+        plot_->setCursor(near ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        plot_->setToolTip(near ? plainTip(qs(series->label + ": " + describe(figure_, series->points[near->second])))
+                               : QString());
+        QToolTip::showText(event->globalPosition().toPoint(), plot_->toolTip(), plot_);
     });
-    connect(plot_, &QCustomPlot::mouseRelease, this, [this](const QMouseEvent* event) {
-        if (const FigurePoint* point = pointNear(event->position())) {
-            emit stageClicked(std::string(point->stage));
+    connect(plot_, &QCustomPlot::mousePress, this, [this](const QMouseEvent* event) {
+        if (const auto near = pointNear(event->position()); near && event->button() == Qt::LeftButton) {
+            emit pointClicked(near->first, near->second);
         }
     });
+    connect(plot_, &QCustomPlot::mouseDoubleClick, this, [this] { zoom(0); });
+    connect(plot_, &QCustomPlot::legendClick, this, [this](QCPLegend*, QCPAbstractLegendItem* item) {
+        if (auto* entry = qobject_cast<QCPPlottableLegendItem*>(item)) {
+            const std::string label = entry->plottable()->name().toStdString();
+            look_.hidden.erase(label) == 0 ? void(look_.hidden.insert(label)) : void();
+            QTimer::singleShot(0, this, &FigurePlot::redraw); // The plot is still using the entry.
+        }
+    });
+    connect(&saving_, &Requests::failed, this, &FigurePlot::failed);
 }
 
-void FigurePlot::display(Figure figure) {
-    figure_ = std::move(figure);
-    // Where nothing varies, the series stand side by side.
-    for (std::size_t index = 0; figure_.xLabel.empty() && index < figure_.series.size(); ++index) {
-        figure_.xs = {0, static_cast<double>(index)};
-        for (FigurePoint& point : figure_.series[index].points) {
-            point.x = static_cast<double>(index);
-        }
+void FigurePlot::addActions() {
+    const auto offer = [this](const char* title, const char* keys, const auto& action) {
+        auto* entry = new QAction(title, plot_);
+        entry->setShortcut(QString(keys));
+        entry->setShortcutContext(Qt::WidgetShortcut);
+        plot_->addAction(entry);
+        connect(entry, &QAction::triggered, this, action);
+    };
+    offer("Zoom in", "+", [this] { zoom(0.8); });
+    offer("Zoom out", "-", [this] { zoom(1.25); });
+    offer("Show everything", "0", [this] { zoom(0); });
+    offer("Save as PDF, SVG or PNG…", "Ctrl+S", [this] {
+        askWhereToSave(this, "figure.pdf", "Figures (*.pdf *.svg *.png)", [this](const std::string& file) {
+            try {
+                saving_.ask([file, bytes = renderFigure(figure_, look_, std::filesystem::path(file).extension())](
+                                const Task&) { writeFileAtomically(file, bytes); });
+            } catch (const Error& failure) {
+                emit failed(failure.what());
+            }
+        });
+    });
+    plot_->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void FigurePlot::display(const Figure& figure, const SeriesStyles& styles) {
+    if (figure == figure_ && styles == look_.styles) {
+        return;
     }
-    plot_->clearPlottables();
-    title_->setText(qs(figure_.title));
-    fitAxes();
-    if (figure_.shadeGap && figure_.series.size() >= 2) {
-        addGap(figure_.series[0], figure_.series[1]);
+    if (figure.title != figure_.title || figure.xs != figure_.xs || styles != look_.styles) {
+        look_ = {styles};
+        isZoomed_ = false;
     }
-    for (std::size_t index = 0; index < figure_.series.size(); ++index) {
-        addSeries(figure_.series[index], colours::ofSeries(index));
+    figure_ = figure;
+    plot_->setAccessibleName(qs(figure.title));
+    redraw();
+}
+
+void FigurePlot::redraw() {
+    drawFigure(*plot_, figure_, look_);
+    if (!isZoomed_) {
+        fitAxes(*plot_, figure_);
     }
-    if (figure_.floor) {
-        addFloor(*figure_.floor);
-    }
+    plot_->setInteractions(isZoomed_ ? QCP::iRangeDrag : QCP::iNone);
     plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 
-void FigurePlot::fitAxes() {
-    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    for (const double x : figure_.xs) {
-        ticker->addTick(x, figure_.xLabel.empty() ? "" : QLocale(QLocale::English).toString(x, 'g', 7));
+/// A factor of 0 shows everything.
+void FigurePlot::zoom(double factor) {
+    isZoomed_ = factor > 0;
+    for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
+        const QPoint mouse = plot_->mapFromGlobal(QCursor::pos());
+        const QPoint centre = plot_->axisRect()->rect().contains(mouse) ? mouse : plot_->axisRect()->center();
+        axis->scaleRange(isZoomed_ ? factor : 1, axis->pixelToCoord(axis == plot_->xAxis ? centre.x() : centre.y()));
     }
-    plot_->xAxis->setTicker(ticker);
-    plot_->xAxis->setLabel(qs(figure_.xLabel));
-    plot_->xAxis->setScaleType(figure_.isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    const double first = figure_.xs.empty() ? 1 : figure_.xs.front();
-    const double last = figure_.xs.empty() ? 1 : figure_.xs.back();
-    const double margin = last > first ? 0.12 * (last - first) : 0.5;
-    plot_->xAxis->setRange(figure_.isLogarithmic ? QCPRange(first / 1.4, last * 1.4)
-                                                 : QCPRange(first - margin, last + margin));
-
-    double lowest = figure_.floor.value_or(1);
-    double highest = 1;
-    for (const FigureSeries& series : figure_.series) {
-        for (const FigurePoint& point : series.points) {
-            lowest = std::min(lowest, point.low);
-            highest = std::max(highest, point.high);
-        }
-    }
-    plot_->yAxis->setLabel(qs(figure_.yLabel) + (figure_.isShare ? " (%)" : ""));
-    plot_->yAxis->setRange(figure_.isShare
-                               ? QCPRange(lowest == 1 ? 0 : std::max(0.0, 10 * std::floor(lowest * 10 - 0.3)), 101)
-                               : QCPRange(1, 1.1 * highest));
+    QTimer::singleShot(0, this, &FigurePlot::redraw);
 }
 
-void FigurePlot::addSeries(const FigureSeries& series, const QColor& colour) {
-    QCPGraph* graph = plot_->addGraph();
-    graph->setName(qs(series.label));
-    graph->setPen(QPen(colour, 2, series.dashed ? Qt::DashLine : Qt::SolidLine));
-    graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, colour, 7));
-    graph->addToLegend();
-    auto* bars = new QCPErrorBars(plot_->xAxis, plot_->yAxis);
-    bars->setDataPlottable(graph);
-    bars->setPen(QPen(colour));
-    bars->setSymbolGap(0);
-    for (const FigurePoint& point : series.points) {
-        graph->addData(point.x, scaled(point.value));
-        bars->addData(scaled(point.value - point.low), scaled(point.high - point.value));
+bool FigurePlot::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() != QEvent::Wheel) {
+        return false;
+    }
+    // The plain wheel is left to scroll the page.
+    const auto* wheel = static_cast<QWheelEvent*>(event);
+    event->setAccepted(wheel->modifiers().testFlag(Qt::ControlModifier));
+    if (event->isAccepted()) {
+        zoom(std::pow(0.85, wheel->angleDelta().y() / 120.0));
+    }
+    return true;
+}
+
+void FigurePlot::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        colourPlot(*plot_, palette());
+        redraw();
     }
 }
 
-void FigurePlot::addGap(const FigureSeries& upper, const FigureSeries& lower) {
-    QCPGraph* top = plot_->addGraph();
-    QCPGraph* bottom = plot_->addGraph();
-    for (const FigurePoint& point : lower.points) {
-        if (const auto above = std::ranges::find(upper.points, point.x, &FigurePoint::x); above != upper.points.end()) {
-            top->addData(point.x, scaled(above->value));
-            bottom->addData(point.x, scaled(point.value));
-        }
-    }
-    top->setPen(Qt::NoPen);
-    bottom->setPen(Qt::NoPen);
-    top->setBrush(colours::faint(colours::ofSeries(0), 40));
-    top->setChannelFillGraph(bottom);
-}
-
-void FigurePlot::addFloor(double floor) {
-    QCPGraph* graph = plot_->addGraph();
-    graph->setName(qs(figure_.floorLabel));
-    graph->setPen(QPen(Qt::gray, 1.5, Qt::DashLine));
-    graph->addData(plot_->xAxis->range().lower, scaled(floor));
-    graph->addData(plot_->xAxis->range().upper, scaled(floor));
-    graph->addToLegend();
-}
-
-const FigurePoint* FigurePlot::pointNear(const QPointF& position) const {
-    const FigurePoint* nearest = nullptr;
+std::optional<std::pair<std::size_t, std::size_t>> FigurePlot::pointNear(const QPointF& position) const {
+    std::optional<std::pair<std::size_t, std::size_t>> nearest;
     double reach = 10;
-    for (const FigureSeries& series : figure_.series) {
-        for (const FigurePoint& point : series.points) {
-            const QPointF drawn(plot_->xAxis->coordToPixel(point.x), plot_->yAxis->coordToPixel(scaled(point.value)));
-            if (const double distance = QLineF(drawn, position).length(); distance < reach) {
+    for (std::size_t series = 0; series < figure_.series.size(); ++series) {
+        const auto& points = figure_.series[series].points;
+        for (std::size_t point = 0; !look_.hidden.contains(figure_.series[series].label) && point < points.size();
+             ++point) {
+            const auto [x, y] = placeOf(figure_, series, points[point].x, points[point].value);
+            if (const double distance =
+                    QLineF({plot_->xAxis->coordToPixel(x), plot_->yAxis->coordToPixel(y)}, position).length();
+                distance < reach) {
                 reach = distance;
-                nearest = &point;
+                nearest = {series, point};
             }
         }
     }
     return nearest;
-}
-
-bool FigurePlot::save(const QString& file) {
-    return file.endsWith(".pdf", Qt::CaseInsensitive) ? plot_->savePdf(file) : plot_->savePng(file, 0, 0, 2);
 }
 
 } // namespace statelens

@@ -1,40 +1,40 @@
 #pragma once
 
-#include "studies/study_figures.h"
+#include "widgets/plots/figure_drawing.h"
+#include "widgets/session/requests.h"
 
 #include <QWidget>
 
-class QCustomPlot;
-class QCPTextElement;
-
 namespace statelens {
 
-/// A study's figure: curves with their intervals, the shaded gap and the trivial floor.
+/// A figure to explore: values on hover, zoom by Ctrl and the wheel, a legend that toggles, and saving.
 class FigurePlot : public QWidget {
     Q_OBJECT
 
 public:
     FigurePlot();
 
-    void display(Figure figure);
-    /// As PDF or PNG, by the file's extension.
-    bool save(const QString& file);
+    void display(const Figure& figure, const SeriesStyles& styles);
 
 signals:
-    void stageClicked(const std::string& stage);
+    void pointClicked(std::size_t series, std::size_t point);
+    void failed(const QString& message);
+
+protected:
+    void changeEvent(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void addSeries(const FigureSeries& series, const QColor& colour);
-    void addGap(const FigureSeries& upper, const FigureSeries& lower);
-    void addFloor(double floor);
-    void fitAxes();
-    /// Shares are drawn in percent.
-    double scaled(double value) const { return figure_.isShare ? 100 * value : value; }
-    const FigurePoint* pointNear(const QPointF& position) const;
+    void addActions();
+    void redraw();
+    void zoom(double factor);
+    std::optional<std::pair<std::size_t, std::size_t>> pointNear(const QPointF& position) const;
 
     QCustomPlot* plot_;
-    QCPTextElement* title_;
     Figure figure_;
+    FigureLook look_;
+    bool isZoomed_ = false;
+    Requests saving_;
 };
 
 } // namespace statelens

@@ -20,7 +20,8 @@ void addCurves(QCustomPlot& plot, const RunHistory::Curves& curves, bool isDev) 
         graph->setName(qs(term) + (isDev ? ", dev" : ", training"));
         graph->setPen(isDev ? QPen(colour, 1.5, Qt::DashLine) : QPen(colours::faint(colour, 170), 1));
         if (isDev) {
-            graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, colour, 6));
+            graph->setScatterStyle(QCPScatterStyle(
+                term == "state" ? QCPScatterStyle::ssSquare : QCPScatterStyle::ssCircle, colour, colour, 6));
         }
         for (const CurvePoint& point : points) {
             // A logarithmic axis has no zero.
@@ -51,6 +52,13 @@ LossPlot::LossPlot() : plot_(addStyledPlot(this)) {
     plot_->yAxis->setLabel("Loss per token");
     plot_->yAxis->setScaleType(QCPAxis::stLogarithmic);
     display(RunHistory({}));
+}
+
+void LossPlot::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        colourPlot(*plot_, palette());
+        plot_->replot(QCustomPlot::rpQueuedReplot);
+    }
 }
 
 void LossPlot::display(const RunHistory& history) {

@@ -15,6 +15,9 @@ public:
 
     void display(const RunHistory& history);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     QCustomPlot* plot_;
 };

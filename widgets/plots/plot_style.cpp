@@ -10,10 +10,18 @@ QCustomPlot* addStyledPlot(QWidget* parent) {
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(plot);
 
-    const QColor ink = parent->palette().color(QPalette::Text);
-    plot->setBackground(parent->palette().color(QPalette::Base));
     plot->setAutoAddPlottableToLegend(false);
-    for (QCPAxis* axis : {plot->xAxis, plot->yAxis}) {
+    plot->legend->setVisible(true);
+    plot->legend->setBorderPen(Qt::NoPen);
+    plot->legend->setRowSpacing(0);
+    colourPlot(*plot, parent->palette());
+    return plot;
+}
+
+void colourPlot(QCustomPlot& plot, const QPalette& palette) {
+    const QColor ink = palette.color(QPalette::Text);
+    plot.setBackground(palette.color(QPalette::Base));
+    for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) {
         axis->setBasePen(QPen(colours::faint(ink, 120)));
         axis->setTickPen(QPen(colours::faint(ink, 120)));
         axis->setSubTicks(false);
@@ -22,12 +30,8 @@ QCustomPlot* addStyledPlot(QWidget* parent) {
         axis->grid()->setPen(QPen(colours::faint(ink, 22)));
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
-    plot->legend->setVisible(true);
-    plot->legend->setTextColor(ink);
-    plot->legend->setBrush(colours::faint(parent->palette().color(QPalette::Base), 200));
-    plot->legend->setBorderPen(Qt::NoPen);
-    plot->legend->setRowSpacing(0);
-    return plot;
+    plot.legend->setTextColor(ink);
+    plot.legend->setBrush(colours::faint(palette.color(QPalette::Base), 200));
 }
 
 void putLegendBelow(QCustomPlot& plot, int columns) {

@@ -24,6 +24,12 @@ public:
         });
     }
 
+    /// For work without a result.
+    template <typename Work>
+    void ask(Work work) {
+        post([work = std::move(work)](const Task& task) -> Answer { return work(task), [] {}; });
+    }
+
     void cancel();
     bool isBusy() const { return pending_ > 0; }
 

@@ -1,6 +1,8 @@
 #include "widgets/session/session.h"
 
 #include "formats/formats.h"
+#include "widgets/session/own_layers.h"
+#include "widgets/session/surveys.h"
 
 #include <algorithm>
 
@@ -13,6 +15,7 @@ struct Scan {
     std::uint64_t stamp = 0;
     std::optional<Catalogue> catalogue; ///< absent if nothing has changed
     std::vector<DeviceInfo> devices;
+    std::int64_t milliseconds = 0; ///< that it took
 };
 
 } // namespace
@@ -24,6 +27,8 @@ Session::Session(const std::filesystem::path& folder, double tourScale) : worksp
         const QString message = QString("%1. The window's layout is not saved until that file is mended or removed.");
         QTimer::singleShot(0, this, [this, text = message.arg(failure.what())] { emit problem(text); });
     }
+    surveys_ = new Surveys(*this);
+    ownLayers_ = new OwnLayers(*this);
     connect(&disk_, &Requests::failed, this, &Session::problem);
     connect(&reading_, &Requests::failed, this, &Session::problem);
     connect(&jobs_, &JobBoard::ended, this, [this](const JobStatus& job) {
@@ -36,6 +41,8 @@ Session::Session(const std::filesystem::path& folder, double tourScale) : worksp
         jobs_.refresh();
         if (!disk_.isBusy()) {
             save();
+        }
+        if (!disk_.isBusy() && nextScan_.hasExpired()) {
             // Slurm's queue changes no file, so it is asked every few seconds.
             scan(++ticks_ % 15 == 0 && std::ranges::any_of(catalogue_.studies, &StudyEntry::isOnSlurm));
         }
@@ -48,13 +55,19 @@ Session::Session(const std::filesystem::path& folder, double tourScale) : worksp
 void Session::scan(bool force) {
     disk_.ask(
         [workspace = workspace_, known = stamp_, force](const Task&) {
-            Scan found{.stamp = workspace.changeStamp(), .devices = availableDevices()};
+            Scan found{.devices = availableDevices()};
+            QElapsedTimer timer;
+            timer.start();
+            found.stamp = workspace.changeStamp();
             if (force || found.stamp != known) {
                 found.catalogue = liveCatalogue(workspace);
             }
+            found.milliseconds = timer.elapsed();
             return found;
         },
         [this](Scan found) {
+            // A large workspace is looked at less often, so that watching it takes little from training.
+            nextScan_.setRemainingTime(std::min<std::int64_t>(25 * found.milliseconds, 5000));
             stamp_ = found.stamp;
             devices_ = std::move(found.devices);
             emit devicesChanged();
@@ -63,6 +76,7 @@ void Session::scan(bool force) {
             }
             if (!std::exchange(hasResumed_, true)) {
                 resumeJobs();
+                emit selectionChanged();
             }
         });
 }
@@ -105,6 +119,7 @@ void Session::resumeJobs() {
 void Session::loadCorpus() {
     reading_.cancel();
     corpus_ = nullptr;
+    transcript_ = nullptr;
     loadedCorpus_ = selection().corpus;
     emit corpusChanged();
     if (const CorpusEntry* entry = catalogue_.corpus(loadedCorpus_)) {
@@ -116,52 +131,6 @@ void Session::loadCorpus() {
                 selectTranscript(selection().transcript);
             });
     }
-}
-
-const Transcript* Session::transcript() const {
-    if (!corpus_) {
-        return nullptr;
-    }
-    const auto found = std::ranges::find(corpus_->transcripts, selection().transcript, &Transcript::id);
-    return found == corpus_->transcripts.end() ? nullptr : &*found;
-}
-
-void Session::selectCorpus(const std::string& id) {
-    if (id != selection().corpus || !corpus_) {
-        state_.selection.corpus = id;
-        loadCorpus();
-        emit selectionChanged();
-    }
-}
-
-void Session::selectTranscript(const std::string& id) {
-    Selection& selection = state_.selection;
-    selection.transcript = id;
-    if (corpus_ && transcript() == nullptr) {
-        selection.transcript = corpus_->transcripts.front().id;
-        selection.step = 1;
-    }
-    selectCell(selection.step, selection.entity);
-}
-
-void Session::selectCell(std::size_t step, const std::string& entity) {
-    const Transcript* selected = transcript();
-    state_.selection.step = selected != nullptr ? std::min(step, selected->steps.size() - 1) : step;
-    state_.selection.entity = entity;
-    emit selectionChanged();
-}
-
-void Session::selectRun(const std::string& id) {
-    state_.selection.run = id;
-    emit selectionChanged();
-}
-
-void Session::inspectRun(const std::string& id) {
-    selectRun(id);
-    if (run() != nullptr && catalogue_.corpus(run()->devCorpus) != nullptr) {
-        selectCorpus(run()->devCorpus);
-    }
-    emit pageWanted(Page::States);
 }
 
 void Session::change(std::function<std::string(const Workspace&, const Task&)> work,
@@ -191,6 +160,11 @@ void Session::resumeRun(const std::string& id) {
     }
 }
 
+void Session::renameRun(const std::string& id, const std::string& name) {
+    change([id, name](const Workspace& workspace, const Task&) { return workspace.renameRun(id, name), id; },
+           [](const std::string&) {});
+}
+
 void Session::removeRun(const std::string& id) {
     change([id](const Workspace& workspace, const Task&) { return workspace.removeRun(id), id; },
            [this](const std::string& removed) { jobs_.forget(removed); });
@@ -209,9 +183,7 @@ void Session::save() {
     }
     if (saved_ && *saved_ != state_) {
         saved_ = state_;
-        disk_.ask(
-            [workspace = workspace_, state = state_](const Task&) { return workspace.writeWindowState(state), true; },
-            [](bool) {});
+        disk_.ask([workspace = workspace_, state = state_](const Task&) { workspace.writeWindowState(state); });
     }
 }
 

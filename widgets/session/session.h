@@ -1,25 +1,47 @@
 #pragma once
 
 #include "formats/table.h"
-#include "runners/slurm_script.h"
+#include "runners/inspector.h"
+#include "runners/launch.h"
 #include "widgets/session/job_board.h"
 #include "widgets/session/requests.h"
 
+#include <QColor>
+#include <QElapsedTimer>
 #include <QStringList>
 #include <QTimer>
 
 namespace statelens {
 
-enum class Page { Start, Transcripts, States, Experiments, Results };
+enum class Page { Start, Transcripts, States, Compare, Generations, Experiments, Results };
+
+class OwnLayers;
+class Surveys;
+
+/// One of the runs that stand side by side. Two are equal if they would give the same answers.
+struct ShownRun {
+    RunEntry run;
+    std::string letter;
+    QColor colour;
+
+    std::string title() const { return letter + ": " + run.name; }
+    const Abilities& abilities() const { return run.record->abilities; }
+    bool operator==(const ShownRun& other) const {
+        return run.id == other.run.id && run.modelSaved == other.run.modelSaved;
+    }
+};
+
+/// What the answers on a page are about.
+struct Subject {
+    std::shared_ptr<const Transcript> transcript;
+    std::size_t step = 0;
+    std::vector<ShownRun> runs;
+
+    bool operator==(const Subject&) const = default;
+};
 
 /// Makes a study and reads its data, on a background thread.
 using StudySource = std::function<std::pair<StudySpec, StudyData>(const Task&)>;
-
-struct Launch {
-    enum class Place { Here, Background, Slurm };
-    Place place = Place::Here;
-    SlurmOptions slurm;
-};
 
 /// An open workspace: what it holds, what is selected and what is running. Pages know one another only through it.
 class Session : public QObject {
@@ -33,13 +55,25 @@ public:
     const Catalogue& catalogue() const { return catalogue_; }
     const std::vector<DeviceInfo>& devices() const { return devices_; }
     JobBoard& jobs() { return jobs_; }
+    Surveys& surveys() { return *surveys_; }
+    OwnLayers& ownLayers() { return *ownLayers_; }
+    const std::shared_ptr<Inspector>& inspector() const { return inspector_; }
+    /// False until the workspace has been read once.
+    bool isOpen() const { return hasResumed_; }
     /// The page, the geometry and the draft are the window's to set; they are saved with the rest.
     WindowState& windowState() { return state_; }
 
     const Selection& selection() const { return state_.selection; }
     /// The selected corpus and transcript; null until they have been read.
     const std::shared_ptr<const Corpus>& corpus() const { return corpus_; }
-    const Transcript* transcript() const;
+    const std::shared_ptr<const Transcript>& transcript() const { return transcript_; }
+    std::optional<Example> example() const;
+    /// Those with a model of the selected corpus's domain.
+    std::vector<const RunEntry*> usableRuns() const;
+    /// The usable ones among those chosen; failing that, one that is.
+    std::vector<ShownRun> shownRuns();
+    QColor colourOf(const std::string& runId);
+    Subject subject() { return {transcript_, selection().step, shownRuns()}; }
     const RunEntry* run() const { return catalogue_.run(selection().run); }
 
     const StudyEntry* study() const { return catalogue_.study(selection().study); }
@@ -47,10 +81,15 @@ public:
     void selectCorpus(const std::string& id);
     void selectTranscript(const std::string& id);
     void selectCell(std::size_t step, const std::string& entity);
+    void selectSplit(const std::string& split);
+    /// In the selected corpus.
+    void selectExample(const Example& example, const std::string& entity);
     void selectRun(const std::string& id);
+    void showRuns(std::vector<std::string> ids);
     void selectStudy(const std::string& name);
-    /// Shows the run's states on its dev data.
-    void inspectRun(const std::string& id);
+    /// Shows the run at a context of a corpus; by default of its dev data.
+    void inspectRun(const std::string& id, Page page = Page::States, const std::string& transcript = {},
+                    std::size_t step = 0, std::string corpus = {});
 
     void importPaths(const QStringList& paths);
     /// Asks through columnsWanted() or badRecordsFound() where the user has to choose.
@@ -62,10 +101,14 @@ public:
     void makeTextWorld(const RecordingOptions& options, bool installs);
     /// Adds a copy of the selected corpus, with splits.
     void splitCorpus(std::uint64_t seed);
+    /// Adds a copy of the selected corpus with the account as a layer, and offers a run on that.
+    void trainOnLayer(const std::string& layer, std::shared_ptr<const Account> account);
     void removeCorpus(const std::string& id);
     void startRun(const RunPlan& plan);
     void resumeRun(const std::string& id);
+    void renameRun(const std::string& id, const std::string& name);
     void removeRun(const std::string& id);
+    void removeStudy(const std::string& name);
     void startStudy(StudySource source, const Launch& launch);
     /// Where this window last started it, or else here. Failed stages are tried again.
     void resumeStudy(const std::string& name);
@@ -84,6 +127,11 @@ signals:
     void corpusChanged();
     void selectionChanged();
     void pageWanted(statelens::Page page);
+    /// As pageWanted(), at the page's first tab.
+    void resultWanted(statelens::Page page);
+    /// For the training form to be filled in.
+    void planWanted(const statelens::RunPlan& plan);
+    void workspaceWanted(const QString& folder);
     void problem(const QString& message);
     void columnsWanted(const QString& path, const statelens::TablePreview& preview);
     void badRecordsFound(const QString& path, const statelens::ReadOptions& options,
@@ -115,7 +163,12 @@ private:
     std::uint64_t stamp_ = 0;
     std::vector<DeviceInfo> devices_;
     std::shared_ptr<const Corpus> corpus_;
+    std::shared_ptr<const Transcript> transcript_;
     std::string loadedCorpus_;
+    std::shared_ptr<Inspector> inspector_ = std::make_shared<Inspector>();
+    Surveys* surveys_ = nullptr;
+    OwnLayers* ownLayers_ = nullptr;
+    QDeadlineTimer nextScan_;
     std::map<std::string, Launch> launches_; ///< by study
     int ticks_ = 0;
     QTimer timer_;

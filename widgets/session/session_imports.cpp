@@ -103,6 +103,20 @@ void Session::splitCorpus(std::uint64_t seed) {
     }
 }
 
+void Session::trainOnLayer(const std::string& layer, std::shared_ptr<const Account> account) {
+    // A run resumes only on the data that it began with, so it gets a copy that later edits leave alone.
+    change(
+        [corpus = corpus_, account = std::move(account), layer,
+         name = catalogue_.corpus(selection().corpus)->name](const Workspace& workspace, const Task&) {
+            return workspace.addCorpus(withLayer(*corpus, layer, *account), concat(name, " with ", layer), {}).id;
+        },
+        [this, layer](const std::string& id) {
+            RunPlan plan{.trainCorpus = id, .settings = defaultSettings("multitask", tinyModel)};
+            plan.settings.layer = layer;
+            emit planWanted(plan);
+        });
+}
+
 void Session::removeCorpus(const std::string& id) {
     change([id](const Workspace& workspace, const Task&) { return workspace.removeCorpus(id), id; },
            [](const std::string&) {});

@@ -18,7 +18,7 @@ void Session::startStudy(StudySource source, const Launch& launch) {
         },
         [this, launch](const std::string& name) {
             selectStudy(name);
-            emit pageWanted(Page::Results);
+            emit resultWanted(Page::Results);
             launches_[name] = launch;
             resumeStudy(name);
         });
@@ -44,6 +44,11 @@ void Session::resumeStudy(const std::string& name) {
                 queueStudy(started);
             }
         });
+}
+
+void Session::removeStudy(const std::string& name) {
+    change([name](const Workspace& workspace, const Task&) { return workspace.removeStudy(name), name; },
+           [this](const std::string& removed) { jobs_.forget(StudyShelf::idOf(removed)); });
 }
 
 void Session::queueStudy(const std::string& name) {

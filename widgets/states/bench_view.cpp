@@ -8,7 +8,7 @@
 namespace statelens {
 namespace {
 
-constexpr double labelWidth = 76;
+constexpr double labelWidth = 52;
 constexpr double lineHeight = 22;
 
 void paintEntry(QPainter& painter, const QRectF& area, const std::optional<State>& facts, const QColor& outline,
@@ -23,7 +23,7 @@ void paintEntry(QPainter& painter, const QRectF& area, const std::optional<State
     }
 }
 
-QString verdictOn(const StateCell& cell) {
+QString verdictOn(const RunCell& cell) {
     const QString mark = cell.right ? (*cell.right ? "✓ " : "✗ ") : "";
     const auto probability = cell.alternatives.empty() ? std::nullopt : cell.alternatives.front().probability;
     return mark + (probability ? QString::number(100 * *probability, 'f', 0) + "%" : "");
@@ -32,7 +32,8 @@ QString verdictOn(const StateCell& cell) {
 } // namespace
 
 BenchView::BenchView(Session& session, const StateGridModel& model) : session_(session), model_(model) {
-    setMinimumSize(420, 190);
+    setMinimumSize(380, 130);
+    connect(&model, &StateGridModel::columnsInserted, this, &BenchView::refresh);
     connect(&session, &Session::selectionChanged, this, &BenchView::refresh);
     connect(&model, &StateGridModel::modelReset, this, &BenchView::refresh);
     connect(&model, &StateGridModel::dataChanged, this, &BenchView::refresh);
@@ -43,9 +44,7 @@ void BenchView::refresh() {
     for (const std::string& entity : model_.entities()) {
         cells_.push_back(model_.cell(session_.selection().step, entity));
     }
-    setVisible(std::ranges::any_of(cells_, [](const StateCell& cell) {
-        return asBeaker(cell.gold.value_or(State())) || asBeaker(cell.predicted.value_or(State()));
-    }));
+    setVisible(!cells_.empty() && session_.transcript() && session_.transcript()->domain == alchemy::domainName);
     update();
 }
 
@@ -57,12 +56,13 @@ QRectF BenchView::columnOf(std::size_t entity) const {
 void BenchView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QColor ink = palette().color(QPalette::WindowText);
-    const bool hasPredictions =
-        std::ranges::any_of(cells_, [](const StateCell& cell) { return cell.predicted.has_value(); });
-    const double rowHeight = height() / (hasPredictions ? 2.0 : 1.0);
-    if (hasPredictions) {
-        painter.drawText(QRectF(0, 0, labelWidth, rowHeight - lineHeight), Qt::AlignVCenter, "Gold");
-        painter.drawText(QRectF(0, rowHeight, labelWidth, rowHeight - lineHeight), Qt::AlignVCenter, "Predicted");
+    const std::vector<ShownRun>& runs = model_.runs();
+    const double rowHeight = height() / static_cast<double>(1 + runs.size());
+    for (std::size_t row = 0; !runs.empty() && row <= runs.size(); ++row) {
+        const QRectF label(10, static_cast<double>(row) * rowHeight, labelWidth, rowHeight - lineHeight);
+        painter.drawText(label, Qt::AlignVCenter, row == 0 ? "Gold" : qs(runs[row - 1].letter));
+        painter.fillRect(QRectF(0, label.top() + 4, 4, rowHeight - 8),
+                         row == 0 ? Qt::transparent : runs[row - 1].colour);
     }
     for (std::size_t index = 0; index < cells_.size(); ++index) {
         const StateCell& cell = cells_[index];
@@ -72,9 +72,13 @@ void BenchView::paintEvent(QPaintEvent* /*event*/) {
             painter.fillRect(area, colours::faint(palette().color(QPalette::Active, QPalette::Highlight), 35));
         }
         area.setHeight(rowHeight);
-        paintEntry(painter, area, cell.gold, ink, qs(entity));
-        const QColor verdict = cell.right ? (*cell.right ? colours::right : colours::wrong) : ink;
-        paintEntry(painter, area.translated(0, rowHeight), cell.predicted, verdict, verdictOn(cell));
+        paintEntry(painter, area, cell.gold, ink,
+                   fontMetrics().horizontalAdvance(qs(entity)) < area.width() - 4 ? qs(entity) : qs(entity).right(1));
+        for (const RunCell& run : cell.runs) {
+            area.translate(0, rowHeight);
+            paintEntry(painter, area, run.predicted, run.right ? (*run.right ? colours::right : colours::wrong) : ink,
+                       verdictOn(run));
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 
 namespace statelens {
 
-/// The selected step's beakers, gold above predicted. It hides itself for entities that are not beakers.
+/// The selected step's beakers, gold above each run's. It hides itself for entities that are not beakers.
 class BenchView : public QWidget {
 public:
     BenchView(Session& session, const StateGridModel& model);

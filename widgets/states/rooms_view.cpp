@@ -27,7 +27,7 @@ RoomsView::RoomsView(Session& session, const StateGridModel& model, const QStrin
     setScene(new QGraphicsScene(this));
     setRenderHint(QPainter::Antialiasing);
     setDragMode(ScrollHandDrag);
-    setMinimumSize(360, 190);
+    setMinimumSize(360, 150);
     connect(&session, &Session::selectionChanged, this, &RoomsView::refresh);
     connect(&model, &StateGridModel::modelReset, this, &RoomsView::refresh);
     connect(&model, &StateGridModel::dataChanged, this, &RoomsView::refresh);
@@ -36,47 +36,47 @@ RoomsView::RoomsView(Session& session, const StateGridModel& model, const QStrin
 
 void RoomsView::refresh() {
     scene()->clear();
-    const Transcript* transcript = session_.transcript();
-    const std::size_t step = session_.selection().step;
-    const std::optional<State> gold = model_.goldAt(step);
-    const std::optional<State> predicted = model_.predictedAt(step);
-    setVisible(transcript != nullptr && transcript->domain == domainName && (gold || predicted));
+    setVisible(session_.transcript() && session_.transcript()->domain == domainName);
     if (isHidden()) {
         return;
     }
-    const double left = gold ? addPlan(*gold, predicted ? "Gold" : "", 0, false) + 3 * passage : 0;
-    if (predicted) {
-        addPlan(*predicted, "Predicted", left, true);
+    const std::size_t step = session_.selection().step;
+    const State* gold = model_.goldAt(step);
+    drawnRun_.reset();
+    double left = gold != nullptr ? addPlan(*gold, model_.runs().empty() ? "" : "Gold", 0) + 3 * passage : 0;
+    for (drawnRun_ = 0; *drawnRun_ < model_.runs().size(); ++*drawnRun_) {
+        if (const auto predicted = model_.predictedAt(*drawnRun_, step)) {
+            left = addPlan(*predicted, qs(model_.runs()[*drawnRun_].title()), left) + 3 * passage;
+        }
     }
     setSceneRect(scene()->itemsBoundingRect().adjusted(-6, -6, 6, 6));
     fit();
 }
 
-double RoomsView::addPlan(const State& state, const QString& title, double left, bool marksErrors) {
+double RoomsView::addPlan(const State& state, const QString& title, double left) {
     const std::vector<PlanRoom> rooms = floorPlanOf(state);
     const double line = fontMetrics().height();
     double height = 3 * line;
     for (const PlanRoom& room : rooms) {
         height = std::max(height, line * static_cast<double>(room.items.size() + 2));
     }
-    addName("", title, false)->setPos(left, -passage - line);
+    addName("", title)->setPos(left, -passage - line);
     double right = left + roomWidth;
     for (const PlanRoom& room : rooms) {
         const QRectF box(left + room.column * (roomWidth + passage), room.row * (height + passage), roomWidth, height);
-        addRoom(room, box, marksErrors);
+        addRoom(room, box);
         right = std::max(right, box.right());
     }
     return right;
 }
 
-void RoomsView::addRoom(const PlanRoom& room, const QRectF& box, bool marksErrors) {
+void RoomsView::addRoom(const PlanRoom& room, const QRectF& box) {
     const QColor ink = palette().color(QPalette::Text);
     const bool hasPlayer = std::ranges::count(room.items, player, &PlanItem::name) > 0;
     scene()->addRect(box, QPen(ink, hasPlayer ? 2 : 1, room.name.empty() ? Qt::DashLine : Qt::SolidLine),
                      hasPlayer ? colours::faint(colours::ofSeries(0), 28) : QBrush());
-    playerPlace_ = hasPlayer && !marksErrors ? box.center() : playerPlace_;
-    QGraphicsSimpleTextItem* heading =
-        addName(room.name, room.name.empty() ? "place not given" : qs(room.name), marksErrors);
+    playerPlace_ = hasPlayer && !drawnRun_ ? box.center() : playerPlace_;
+    QGraphicsSimpleTextItem* heading = addName(room.name, room.name.empty() ? "place not given" : qs(room.name));
     QFont bold = font();
     bold.setBold(true);
     heading->setFont(bold);
@@ -84,8 +84,7 @@ void RoomsView::addRoom(const PlanRoom& room, const QRectF& box, bool marksError
     heading->setPos(place);
     for (const PlanItem& item : room.items) {
         place.ry() += fontMetrics().height();
-        addName(item.name, (item.depth > 0 ? "  ↳ " : "") + labelOf(item.name, item.condition), marksErrors)
-            ->setPos(place);
+        addName(item.name, (item.depth > 0 ? "  ↳ " : "") + labelOf(item.name, item.condition))->setPos(place);
     }
     for (const PlanExit& exit : room.exits) {
         const QPointF way = std::array<QPointF, 4>{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}}.at(exit.direction);
@@ -97,30 +96,41 @@ void RoomsView::addRoom(const PlanRoom& room, const QRectF& box, bool marksError
         }
         // An open door is hollow, a closed one solid, and a locked one solid and amber.
         const QPointF half = QPointF(std::abs(way.y()), std::abs(way.x())) * 8 + QPointF(3, 3);
-        const bool isWrong = marksErrors && !model_.cell(session_.selection().step, exit.door).right.value_or(true);
+
         const QBrush fill = exit.condition == "open"     ? palette().base()
                             : exit.condition == "locked" ? colours::changed
                             : exit.condition.empty()     ? QBrush(ink, Qt::Dense4Pattern)
                                                          : ink;
-        QGraphicsItem* door =
-            scene()->addRect({middle - half, middle + half}, isWrong ? QPen(colours::wrong, 3) : QPen(ink), fill);
+        QGraphicsItem* door = scene()->addRect({middle - half, middle + half},
+                                               isWrong(exit.door) ? QPen(colours::wrong, 3) : QPen(ink), fill);
         door->setZValue(1);
         door->setData(entityKey, qs(exit.door));
         door->setToolTip(plainTip(labelOf(exit.door, exit.condition)));
     }
 }
 
-QGraphicsSimpleTextItem* RoomsView::addName(const std::string& entity, const QString& text, bool marksErrors) {
-    const bool isWrong = marksErrors && !model_.cell(session_.selection().step, entity).right.value_or(true);
+QGraphicsSimpleTextItem* RoomsView::addName(const std::string& entity, const QString& text) {
+    const bool isMarked = isWrong(entity);
     QFont face = font();
     face.setUnderline(!entity.empty() && entity == session_.selection().entity);
     QGraphicsSimpleTextItem* item = scene()->addSimpleText(
-        fontMetrics().elidedText((isWrong ? "✗ " : "") + text, Qt::ElideMiddle, static_cast<int>(roomWidth) - 14),
+        fontMetrics().elidedText((isMarked ? "✗ " : "") + text, Qt::ElideMiddle, static_cast<int>(roomWidth) - 14),
         face);
-    item->setBrush(isWrong ? colours::wrong : palette().color(QPalette::Text));
+    item->setBrush(isMarked ? colours::wrong : palette().color(QPalette::Text));
     item->setData(entityKey, qs(entity));
     item->setToolTip(plainTip(text.trimmed()));
     return item;
+}
+
+bool RoomsView::isWrong(const std::string& entity) const {
+    return drawnRun_ && model_.cell(session_.selection().step, entity).runs.at(*drawnRun_).right == false;
+}
+
+void RoomsView::changeEvent(QEvent* event) {
+    QGraphicsView::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange && isVisible()) {
+        refresh();
+    }
 }
 
 void RoomsView::fit() {

@@ -14,20 +14,23 @@ public:
     RoomsView(Session& session, const StateGridModel& model, const QString& name);
 
 protected:
+    void changeEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
     void refresh();
     /// Returns the right edge.
-    double addPlan(const State& state, const QString& title, double left, bool marksErrors);
-    void addRoom(const textworld::PlanRoom& room, const QRectF& box, bool marksErrors);
-    QGraphicsSimpleTextItem* addName(const std::string& entity, const QString& text, bool marksErrors);
+    double addPlan(const State& state, const QString& title, double left);
+    void addRoom(const textworld::PlanRoom& room, const QRectF& box);
+    QGraphicsSimpleTextItem* addName(const std::string& entity, const QString& text);
+    bool isWrong(const std::string& entity) const;
     void fit();
 
     Session& session_;
     const StateGridModel& model_;
     QPointF playerPlace_;
+    std::optional<std::size_t> drawnRun_; ///< whose plan is being added; absent for gold
 };
 
 } // namespace statelens

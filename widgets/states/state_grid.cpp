@@ -1,6 +1,7 @@
 #include "widgets/states/state_grid.h"
 
 #include "widgets/parts/controls.h"
+#include "widgets/parts/copying.h"
 #include "widgets/states/beaker_painting.h"
 
 #include <QHeaderView>
@@ -10,7 +11,7 @@
 namespace statelens {
 namespace {
 
-constexpr int stepHeight = 52;
+constexpr int beakerPitch = 24;
 
 /// Draws beakers where it can, gold to the left of predicted, and marks the current step and cell without hiding them.
 class CellDelegate : public QStyledItemDelegate {
@@ -37,25 +38,34 @@ public:
 private:
     bool paintBeakers(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
         const StateCell cell = model_.cell(index.row(), model_.entities().at(index.column() - 1));
-        std::vector<alchemy::Beaker> beakers;
-        for (const auto& facts : {cell.gold, cell.predicted}) {
-            if (const auto beaker = facts ? asBeaker(*facts) : std::nullopt) {
-                beakers.push_back(*beaker);
-            }
+        std::vector<std::optional<alchemy::Beaker>> beakers{asBeaker(cell.gold.value_or(State()))};
+        for (const RunCell& run : cell.runs) {
+            beakers.push_back(asBeaker(run.predicted.value_or(State())));
         }
-        if (beakers.empty()) {
+        if (std::ranges::count(beakers, std::optional<alchemy::Beaker>()) == std::ssize(beakers)) {
             return false;
         }
         if (const QVariant background = index.data(Qt::BackgroundRole); background.isValid()) {
             painter.fillRect(option.rect, background.value<QColor>());
         }
-        constexpr double pitch = 30;
-        QRectF bounds(0, option.rect.top() + 7, 20, option.rect.height() - 14);
-        bounds.moveLeft(QRectF(option.rect).center().x() - 10 - pitch * static_cast<double>(beakers.size() - 1) / 2);
-        for (const alchemy::Beaker& units : beakers) {
-            const bool isWrong = &units == &beakers.back() && !cell.right.value_or(true);
-            paintBeaker(painter, bounds, units, isWrong ? colours::wrong : option.palette.color(QPalette::Text));
-            bounds.translate(pitch, 0);
+        const QColor ink = option.palette.color(QPalette::Text);
+        const int captionHeight = option.fontMetrics.height();
+        QRectF bounds(0, option.rect.top() + 5, 17, option.rect.height() - 6 - captionHeight);
+        bounds.moveLeft(QRectF(option.rect).center().x() - 8 -
+                        beakerPitch * static_cast<double>(beakers.size() - 1) / 2);
+        for (std::size_t place = 0; place < beakers.size(); ++place, bounds.translate(beakerPitch, 0)) {
+            if (!beakers[place]) {
+                continue;
+            }
+            const bool isWrong = place > 0 && cell.runs[place - 1].right == false;
+            paintBeaker(painter, bounds, *beakers[place], isWrong ? colours::wrong : ink);
+            painter.setPen(isWrong ? ink : option.palette.color(QPalette::PlaceholderText));
+            painter.drawText(
+                QRectF(bounds.left() - beakerPitch, bounds.bottom(), bounds.width() + 2 * beakerPitch, captionHeight),
+                Qt::AlignCenter,
+                place > 0      ? qs(model_.runs()[place - 1].letter) + (isWrong ? "✗" : "")
+                : cell.changed ? "Δ"
+                               : "");
         }
         return true;
     }
@@ -73,24 +83,35 @@ StateGrid::StateGrid(Session& session, const QString& name) : session_(session),
     setSelectionMode(NoSelection);
     setHorizontalScrollMode(ScrollPerPixel);
     setTabKeyNavigation(false);
-    verticalHeader()->setDefaultSectionSize(stepHeight);
+    setAccessibleName("States by step and entity");
+    makeCopyable(this);
     connect(&session, &Session::selectionChanged, this, &StateGrid::followSelection);
     connect(model_, &StateGridModel::columnsInserted, this, &StateGrid::fitColumns);
 }
 
-void StateGrid::showTranscript(const std::string& layer) {
-    const Transcript* transcript = session_.transcript();
-    model_->setTranscript(
-        transcript != nullptr ? std::shared_ptr<const Transcript>(session_.corpus(), transcript) : nullptr, layer);
-    fitColumns();
-    followSelection();
+void StateGrid::showTranscript(const std::string& layer, std::vector<ShownRun> runs) {
+    constexpr std::size_t mostStepsAtOnce = 200;
+    const std::shared_ptr<const Transcript> transcript = session_.transcript();
+    listing_.cancel();
+    model_->setTranscript(transcript, layer, std::move(runs));
+    const auto addEntities = [this](const std::vector<std::string>& entities) {
+        model_->addEntities(entities);
+        fitColumns();
+        followSelection();
+    };
+    if (transcript && transcript->steps.size() > mostStepsAtOnce) {
+        listing_.ask([=](const Task&) { return entitiesOf(*transcript, layer); }, addEntities);
+    } else {
+        addEntities(transcript ? entitiesOf(*transcript, layer) : std::vector<std::string>());
+    }
 }
 
 void StateGrid::fitColumns() {
     const auto& entities = model_->entities();
-    const bool drawsBeakers =
-        !entities.empty() && asBeaker(model_->cell(0, entities.front()).gold.value_or(statelens::State()));
-    const int entityWidth = drawsBeakers ? 76 : 170;
+    const bool drawsBeakers = session_.transcript() && session_.transcript()->domain == alchemy::domainName;
+    const int accounts = 1 + static_cast<int>(model_->runs().size());
+    const int entityWidth = drawsBeakers ? std::max(70, beakerPitch * accounts + 14) : 170;
+    verticalHeader()->setDefaultSectionSize(8 + fontMetrics().height() * std::max(3, drawsBeakers ? 0 : accounts + 1));
     horizontalHeader()->setDefaultSectionSize(entityWidth);
     setColumnWidth(0, std::max(260, viewport()->width() - entityWidth * static_cast<int>(entities.size())));
 }

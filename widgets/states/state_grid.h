@@ -13,8 +13,8 @@ public:
     StateGrid(Session& session, const QString& name);
 
     StateGridModel& states() { return *model_; }
-    /// Shows the session's transcript with this layer, and without predictions.
-    void showTranscript(const std::string& layer);
+    /// Shows the session's transcript with this layer, and with room for the runs' predictions.
+    void showTranscript(const std::string& layer, std::vector<ShownRun> runs = {});
 
 protected:
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
@@ -27,6 +27,7 @@ private:
     Session& session_;
     StateGridModel* model_;
     bool isFollowing_ = false;
+    Requests listing_;
 };
 
 } // namespace statelens

@@ -4,116 +4,117 @@
 #include "widgets/parts/controls.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
-namespace {
 
-QString describeCell(const StateCell& cell) {
-    if (!cell.predicted) {
-        return cell.gold && !cell.gold->empty() ? describeFacts(*cell.gold) : QString();
-    }
-    if (cell.predicted->empty() && (!cell.gold || cell.gold->empty())) {
-        return {};
-    }
-    if (cell.right.value_or(false)) {
-        return "✓ " + describeFacts(*cell.predicted);
-    }
-    return cell.gold ? "✗ " + describeFacts(*cell.predicted) + "\ngold: " + describeFacts(*cell.gold)
-                     : "predicted: " + describeFacts(*cell.predicted);
-}
-
-QVariant backgroundOf(const StateCell& cell) {
-    if (cell.right) {
-        return *cell.right ? QVariant() : colours::faint(colours::wrong, 60);
-    }
-    return cell.changed ? colours::faint(colours::changed) : QVariant();
-}
-
-} // namespace
-
-QString describeFacts(const State& entityFacts) {
+std::string describeFacts(const State& entityFacts) {
     if (entityFacts.size() == 1 && entityFacts.front().attribute == "contents") {
-        return qs(entityFacts.front().value);
+        return entityFacts.front().value;
     }
-    QStringList parts;
-    for (const Fact& fact : entityFacts) {
-        parts.append(qs(fact.attribute + ": " + fact.value));
-    }
-    return parts.isEmpty() ? "no facts" : parts.join("; ");
+    std::vector<std::string> parts;
+    std::ranges::transform(entityFacts, std::back_inserter(parts),
+                           [](const Fact& fact) { return fact.attribute + ": " + fact.value; });
+    return parts.empty() ? "no facts" : join(parts, "; ");
 }
 
-void StateGridModel::setTranscript(std::shared_ptr<const Transcript> transcript, std::string layer) {
+void StateGridModel::setTranscript(std::shared_ptr<const Transcript> transcript, std::string layer,
+                                   std::vector<ShownRun> runs) {
     beginResetModel();
     transcript_ = std::move(transcript);
     layer_ = std::move(layer);
-    entities_ = transcript_ ? entitiesOf(*transcript_, layer_) : std::vector<std::string>();
-    predictions_.clear();
+    runs_ = std::move(runs);
+    entities_.clear();
+    predictions_.assign(runs_.size(), {});
+    tallies_.assign(runs_.size(), {});
     endResetModel();
 }
 
-void StateGridModel::addPredictions(std::size_t firstStep, std::vector<StatePrediction> predictions) {
-    for (StatePrediction& prediction : predictions) {
-        for (const EntityPrediction& one : prediction) {
-            if (std::ranges::count(entities_, one.entity) == 0) {
-                beginInsertColumns({}, columnCount(), columnCount());
-                entities_.push_back(one.entity);
-                endInsertColumns();
-            }
-        }
-        predictions_[firstStep++] = std::move(prediction);
+void StateGridModel::addEntities(const std::vector<std::string>& entities) {
+    const std::set<std::string> known(entities_.begin(), entities_.end());
+    std::vector<std::string> added;
+    std::ranges::copy_if(entities, std::back_inserter(added),
+                         [&](const std::string& one) { return !known.contains(one); });
+    if (!added.empty()) {
+        beginInsertColumns({}, columnCount(), columnCount() + static_cast<int>(added.size()) - 1);
+        entities_.insert(entities_.end(), added.begin(), added.end());
+        endInsertColumns();
     }
-    emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
 }
 
-StateCell StateGridModel::cell(std::size_t step, const std::string& entity) const {
-    StateCell cell;
-    if (!transcript_ || step >= transcript_->steps.size()) {
+void StateGridModel::addPredictions(std::size_t run, std::size_t firstStep, std::vector<StatePrediction> predictions) {
+    for (std::size_t step = firstStep; step < firstStep + predictions.size(); ++step) {
+        const auto [place, isNew] = predictions_.at(run).emplace(step, std::move(predictions[step - firstStep]));
+        addEntities(entitiesOf(bestState(place->second)));
+        const State* gold = transcript_->steps.at(step).state(runs_[run].run.settings.layer);
+        for (const std::string& entity : isNew&& gold != nullptr ? entitiesOf(*gold) : std::vector<std::string>()) {
+            tallies_[run].first += runCell(run, step, entity).right == true ? 1 : 0;
+            ++tallies_[run].second;
+        }
+    }
+    emit dataChanged(index(static_cast<int>(firstStep), 0),
+                     index(static_cast<int>(firstStep + predictions.size()) - 1, columnCount() - 1));
+}
+
+RunCell StateGridModel::runCell(std::size_t run, std::size_t step, const std::string& entity) const {
+    RunCell cell;
+    if (!hasPrediction(run, step)) {
         return cell;
     }
-    if (const State* gold = transcript_->steps[step].state(layer_)) {
-        cell.gold = factsAbout(*gold, entity);
-        for (std::size_t earlier = step; earlier-- > 0;) {
-            if (const State* before = transcript_->steps[earlier].state(layer_)) {
-                cell.changed = factsAbout(*before, entity) != *cell.gold;
-                break;
-            }
-        }
+    const StatePrediction& prediction = predictions_[run].at(step);
+    if (const auto found = std::ranges::find(prediction, entity, &EntityPrediction::entity);
+        found != prediction.end()) {
+        cell.alternatives = found->alternatives;
     }
-    if (const auto prediction = predictions_.find(step); prediction != predictions_.end()) {
-        const auto found = std::ranges::find(prediction->second, entity, &EntityPrediction::entity);
-        if (found != prediction->second.end()) {
-            cell.alternatives = found->alternatives;
-        }
-        cell.predicted = cell.alternatives.empty() ? State() : cell.alternatives.front().facts;
-        if (cell.gold && !(cell.gold->empty() && cell.predicted->empty())) {
-            cell.right = isEntityRight(worldNamed(transcript_->domain), *cell.gold, *cell.predicted, entity);
+    cell.predicted = cell.alternatives.empty() ? State() : cell.alternatives.front().facts;
+    if (const State* whole = transcript_->steps[step].state(runs_[run].run.settings.layer)) {
+        if (const State gold = factsAbout(*whole, entity); !gold.empty() || !cell.predicted->empty()) {
+            cell.right = isEntityRight(worldNamed(transcript_->domain), gold, *cell.predicted, entity);
             // What is not scored, such as a beaker's layer order, should not look like a difference.
-            cell.predicted = *cell.right ? cell.gold : cell.predicted;
+            cell.predicted = *cell.right ? gold : cell.predicted;
         }
     }
     return cell;
 }
 
-std::optional<State> StateGridModel::goldAt(std::size_t step) const {
-    const State* gold =
-        transcript_ && step < transcript_->steps.size() ? transcript_->steps[step].state(layer_) : nullptr;
-    return gold != nullptr ? std::optional(*gold) : std::nullopt;
-}
-
-std::optional<State> StateGridModel::predictedAt(std::size_t step) const {
-    return hasPrediction(step) ? std::optional(bestState(predictions_.at(step))) : std::nullopt;
-}
-
-std::pair<int, int> StateGridModel::tally() const {
-    std::pair<int, int> counts;
-    for (const auto& entry : predictions_) {
-        for (const std::string& entity : entities_) {
-            const std::optional<bool> right = cell(entry.first, entity).right;
-            counts.first += right.value_or(false) ? 1 : 0;
-            counts.second += right ? 1 : 0;
+StateCell StateGridModel::cell(std::size_t step, const std::string& entity) const {
+    constexpr std::size_t farthestBack = 200;
+    StateCell cell;
+    if (const State* gold = goldAt(step)) {
+        cell.gold = factsAbout(*gold, entity);
+        for (std::size_t earlier = step; earlier-- > step - std::min(step, farthestBack);) {
+            if (const State* before = goldAt(earlier)) {
+                cell.changed = factsAbout(*before, entity) != *cell.gold;
+                break;
+            }
         }
     }
-    return counts;
+    for (std::size_t run = 0; run < runs_.size(); ++run) {
+        cell.runs.push_back(runCell(run, step, entity));
+    }
+    return cell;
+}
+
+const State* StateGridModel::goldAt(std::size_t step) const {
+    return transcript_ && step < transcript_->steps.size() ? transcript_->steps[step].state(layer_) : nullptr;
+}
+
+std::optional<State> StateGridModel::predictedAt(std::size_t run, std::size_t step) const {
+    return hasPrediction(run, step) ? std::optional(bestState(predictions_[run].at(step))) : std::nullopt;
+}
+
+QString StateGridModel::describeCell(const StateCell& cell) const {
+    const bool hasGold = cell.gold && !cell.gold->empty();
+    std::vector<std::string> lines{(cell.changed && runs_.empty() ? "Δ " : "") +
+                                   (hasGold || cell.changed ? describeFacts(*cell.gold) : "")};
+    for (std::size_t run = 0; run < runs_.size(); ++run) {
+        const RunCell& one = cell.runs[run];
+        if (one.right || !one.predicted.value_or(State()).empty()) {
+            lines.push_back(runs_[run].letter +
+                            (one.right == true ? " ✓" : (one.right ? " ✗ " : ": ") + describeFacts(*one.predicted)));
+        }
+    }
+    return qs(join(lines, "\n")).trimmed();
 }
 
 int StateGridModel::rowCount(const QModelIndex& parent) const {
@@ -126,15 +127,18 @@ int StateGridModel::columnCount(const QModelIndex& parent) const {
 
 QVariant StateGridModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::BackgroundRole && index.column() > 0) {
-        return backgroundOf(cell(index.row(), entities_.at(index.column() - 1)));
+        const StateCell one = cell(index.row(), entities_.at(index.column() - 1));
+        return one.hasError()                 ? colours::faint(colours::wrong, 55)
+               : one.changed && runs_.empty() ? colours::faint(colours::changed)
+                                              : QVariant();
     }
     if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
         return {};
     }
-    constexpr int longestText = 2000;
-    const QString text = index.column() == 0 ? qs(transcript_->steps.at(index.row()).text)
+    constexpr std::size_t longestText = 600;
+    const QString text = index.column() == 0 ? qs(transcript_->steps.at(index.row()).text.substr(0, longestText))
                                              : describeCell(cell(index.row(), entities_.at(index.column() - 1)));
-    return role == Qt::DisplayRole ? text.left(longestText) : plainTip(text);
+    return role == Qt::DisplayRole ? text : plainTip(text);
 }
 
 QVariant StateGridModel::headerData(int section, Qt::Orientation orientation, int role) const {

@@ -9,7 +9,7 @@ namespace statelens {
 namespace {
 
 QString textOf(const Json& value) {
-    return qs(value.is_string() ? value.get<std::string>() : value.dump());
+    return qs(plainText(value));
 }
 
 } // namespace

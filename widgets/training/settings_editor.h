@@ -16,6 +16,7 @@ public:
     SettingsEditor(QFormLayout& common, QFormLayout& others, QObject* parent);
 
     void setDefaults(const TrainingSettings& defaults);
+    const TrainingSettings& defaults() const { return defaults_; }
     /// Takes what differs from the defaults as the user's own.
     void setSettings(const TrainingSettings& settings);
     /// Throws a UsageError for text that is not a number.

@@ -7,52 +7,73 @@
 
 #include <QFileDialog>
 #include <QFormLayout>
+#include <QScrollArea>
 
 namespace statelens {
 namespace {
 
 const std::string fromFile = "?file";
+const std::string ownStudy = "?own";
 
 } // namespace
 
 StudyForm::StudyForm(Session& session)
-    : session_(session), presets_(makeCombo("preset")), corpora_(makeCombo("studyCorpus")),
+    : Panel(session), presets_(makeCombo("preset")), builder_(new StudyBuilder), corpora_(makeCombo("studyCorpus")),
       devCorpora_(makeCombo("studyDev")), scales_(makeCombo("scale")), models_(makeCombo("studyModel")),
-      replicates_(new QSpinBox), keep_(makeCombo("keep")), name_(new QLineEdit), runners_(makeCombo("runner")),
-      cost_(
-          makeLabel("Plan shows the stages, what is cached, and the time and disk that the rest needs.", "studyCost")),
-      stages_(makeTable({"Stage", "Status", "Time", "Disk"}, 0, "plannedStages")), scripts_(new QPlainTextEdit) {
-    scripts_->setObjectName("slurmScripts");
-    scripts_->setReadOnly(true);
-    scripts_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    scripts_->hide();
-    auto* right = new QVBoxLayout;
-    right->addWidget(cost_);
-    right->addWidget(stages_, 1);
-    right->addWidget(scripts_, 1);
-    auto* row = new QHBoxLayout(this);
-    row->addWidget(makeFields());
-    row->addLayout(right, 1);
-    showChoices();
+      replicates_(makeSpinBox("replicates", 0, 100, 0)), keep_(makeCombo("keep")), name_(new QLineEdit),
+      runners_(makeCombo("runner")), slurm_(new SlurmFields), problem_(makeProblemLabel("studyProblem")),
+      start_(makeButton("Start the study", "startStudy")), cost_(makeLabel({}, "studyCost")),
+      stages_(new RowsView("plannedStages")), commands_(makeCodeView("studyCommand")) {
+    commands_->setPlaceholderText("The same study as a command");
+    QPushButton* estimate = makeButton("Estimate time and disk", "planStudy");
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(makeFields());
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    QWidget* left = columnOf({makeHeading("New study"), scroll, problem_, rowOf({estimate, start_})}, 1);
+    left->setMinimumWidth(420);
+    QSplitter* right = makeSplitter("studyPlan", Qt::Vertical, {{columnOf({cost_, stages_}, 1), 3}, {commands_, 1}});
+    setLayout(rowOf({makeSplitter("studyForm", Qt::Horizontal, {{left, 2}, {right, 3}})}));
+
     connect(presets_, &QComboBox::activated, this, &StudyForm::chooseSource);
-    connect(&session, &Session::catalogueChanged, this, &StudyForm::showChoices);
-    connect(&planning_, &Requests::failed, cost_, &QLabel::setText);
+    connect(estimate, &QPushButton::clicked, this, [this] { plan(true); });
+    connect(start_, &QPushButton::clicked, this, [this] {
+        session_.startStudy([wanted = request()](const Task& task) { return resolveStudy(wanted, task); }, launch());
+    });
+    connect(&planning_, &Requests::failed, this, &StudyForm::complain);
+    for (const QComboBox* box : findChildren<QComboBox*>()) {
+        follow(box, &QComboBox::currentIndexChanged);
+    }
+    for (const QLineEdit* field : findChildren<QLineEdit*>()) {
+        follow(field, &QLineEdit::textChanged);
+    }
+    for (const QSpinBox* box : findChildren<QSpinBox*>()) {
+        follow(box, &QSpinBox::valueChanged);
+    }
+    for (const QCheckBox* box : findChildren<QCheckBox*>()) {
+        follow(box, &QCheckBox::toggled);
+    }
 }
 
 QWidget* StudyForm::makeFields() {
     setChoices(scales_, {{"laptop", "Laptop"}, {"paper", "The paper's"}, {"check", "A check that it runs"}}, "");
-    setChoices(keep_, {{"all", "Of every run"}, {"first-replicate", "Of the first replicate"}, {"none", "Of none"}},
+    setChoices(keep_,
+               {{"", "The study's own"},
+                {"all", "Of every run"},
+                {"first-replicate", "Of the first replicate"},
+                {"none", "Of none"}},
                "");
     setChoices(runners_, {{"here", "This window"}, {"background", "A background worker"}, {"slurm", "Slurm"}}, "");
-    replicates_->setObjectName("replicates");
-    replicates_->setRange(0, 100);
-    replicates_->setSpecialValueText("the study's own");
+    replicates_->setSpecialValueText("The study's own");
     name_->setObjectName("studyName");
     name_->setPlaceholderText("automatic");
-    auto* form = new QFormLayout;
+    auto* fields = new QWidget;
+    auto* form = new QFormLayout(fields);
+    form->setContentsMargins(0, 0, 6, 0);
+    form->addRow("Study", presets_);
+    form->addRow(builder_);
     for (const auto& [label, field] :
-         std::initializer_list<std::pair<const char*, QWidget*>>{{"Study", presets_},
-                                                                 {"Corpus", corpora_},
+         std::initializer_list<std::pair<const char*, QWidget*>>{{"Corpus", corpora_},
                                                                  {"Dev data", devCorpora_},
                                                                  {"Scale", scales_},
                                                                  {"Model", models_},
@@ -62,138 +83,136 @@ QWidget* StudyForm::makeFields() {
                                                                  {"Run on", runners_}}) {
         form->addRow(label, field);
     }
-    QWidget* slurm = makeSlurmFields();
-    QPushButton* plan = makeButton("Plan", "planStudy");
-    QPushButton* start = makeButton("Start the study", "startStudy");
-    connect(runners_, &QComboBox::currentIndexChanged, this,
-            [this, slurm] { slurm->setVisible(chosenId(runners_) == "slurm"); });
-    connect(plan, &QPushButton::clicked, this, &StudyForm::plan);
-    connect(start, &QPushButton::clicked, this, [this] { session_.startStudy(source(), launch()); });
-
-    auto* fields = new QWidget;
-    fields->setFixedWidth(440);
-    auto* column = new QVBoxLayout(fields);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->addWidget(makeHeading("New study"));
-    column->addLayout(form);
-    column->addWidget(slurm);
-    column->addStretch();
-    column->addLayout(rowOf({plan, start}));
+    form->addRow(slurm_);
     return fields;
 }
 
-QWidget* StudyForm::makeSlurmFields() {
-    auto* fields = new QWidget;
-    auto* form = new QFormLayout(fields);
-    form->setContentsMargins(0, 0, 0, 0);
-    for (const auto& [name, hint] : {std::pair("Partition", "the cluster's default"),
-                                     {"Account", "the cluster's default"},
-                                     {"Memory", "such as 16G"},
-                                     {"Time", "such as 4:00:00"}}) {
-        form->addRow(name, slurmTexts_[name] = new QLineEdit);
-        slurmTexts_[name]->setObjectName(QString("slurm") + name);
-        slurmTexts_[name]->setPlaceholderText(hint);
-    }
-    for (const char* name : {"GPUs", "Cores"}) {
-        form->addRow(name, slurmNumbers_[name] = new QSpinBox);
-    }
-    slurmNumbers_["Cores"]->setMinimum(1);
-    fields->hide();
-    return fields;
-}
-
-void StudyForm::showChoices() {
+void StudyForm::refresh() {
     std::vector<Choice> sources;
     for (const Preset& preset : presets()) {
         sources.push_back({preset.name, preset.title});
     }
-    if (!specFile_.empty()) {
-        sources.push_back({specFile_, specFile_});
-    }
+    sources.push_back({ownStudy, "A study of your own"});
+    sources.insert(sources.end(), specFile_.empty() ? 0 : 1, {specFile_, specFile_});
     sources.push_back({fromFile, "A spec file…"});
-    setChoices(presets_, sources, chosenId(presets_) == fromFile ? specFile_ : chosenId(presets_));
-    auto corpora = corpusChoices(session_.catalogue());
-    std::erase_if(corpora,
-                  [&](const Choice& choice) { return session_.catalogue().corpus(choice.id)->fingerprint.empty(); });
-    setChoices(corpora_, corpora, chosenId(corpora_));
+    setChoices(presets_, sources, chosenId(presets_));
+    auto corpora = importedCorpusChoices(session_.catalogue());
+    setChoices(corpora_, corpora, corpora_->count() == 0 ? session_.selection().corpus : chosenId(corpora_));
     corpora.insert(corpora.begin(), {"", "Its own splits, or drawn ones"});
     setChoices(devCorpora_, corpora, chosenId(devCorpora_));
     auto models = modelChoices(session_.catalogue());
-    models.insert(models.begin(), {"", "The scale's own"});
+    models.insert(models.begin(), {"", "The study's own"});
     setChoices(models_, models, chosenId(models_));
-    for (QWidget* ofPresets : std::initializer_list<QWidget*>{scales_, models_, keep_}) {
-        ofPresets->setEnabled(isPreset(chosenId(presets_)));
-    }
+    scales_->setEnabled(isPreset(chosenId(presets_)));
+    builder_->setVisible(chosenId(presets_) == ownStudy);
+    slurm_->setVisible(launch().place == Launch::Place::Slurm);
+    plan(false);
 }
 
 void StudyForm::chooseSource() {
     if (chosenId(presets_) == fromFile) {
         specFile_ = QFileDialog::getOpenFileName(this, "A study's spec", {}, "Specs (*.json)").toStdString();
+        refresh();
+        setCurrentChoice(presets_, specFile_);
+        refresh();
     }
-    showChoices();
 }
 
-StudySource StudyForm::source() const {
-    const CorpusEntry* corpus = session_.catalogue().corpus(chosenId(corpora_));
-    const CorpusEntry* dev = session_.catalogue().corpus(chosenId(devCorpora_));
-    return [target = chosenId(presets_), corpus = corpus != nullptr ? *corpus : CorpusEntry(),
-            dev = dev != nullptr ? dev->file : "", scale = chosenId(scales_), model = chosenId(models_),
-            keep = chosenId(keep_), replicates = replicates_->value(),
-            name = name_->text().trimmed().toStdString()](const Task& task) {
-        StudySpec spec = isPreset(target) ? StudySpec() : readStudySpec(target);
-        if (spec.train.empty() && corpus.file.empty()) {
-            throw UsageError("open the transcripts to study first");
-        }
-        std::tie(spec.train, spec.dev) =
-            spec.train.empty() ? std::pair(corpus.file, dev) : std::pair(spec.train, spec.dev);
-        StudyData data = loadStudyData(spec, {}, task);
-        if (isPreset(target)) {
-            spec = parseStudySpec(presetSpec(target, scale, model, data.facts()), ".");
-            spec.name = concat(target, "-", scale, "-", corpus.id.substr(0, 40));
-            spec.keep = keepNamed(keep);
-        }
-        spec.name = name.empty() ? spec.name : name;
-        spec.replicates = replicates > 0 ? replicates : spec.replicates;
-        return std::pair(std::move(spec), std::move(data));
+StudyRequest StudyForm::request() const {
+    const auto fileOf = [&](const QComboBox* box) {
+        return box->count() == 0 || chosenId(box).empty() ? ""
+                                                          : session_.catalogue().corpus(chosenId(box))->file.string();
     };
+    const std::string target = chosenId(presets_);
+    StudyRequest wanted{.target = target,
+                        .data = fileOf(corpora_),
+                        .dev = fileOf(devCorpora_),
+                        .model = chosenId(models_),
+                        .name = name_->text().trimmed().toStdString(),
+                        .keep = chosenId(keep_),
+                        .replicates = replicates_->value()};
+    if (target == specFile_ || target == fromFile) {
+        // A spec that names its own corpus keeps it.
+        wanted.prefersOwnData = true;
+        return wanted;
+    }
+    if (wanted.data.empty()) {
+        throw UsageError("open the transcripts to study first");
+    }
+    wanted.spec = target == ownStudy ? builder_->spec() : Json();
+    wanted.scale = target == ownStudy ? wanted.scale : chosenId(scales_);
+    if (wanted.name.empty()) {
+        wanted.name =
+            concat(target == ownStudy ? "own" : target + "-" + wanted.scale, "-", chosenId(corpora_).substr(0, 40));
+    }
+    return wanted;
 }
 
 Launch StudyForm::launch() const {
-    const auto text = [&](const char* name) { return slurmTexts_.at(name)->text().trimmed().toStdString(); };
-    return {static_cast<Launch::Place>(runners_->currentIndex()),
-            {text("Partition"), text("Account"), slurmNumbers_.at("GPUs")->value(), slurmNumbers_.at("Cores")->value(),
-             text("Memory"), text("Time")}};
+    return {static_cast<Launch::Place>(runners_->currentIndex()), slurm_->options()};
 }
 
-void StudyForm::plan() {
+void StudyForm::plan(bool withTrial) {
+    StudyRequest wanted;
+    try {
+        wanted = request();
+    } catch (const UsageError& failure) {
+        planning_.cancel();
+        planned_.clear();
+        complain(failure.what());
+        return;
+    }
+    const std::string command = studyCommandLine(wanted, launch(), session_.workspace().folder());
+    if (std::exchange(planned_, command) == command && !withTrial) {
+        return;
+    }
     planning_.cancel();
-    stages_->clear();
-    cost_->setText("Timing a short trial…");
+    cost_->setText(withTrial ? "Timing a short trial…" : "Planning…");
+    start_->setEnabled(true);
     planning_.ask(
-        [make = source(), how = launch(), workspace = session_.workspace()](const Task& task) {
-            const auto [spec, data] = make(task);
+        [wanted, withTrial, how = launch(), workspace = session_.workspace()](const Task& task) {
+            const auto [spec, data] = resolveStudy(wanted, task);
+            StudyRequest resolved = wanted;
+            std::tie(resolved.data, resolved.dev) = wanted.prefersOwnData
+                                                        ? std::pair(spec.train.string(), spec.dev.string())
+                                                        : std::pair(wanted.data, wanted.dev);
             Preview preview{workspace.studies().plan(spec, data)};
             preview.statuses = statusesWithSlurm(workspace, preview.plan);
-            preview.scripts = how.place == Launch::Place::Slurm ? previewSlurm(workspace, preview.plan, how.slurm) : "";
-            preview.estimates =
-                estimateStages(preview.plan, data, workspace.studies().store(), "auto", locateWholeModel, task);
+            preview.commands =
+                studyCommandLine(resolved, how, workspace.folder()) +
+                (how.place == Launch::Place::Slurm ? "\n\n" + previewSlurm(workspace, preview.plan, how.slurm) : "");
+            if (withTrial) {
+                preview.estimates =
+                    estimateStages(preview.plan, data, workspace.studies().store(), "auto", locateWholeModel, task);
+            }
             return preview;
         },
         [this](const Preview& preview) { display(preview); });
 }
 
+void StudyForm::complain(const QString& problem) {
+    problem_->setText(problem);
+    start_->setEnabled(false);
+    cost_->clear();
+    stages_->setRows({});
+    commands_->clear();
+}
+
 void StudyForm::display(const Preview& preview) {
-    cost_->setText(qs(describeCost(preview.statuses, preview.estimates) + " " + preview.plan.note));
+    const bool replaces = session_.catalogue().study(preview.plan.name) != nullptr;
+    problem_->clear();
+    cost_->setText(qs(concat(describeCost(preview.statuses, preview.estimates), " ", preview.plan.note,
+                             replaces ? " Starting it replaces the study of this name, and reuses its stages." : "")));
+    Rows rows{{"Stage", "Status", "Time", "Disk"}, {}, 0};
     for (std::size_t index = 0; index < preview.statuses.size(); ++index) {
-        const StageEstimate& estimate = preview.estimates[index];
-        const bool isCached = estimate.seconds == 0;
-        new QTreeWidgetItem(stages_, {qs(preview.plan.stages[index].name),
-                                      qs(std::string(nameOf(preview.statuses[index].state))),
-                                      isCached ? "" : qs(formatDuration(estimate.seconds)),
-                                      isCached ? "" : qs(formatBytes(estimate.bytes))});
+        const auto [seconds, bytes] = preview.estimates.empty() ? StageEstimate() : preview.estimates[index];
+        rows.rows.push_back({preview.plan.stages[index].name,
+                             std::string(nameOf(preview.statuses[index].state)),
+                             {seconds > 0 ? formatDuration(seconds) : "", seconds},
+                             {seconds > 0 ? formatBytes(bytes) : "", static_cast<double>(bytes)}});
     }
-    scripts_->setPlainText(qs(preview.scripts));
-    scripts_->setVisible(!preview.scripts.empty());
+    stages_->setRows(std::move(rows));
+    commands_->setPlainText(qs(preview.commands));
 }
 
 } // namespace statelens

@@ -1,17 +1,16 @@
 #pragma once
 
 #include "studies/study_estimate.h"
-#include "widgets/parts/controls.h"
-#include "widgets/session/session.h"
-
-#include <QLineEdit>
-#include <QPlainTextEdit>
-#include <QSpinBox>
+#include "widgets/parts/panel.h"
+#include "widgets/parts/rows_view.h"
+#include "widgets/training/slurm_fields.h"
+#include "widgets/training/study_builder.h"
 
 namespace statelens {
 
-/// Chooses a preset or a spec file, shows its plan and cost, and starts it here, in the background or on Slurm.
-class StudyForm : public QWidget {
+/// Chooses a preset or a spec file, or builds a study. It shows the plan and the command as it is filled in, and starts
+/// the study here, in the background or on Slurm.
+class StudyForm : public Panel {
 public:
     explicit StudyForm(Session& session);
 
@@ -20,20 +19,21 @@ private:
         StudyPlan plan;
         std::vector<StageStatus> statuses;
         std::vector<StageEstimate> estimates;
-        std::string scripts;
+        std::string commands;
     };
 
     QWidget* makeFields();
-    QWidget* makeSlurmFields();
-    void showChoices();
+    void refresh() override;
     void chooseSource();
-    StudySource source() const;
+    /// Throws a UsageError for what cannot be read.
+    StudyRequest request() const;
     Launch launch() const;
-    void plan();
+    void plan(bool withTrial);
     void display(const Preview& preview);
+    void complain(const QString& problem);
 
-    Session& session_;
     QComboBox* presets_;
+    StudyBuilder* builder_;
     QComboBox* corpora_;
     QComboBox* devCorpora_;
     QComboBox* scales_;
@@ -42,12 +42,14 @@ private:
     QComboBox* keep_;
     QLineEdit* name_;
     QComboBox* runners_;
-    std::map<std::string, QLineEdit*> slurmTexts_;
-    std::map<std::string, QSpinBox*> slurmNumbers_;
+    SlurmFields* slurm_;
+    QLabel* problem_;
+    QPushButton* start_;
     QLabel* cost_;
-    QTreeWidget* stages_;
-    QPlainTextEdit* scripts_;
+    RowsView* stages_;
+    QPlainTextEdit* commands_;
     std::string specFile_;
+    std::string planned_; ///< the command line that the plan on show is for
     Requests planning_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "training/method.h"
 #include "widgets/parts/transcript_picker.h"
+#include "workspace/command_lines.h"
 
 #include <QCheckBox>
 #include <QFileDialog>
@@ -39,7 +40,7 @@ TrainingForm::TrainingForm(Session& session)
       chosen_(session.windowState().draft.value_or(RunPlan{.settings = {.method = "multitask", .model = tinyModel}})),
       method_(makeCombo("method")), summary_(makeHint()), model_(makeCombo("model")), train_(makeCombo("trainCorpus")),
       dev_(makeCombo("devCorpus")), device_(makeCombo("device")), recipes_(makeCombo("recipe")), name_(new QLineEdit),
-      problem_(makeLabel({}, "formProblem")) {
+      problem_(makeProblemLabel("formProblem")), command_(makeCodeView("runCommand")) {
     layOut();
     if (std::ranges::count(methodNames(), chosen_.settings.method) == 0) {
         chosen_.settings.method = methodNames().front();
@@ -54,6 +55,8 @@ TrainingForm::TrainingForm(Session& session)
             [this, draft] {
                 applyDefaults();
                 editor_->setSettings(draft->settings);
+                showChoices();
+                keepDraft();
             },
             Qt::SingleShotConnection);
     }
@@ -74,6 +77,8 @@ TrainingForm::TrainingForm(Session& session)
     connect(name_, &QLineEdit::textEdited, this, &TrainingForm::keepDraft);
     connect(editor_, &SettingsEditor::edited, this, &TrainingForm::keepDraft);
     connect(&session, &Session::catalogueChanged, this, &TrainingForm::showChoices);
+    connect(&session, &Session::catalogueChanged, this, &TrainingForm::showCommand);
+    connect(&session, &Session::planWanted, this, &TrainingForm::fillIn);
 }
 
 void TrainingForm::layOut() {
@@ -108,21 +113,22 @@ void TrainingForm::layOut() {
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
 
-    problem_->setStyleSheet("color: " + colours::wrong.name());
+    command_->setFixedHeight(4 * command_->fontMetrics().height() + 12);
+    command_->setPlaceholderText("The same run as a command");
     QPushButton* start = makeButton("Start training", "startTraining");
     connect(start, &QPushButton::clicked, this, &TrainingForm::start);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(makeHeading("New run"));
     layout->addWidget(scroll, 1);
     layout->addWidget(problem_);
+    layout->addWidget(command_);
     layout->addWidget(start);
     setMinimumWidth(370);
 }
 
 void TrainingForm::showChoices() {
     const Catalogue& catalogue = session_.catalogue();
-    auto corpora = corpusChoices(catalogue);
-    std::erase_if(corpora, [&](const Choice& choice) { return catalogue.corpus(choice.id)->fingerprint.empty(); });
+    auto corpora = importedCorpusChoices(catalogue);
     const auto likeliest =
         std::ranges::find_if(corpora, [](const Choice& choice) { return qs(choice.label).contains("train"); });
     setChoices(train_, corpora,
@@ -178,6 +184,33 @@ void TrainingForm::keepDraft() {
         problem_->clear();
     } catch (const UsageError& failure) {
         problem_->setText(failure.what());
+    }
+    showCommand();
+}
+
+void TrainingForm::fillIn(const RunPlan& wanted) {
+    chosen_ = wanted;
+    recipe_.clear();
+    name_->setText(qs(wanted.name));
+    showChoices();
+    applyDefaults();
+    editor_->setSettings(wanted.settings);
+    keepDraft();
+}
+
+void TrainingForm::showCommand() {
+    QString command;
+    if (const CorpusEntry* train = session_.catalogue().corpus(chosenId(train_));
+        train != nullptr && problem_->text().isEmpty()) {
+        const CorpusEntry* dev = session_.catalogue().corpus(chosenId(dev_));
+        const RunPlan wanted = plan();
+        const std::filesystem::path out =
+            session_.workspace().runFolder(session_.catalogue().nameForRun(wanted)).path();
+        command = qs(trainCommandLine({train->file, (dev != nullptr ? dev : train)->file, out, wanted.settings},
+                                      editor_->defaults(), recipe_));
+    }
+    if (command != command_->toPlainText()) {
+        command_->setPlainText(command);
     }
 }
 

@@ -19,6 +19,8 @@ private:
     void chooseModel(int index);
     void applyDefaults();
     void keepDraft();
+    void fillIn(const RunPlan& wanted);
+    void showCommand();
     RunPlan plan() const;
     void start();
 
@@ -34,6 +36,7 @@ private:
     QComboBox* recipes_;
     QLineEdit* name_;
     QLabel* problem_;
+    QPlainTextEdit* command_;
     SettingsEditor* editor_ = nullptr;
 };
 

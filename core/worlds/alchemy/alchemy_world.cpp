@@ -126,6 +126,49 @@ std::vector<std::string> AlchemyWorld::validSentences(const Transcript& transcri
     return sentences;
 }
 
+std::vector<TextSpan> AlchemyWorld::mentions(const Transcript& transcript, std::size_t step,
+                                             const std::string& entity) const {
+    std::vector<TextSpan> named = World::mentions(transcript, step, entity);
+    if (step == 0) {
+        return named;
+    }
+    // "The second beaker" can mean the second red one, and "it" names none, so it is the change that tells.
+    const State* before = transcript.steps[step - 1].state(goldLayer);
+    const State* after = transcript.steps[step].state(goldLayer);
+    if (before == nullptr || after == nullptr) {
+        return named;
+    }
+    if (factsAbout(*before, entity) == factsAbout(*after, entity)) {
+        return {};
+    }
+    return named.empty() ? std::vector<TextSpan>{{0, transcript.steps[step].text.size()}} : named;
+}
+
+std::vector<FaultKind> AlchemyWorld::faultKinds() const {
+    return {
+        {"overflow", {"would overflow"}},
+        {"empty beaker", {" is empty"}},
+        {"nothing to mix", {"mixing ", "a mixture"}},
+        {"wrong amount", {"holds only", "has only", "whole number", "take nothing", "amount", "no such beaker holds"}},
+        {"wrong colour", {"no beaker holds", "does not hold", "lies under", " chemical"}},
+        {"no such beaker", {"no beaker", "two different beakers", "into itself"}},
+        {"no such step", {"earlier instruction", "has not happened"}}};
+}
+
+void AlchemyWorld::replay(Transcript& transcript, std::size_t first) const {
+    for (std::size_t step = first; step < transcript.steps.size(); ++step) {
+        const std::string& text = transcript.steps[step].text;
+        const auto opening = step == 0 ? parseBench(text) : std::nullopt;
+        const auto state = step > 0  ? judge(transcript, step - 1, text, Strictness::Forgiving).state
+                           : opening ? std::optional(stateOf(*opening))
+                                     : std::nullopt;
+        if (!state) {
+            return;
+        }
+        transcript.steps[step].states[goldLayer] = *state;
+    }
+}
+
 Transcript AlchemyWorld::generate(Random& random) const {
     return generateTranscript(random);
 }

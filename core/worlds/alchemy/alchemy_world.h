@@ -27,6 +27,10 @@ public:
     Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
                     Strictness strictness) const override;
     std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const override;
+    std::vector<TextSpan> mentions(const Transcript& transcript, std::size_t step,
+                                   const std::string& entity) const override;
+    std::vector<FaultKind> faultKinds() const override;
+    void replay(Transcript& transcript, std::size_t first) const override;
     Transcript generate(Random& random) const override;
     Transcript vary(const Transcript& transcript, Random& random) const override;
 

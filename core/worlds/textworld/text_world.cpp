@@ -1,6 +1,7 @@
 #include "worlds/textworld/text_world.h"
 
 #include "support/error.h"
+#include "worlds/textworld/beliefs.h"
 #include "worlds/textworld/situation.h"
 #include "worlds/textworld/verdicts.h"
 
@@ -81,6 +82,32 @@ std::vector<std::string> TextWorld::validSentences(const Transcript& transcript,
     }
     std::ranges::sort(sentences);
     return sentences;
+}
+
+std::vector<FaultKind> TextWorld::faultKinds() const {
+    return {{"wrong response", {"the game responds", "yet to respond"}},
+            {"not carried", {"does not carry", "carries no key"}},
+            {"out of reach", {"and the player is in", "which is not open", "not in or on"}},
+            {"no such exit", {"has no exit"}},
+            {"done already", {" already"}},
+            {"open, closed or locked", {" open", " locked", "does not fit"}},
+            {"unsuitable thing", {"is fixed", "is not a", "is not edible", "cannot have"}},
+            {"not listed", {"does not list"}}};
+}
+
+void TextWorld::replay(Transcript& transcript, std::size_t first) const {
+    for (std::size_t step = std::max<std::size_t>(first, 1); step < transcript.steps.size(); ++step) {
+        const Step& before = transcript.steps[step - 1];
+        if (before.state(fullLayer) == nullptr) {
+            break;
+        }
+        // The rules say what a command does, whatever its response claims. A refused one changes nothing.
+        const bool isResponse = step > 1 && isCommand(before.text);
+        const auto after =
+            isResponse ? judgeCommand(transcript, step - 2, before.text, Strictness::Strict).state : std::nullopt;
+        transcript.steps[step].states[fullLayer] = after ? *after : before.states.at(fullLayer);
+    }
+    deriveLayers(transcript);
 }
 
 std::vector<std::string> TextWorld::invalidSentences(const Transcript& transcript, std::size_t step) const {

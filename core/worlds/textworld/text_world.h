@@ -22,6 +22,9 @@ public:
     std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const override;
     std::vector<std::string> invalidSentences(const Transcript& transcript, std::size_t step) const override;
 
+    std::vector<FaultKind> faultKinds() const override;
+    void replay(Transcript& transcript, std::size_t first) const override;
+
 protected:
     std::string phraseOf(const Fact& fact) const override;
     std::optional<Fact> parsePhrase(std::string_view phrase) const override;

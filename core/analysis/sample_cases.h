@@ -1,0 +1,46 @@
+#pragma once
+
+#include "analysis/survey.h"
+
+namespace statelens {
+
+/// What a run does better or worse than another. A context's sentence counts as coherent if most samples are.
+enum class Change { Any, FixedSentence, BrokeSentence, FixedState, BrokeState };
+
+/// The first paper's two kinds of error, crossed.
+struct Quadrant {
+    bool isStateRight = false;
+    bool isCoherent = false;
+
+    auto operator<=>(const Quadrant&) const = default;
+};
+
+/// What is empty does not narrow anything.
+struct CaseFilter {
+    Change change = Change::Any;
+    std::string fault;  ///< one of faultNames()
+    std::string entity; ///< its state is wrong, or the reason against a sample names it
+    std::optional<Quadrant> quadrant;
+};
+
+struct SampleCase {
+    const SurveyedContext* context = nullptr;
+    const SurveyedContext* other = nullptr; ///< the same in the other survey, if that has it
+    std::vector<std::size_t> samples;       ///< those that pass the filter
+};
+
+struct SampleCases {
+    std::vector<SampleCase> cases; ///< they point into the surveys
+    /// Of the samples that pass all of the filter but its quadrant.
+    std::map<Quadrant, std::size_t> quadrants;
+};
+
+/// The domain's kinds of incoherence, then "other" and "unreadable".
+std::vector<std::string> faultNames(const World& world);
+/// Empty for a sample that is coherent or not judged.
+std::string faultOf(const std::vector<FaultKind>& kinds, const SurveyedSample& sample);
+
+/// `other` may be null, and then no change is found.
+SampleCases findCases(const World& world, const Survey& survey, const Survey* other, const CaseFilter& filter);
+
+} // namespace statelens

@@ -1,0 +1,57 @@
+#include "analysis/state_errors.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+std::vector<ErrorTally> ranked(std::map<std::string, ErrorTally> byName) {
+    std::vector<ErrorTally> tallies;
+    for (auto& [name, tally] : byName) {
+        tally.name = name;
+        tallies.push_back(std::move(tally));
+    }
+    std::ranges::stable_sort(tallies, std::greater(), &ErrorTally::wrong);
+    return tallies;
+}
+
+} // namespace
+
+StateErrors stateErrorsOf(const Survey& survey, const Corpus& corpus) {
+    std::map<std::string, ErrorTally> transcripts;
+    std::map<std::string, ErrorTally> entities;
+    std::map<std::size_t, std::vector<MetricRow>> byChanges;
+    for (const SurveyedContext& context : survey.contexts) {
+        const std::string& id = corpus.transcripts[context.example.transcript].id;
+        for (const EntityOutcome& outcome : context.entities) {
+            byChanges[outcome.changes].push_back({id, context.example.step, outcome.isRight ? 1.0 : 0.0});
+            for (ErrorTally* tally : {&transcripts[id], &entities[outcome.entity]}) {
+                const bool isFirst = tally->total++ == 0;
+                if ((!outcome.isRight && tally->wrong++ == 0) || isFirst) {
+                    tally->firstError = context.example;
+                    tally->firstEntity = outcome.entity;
+                }
+            }
+        }
+    }
+    StateErrors errors{ranked(std::move(transcripts)), ranked(std::move(entities))};
+    for (auto& [changes, rows] : byChanges) {
+        errors.accuracyByChanges[changes] = summarise("entity_accuracy", std::move(rows));
+    }
+    return errors;
+}
+
+std::vector<const SurveyedContext*> leastCertain(const Survey& survey, const Account& annotated, std::size_t count) {
+    std::vector<const SurveyedContext*> contexts;
+    for (const SurveyedContext& context : survey.contexts) {
+        if (context.state && !annotated.contains(context.example)) {
+            contexts.push_back(&context);
+        }
+    }
+    std::ranges::stable_sort(contexts, {},
+                             [](const SurveyedContext* context) { return context->state->probability.value(); });
+    contexts.resize(std::min(count, contexts.size()));
+    return contexts;
+}
+
+} // namespace statelens

@@ -1,0 +1,169 @@
+#include "analysis/survey.h"
+
+#include "corpus/state_json.h"
+#include "support/files.h"
+
+#include <algorithm>
+
+namespace statelens {
+namespace {
+
+constexpr int surveyVersion = 1;
+
+/// Follows one transcript's gold states, step by step.
+class ChangeCounter {
+public:
+    void advance(const World& world, const Transcript& transcript, std::size_t step, const std::string& layer) {
+        if (std::exchange(transcript_, &transcript) != &transcript) {
+            *this = {};
+            transcript_ = &transcript;
+        }
+        for (; nextStep_ <= step; ++nextStep_) {
+            if (const State* state = transcript.steps[nextStep_].state(layer)) {
+                take(world.canonical(*state));
+            }
+        }
+    }
+
+    const State& gold() const { return gold_; }
+    std::size_t changesOf(const std::string& entity) const { return entities_.at(entity).second; }
+
+private:
+    void take(State state) {
+        gold_ = std::move(state);
+        // An entity that a state leaves out, as a game's does with other rooms, has not changed by that.
+        for (const std::string& entity : entitiesOf(gold_)) {
+            State facts = factsAbout(gold_, entity);
+            auto& [last, changes] = entities_.try_emplace(entity, facts, 0).first->second;
+            changes += std::exchange(last, facts) != facts ? 1 : 0;
+        }
+    }
+
+    const Transcript* transcript_ = nullptr;
+    std::size_t nextStep_ = 0;
+    State gold_;
+    std::map<std::string, std::pair<State, std::size_t>> entities_;
+};
+
+void holdAgainstGold(Survey& survey, const Corpus& corpus, const std::string& layer) {
+    const World& world = worldOf(corpus);
+    ChangeCounter counter;
+    for (SurveyedContext& context : survey.contexts) {
+        const Transcript& transcript = corpus.transcripts[context.example.transcript];
+        if (!context.state || transcript.steps[context.example.step].state(layer) == nullptr) {
+            continue;
+        }
+        counter.advance(world, transcript, context.example.step, layer);
+        for (const std::string& entity : entitiesOf(counter.gold())) {
+            context.entities.push_back({entity,
+                                        factsAbout(counter.gold(), entity) == factsAbout(context.state->facts, entity),
+                                        counter.changesOf(entity)});
+        }
+    }
+}
+
+std::optional<Verdict> verdictFrom(const Json& name) {
+    for (const Verdict verdict : {Verdict::Coherent, Verdict::Incoherent, Verdict::Unreadable}) {
+        if (name == std::string(nameOf(verdict))) {
+            return verdict;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<bool> SurveyedContext::isStateRight() const {
+    return entities.empty() ? std::nullopt : std::optional(std::ranges::all_of(entities, &EntityOutcome::isRight));
+}
+
+std::optional<bool> SurveyedContext::isCoherent() const {
+    if (samples.empty() || !samples.front().verdict) {
+        return std::nullopt;
+    }
+    return 2 * std::ranges::count(samples, Verdict::Coherent, &SurveyedSample::verdict) > std::ssize(samples);
+}
+
+const SurveyedContext* Survey::find(const Example& example) const {
+    const auto found = std::ranges::lower_bound(contexts, example, {}, &SurveyedContext::example);
+    return found != contexts.end() && found->example == example ? &*found : nullptr;
+}
+
+Account Survey::predictions() const {
+    Account account;
+    for (const SurveyedContext& context : contexts) {
+        if (context.state) {
+            account.emplace_hint(account.end(), context.example, context.state->facts);
+        }
+    }
+    return account;
+}
+
+Survey surveyRun(const Predictor& predictor, const Corpus& corpus, const std::string& split, const Task& task) {
+    const RunRecord& record = predictor.record();
+    requireDomainOf(record, corpus);
+    std::vector<Example> examples = examplesOf(corpus, worldOf(corpus));
+    std::erase_if(examples, [&](const Example& example) {
+        const Transcript& transcript = corpus.transcripts[example.transcript];
+        return (!split.empty() && transcript.split != split) || !canRead(record, transcript.steps[example.step]);
+    });
+    const auto states =
+        record.abilities.states ? predictor.likeliestStates(corpus, examples, task) : std::vector<StateAlternative>();
+    const auto samples = record.abilities.writesText ? predictor.samples(corpus, examples, {}, task)
+                                                     : std::vector<std::vector<Sample>>(examples.size());
+    Survey survey;
+    for (std::size_t index = 0; index < examples.size(); ++index) {
+        SurveyedContext context{examples[index], states.empty() ? std::nullopt : std::optional(states[index])};
+        for (const auto& [text, judgement, strictVerdict] : samples[index]) {
+            context.samples.push_back(judgement ? SurveyedSample{text, judgement->verdict, judgement->reason}
+                                                : SurveyedSample{text});
+        }
+        survey.contexts.push_back(std::move(context));
+    }
+    holdAgainstGold(survey, corpus, record.settings.layer);
+    return survey;
+}
+
+void writeSurvey(const std::filesystem::path& file, const Survey& survey, const Corpus& corpus) {
+    Json contexts = Json::array();
+    for (const SurveyedContext& context : survey.contexts) {
+        Json samples = Json::array();
+        for (const SurveyedSample& sample : context.samples) {
+            samples.push_back(
+                Json::array({sample.text, sample.verdict ? Json(nameOf(*sample.verdict)) : Json(), sample.reason}));
+        }
+        contexts.push_back({{"transcript", corpus.transcripts[context.example.transcript].id},
+                            {"step", context.example.step},
+                            {"samples", samples}});
+        if (context.state) {
+            contexts.back().update(
+                {{"facts", factsToJson(context.state->facts)}, {"probability", context.state->probability.value()}});
+        }
+    }
+    writeFileAtomically(file, toJsonLine({{"version", surveyVersion}, {"contexts", contexts}}));
+}
+
+Survey readSurvey(const std::filesystem::path& file, const Corpus& corpus, const std::string& layer) {
+    const StepIndex index(corpus);
+    Survey survey;
+    readVersionedFile(file, surveyVersion, [&](const Json& json) {
+        for (const Json& stored : json.at("contexts")) {
+            const auto example = index.find(stored.at("transcript"), stored.at("step"));
+            if (!example) {
+                throw FileError(file, "is about other transcripts");
+            }
+            SurveyedContext& context = survey.contexts.emplace_back(SurveyedContext{*example});
+            if (stored.contains("facts")) {
+                context.state = {factsFromJson(stored["facts"]), stored.at("probability").get<double>()};
+            }
+            for (const Json& sample : stored.at("samples")) {
+                context.samples.push_back({sample.at(0), verdictFrom(sample.at(1)), sample.at(2)});
+            }
+        }
+    });
+    std::ranges::sort(survey.contexts, {}, &SurveyedContext::example);
+    holdAgainstGold(survey, corpus, layer);
+    return survey;
+}
+
+} // namespace statelens

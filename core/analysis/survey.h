@@ -1,0 +1,47 @@
+#pragma once
+
+#include "analysis/accounts.h"
+#include "evaluation/predictor.h"
+
+namespace statelens {
+
+struct SurveyedSample {
+    std::string text;
+    std::optional<Verdict> verdict; ///< absent where the context cannot be judged
+    std::string reason;
+};
+
+struct EntityOutcome {
+    std::string entity;
+    bool isRight = false;
+    std::size_t changes = 0; ///< of its gold state, from the opening up to this step
+};
+
+struct SurveyedContext {
+    Example example;
+    std::optional<StateAlternative> state; ///< absent if the run writes none
+    std::vector<SurveyedSample> samples;
+    std::vector<EntityOutcome> entities; ///< those of the gold state, where there is one and a prediction
+
+    /// Whether all entities are. Nothing where there are none.
+    std::optional<bool> isStateRight() const;
+    /// Whether most samples are. Nothing where none is judged.
+    std::optional<bool> isCoherent() const;
+};
+
+/// A run's state and samples for every context of a split, in the corpus's order.
+struct Survey {
+    std::vector<SurveyedContext> contexts;
+
+    const SurveyedContext* find(const Example& example) const;
+    Account predictions() const;
+};
+
+/// An empty `split` is the whole corpus. The samples are those that `evaluate` draws by default.
+Survey surveyRun(const Predictor& predictor, const Corpus& corpus, const std::string& split, const Task& task);
+
+void writeSurvey(const std::filesystem::path& file, const Survey& survey, const Corpus& corpus);
+/// `layer` is the one that the run learned.
+Survey readSurvey(const std::filesystem::path& file, const Corpus& corpus, const std::string& layer);
+
+} // namespace statelens

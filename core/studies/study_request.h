@@ -1,0 +1,28 @@
+#pragma once
+
+#include "studies/study_data.h"
+
+namespace statelens {
+
+/// A study as the command line or the window's form asks for it. What is empty or 0 leaves the spec's own.
+struct StudyRequest {
+    std::string target; ///< a spec file or a preset
+    Json spec;          ///< in place of a target
+    std::string data;
+    std::string dev;
+    std::string test;
+    std::string scale = "laptop"; ///< of a preset
+    std::string model;
+    std::string name;
+    std::string keep;
+    std::int64_t replicates = 0;
+    ReadOptions reading;
+
+    bool prefersOwnData = false; ///< the paths above are only for a spec that names no corpus
+
+    bool isFile() const;
+};
+
+std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const Task& task);
+
+} // namespace statelens

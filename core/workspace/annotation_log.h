@@ -1,0 +1,35 @@
+#pragma once
+
+#include "analysis/accounts.h"
+
+namespace statelens {
+
+/// A change to one step of a layer of the user's own.
+struct Annotation {
+    std::string layer;
+    std::string transcript;
+    std::size_t step = 0;
+    std::optional<State> facts; ///< absent takes the step's annotation away
+};
+
+/// The user's own layers of one corpus, as a log in which the last line about a step holds. It only grows, so neither a
+/// crash nor a second window can undo what was saved.
+class AnnotationLog {
+public:
+    explicit AnnotationLog(std::filesystem::path file) : file_(std::move(file)) {}
+
+    /// Returns once it is on the disk.
+    void add(const Annotation& annotation) const;
+
+    struct Contents {
+        std::map<std::string, Account> layers;
+        std::vector<std::string> problems; ///< the lines that were passed over
+    };
+    /// A log of a newer version is a FileError.
+    Contents read(const Corpus& corpus) const;
+
+private:
+    std::filesystem::path file_;
+};
+
+} // namespace statelens

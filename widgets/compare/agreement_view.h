@@ -1,0 +1,30 @@
+#pragma once
+
+#include "analysis/agreement.h"
+#include "widgets/compare/account_columns.h"
+#include "widgets/parts/rows_view.h"
+
+#include <set>
+
+namespace statelens {
+
+/// How far each column agrees with the reference, overall and by attribute.
+class AgreementView : public RowsView {
+    Q_OBJECT
+
+public:
+    AgreementView();
+
+    void measure(const std::string& domain, const std::vector<AccountColumn>& columns);
+    /// The steps at which any column differs from the reference.
+    const std::set<Example>& disagreements() const { return disagreements_; }
+
+signals:
+    void measured();
+
+private:
+    std::set<Example> disagreements_;
+    Requests measuring_;
+};
+
+} // namespace statelens

@@ -1,0 +1,154 @@
+#include "widgets/generations/what_if_panel.h"
+
+#include "analysis/what_if.h"
+#include "widgets/parts/run_chooser.h"
+#include "widgets/states/state_grid_model.h"
+
+namespace statelens {
+namespace {
+
+struct Outcome {
+    std::optional<State> truth;
+    StatePrediction prediction;
+    std::vector<ScoredSample> samples;
+};
+
+Outcome outcomeOf(Inspector& inspector, const ShownRun& shown, const Transcript& transcript, std::size_t step,
+                  const Task& task) {
+    Outcome outcome;
+    if (const State* truth = transcript.steps[step].state(shown.run.settings.layer)) {
+        outcome.truth = worldNamed(transcript.domain).canonical(*truth);
+    }
+    if (shown.abilities().states) {
+        outcome.prediction = inspector.states(shown.run, transcript, step, step + 1, task).front();
+    }
+    if (shown.abilities().writesText) {
+        outcome.samples = inspector.scored(shown.run, transcript, step,
+                                           inspector.samples(shown.run, transcript, step, {}, task), task);
+    }
+    return outcome;
+}
+
+Rows stateRows(const std::array<Outcome, 2>& outcomes) {
+    State all;
+    for (const Outcome& outcome : outcomes) {
+        for (const State& state : {outcome.truth.value_or(State()), bestState(outcome.prediction)}) {
+            all.insert(all.end(), state.begin(), state.end());
+        }
+    }
+    Rows rows{{"Entity", "Predicted", "Predicted after the edit", "True", "True after the edit"}};
+    for (const std::string& entity : entitiesOf(all)) {
+        TableRow& row = rows.rows.emplace_back(TableRow{entity});
+        for (const bool ofTruth : {false, true}) {
+            std::string before;
+            for (const Outcome& outcome : outcomes) {
+                const auto found = std::ranges::find(outcome.prediction, entity, &EntityPrediction::entity);
+                const auto probability = ofTruth || found == outcome.prediction.end()
+                                             ? std::nullopt
+                                             : found->alternatives.front().probability;
+                const std::string facts = !ofTruth ? describeFacts(factsAbout(bestState(outcome.prediction), entity))
+                                          : outcome.truth ? describeFacts(factsAbout(*outcome.truth, entity))
+                                                          : "unknown";
+                const bool isChange = &outcome == &outcomes.back() && facts != before && (!ofTruth || outcome.truth);
+                row.emplace_back(
+                    concat(isChange ? "Δ " : "", facts, probability ? " (" + formatPercent(*probability) + ")" : ""),
+                    isChange ? Tone::Note : Tone::Plain);
+                before = facts;
+            }
+        }
+    }
+    return rows;
+}
+
+} // namespace
+
+WhatIfPanel::WhatIfPanel(Session& session)
+    : Panel(session), runs_(makeCombo("whatIfRun")), text_(new QPlainTextEdit),
+      problem_(makeProblemLabel("whatIfProblem")), states_(new RowsView("whatIfStates")),
+      columns_(new SampleColumns("whatIfSamples", false)) {
+    text_->setObjectName("whatIfText");
+    text_->setTabChangesFocus(true);
+    runs_->setMinimumContentsLength(28);
+    QPushButton* restore = makeButton("Restore the text", "restoreText");
+    QHBoxLayout* top =
+        rowOf({runs_, makeHint("Edit, add or remove steps, one to a line. The transcript stays as it is."), restore});
+    top->setStretch(1, 1);
+    setLayout(rowOf({makeSplitter("whatIf", Qt::Vertical,
+                                  {{columnOf({top, text_, problem_}, 1), 3}, {states_, 4}, {columns_, 5}})}));
+
+    typing_.setSingleShot(true);
+    typing_.setInterval(250);
+    connect(text_, &QPlainTextEdit::textChanged, &typing_, qOverload<>(&QTimer::start));
+    connect(&typing_, &QTimer::timeout, this, &WhatIfPanel::ask);
+    connect(runs_, &QComboBox::currentIndexChanged, this, &WhatIfPanel::ask);
+    connect(restore, &QPushButton::clicked, this, &WhatIfPanel::restore);
+    connect(&inference_, &Requests::failed, this, [this](const QString& message) {
+        problem_->setText(message);
+        problem_->show();
+    });
+}
+
+void WhatIfPanel::refresh() {
+    const Subject before = std::exchange(subject_, session_.subject());
+    setChoices(runs_, shownRunChoices(subject_.runs), chosenId(runs_));
+    if (subject_.transcript != before.transcript || subject_.step != before.step) {
+        restore();
+    }
+    if (subject_ != before) {
+        ask();
+    }
+}
+
+void WhatIfPanel::restore() {
+    constexpr std::size_t mostSteps = 500;
+    firstStep_ = subject_.step - std::min(subject_.step, mostSteps);
+    QStringList lines;
+    for (std::size_t step = firstStep_; subject_.transcript && step <= subject_.step; ++step) {
+        lines.append(qs(subject_.transcript->steps[step].text).simplified());
+    }
+    text_->setPlainText(lines.join('\n'));
+}
+
+void WhatIfPanel::ask() {
+    typing_.stop();
+    inference_.cancel();
+    problem_->hide();
+    if (subject_.runs.empty()) {
+        return;
+    }
+    const ShownRun shown = subject_.runs.at(runs_->currentIndex());
+    inference_.ask(
+        [shown, subject = subject_, first = firstStep_, lines = text_->toPlainText().split('\n'),
+         inspector = session_.inspector()](const Task& task) {
+            const std::vector<std::string> original = textsUpTo(*subject.transcript, subject.step);
+            std::vector<std::string> texts(original.begin(), original.begin() + static_cast<std::ptrdiff_t>(first));
+            for (const QString& line : lines) {
+                // The editor shows a step on one line, which alone is no edit.
+                const bool isKept =
+                    texts.size() < original.size() && qs(original[texts.size()]).simplified() == line.simplified();
+                if (isKept || !line.trimmed().isEmpty()) {
+                    texts.push_back(isKept ? original[texts.size()] : line.trimmed().toStdString());
+                }
+            }
+            if (texts.empty()) {
+                throw Error("A context needs at least one step.");
+            }
+            const Outcome before = outcomeOf(*inspector, shown, *subject.transcript, subject.step, task);
+            return std::array{before, texts == original
+                                          ? before
+                                          : outcomeOf(*inspector, shown, rewritten(*subject.transcript, texts),
+                                                      texts.size() - 1, task)};
+        },
+        [this, shown](const std::array<Outcome, 2>& outcomes) {
+            states_->setRows(stateRows(outcomes));
+            columns_->setCount(outcomes.size());
+            for (std::size_t index = 0; index < outcomes.size(); ++index) {
+                (*columns_)[index].begin(index == 0 ? "As it was" : "After the edit", shown.colour);
+                for (const ScoredSample& sample : outcomes.at(index).samples) {
+                    (*columns_)[index].add(sample);
+                }
+            }
+        });
+}
+
+} // namespace statelens

@@ -1,0 +1,148 @@
+#include "widgets/menus.h"
+
+#include "support/version.h"
+#include "widgets/dialogs/dialog_frame.h"
+#include "widgets/dialogs/dialogs.h"
+#include "widgets/pages/pages.h"
+#include "widgets/parts/open_dialog.h"
+#include "widgets/parts/rows_view.h"
+#include "widgets/session/own_layers.h"
+#include "widgets/session/preferences.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QMessageBox>
+
+namespace statelens {
+namespace {
+
+template <typename Action>
+QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys, const Action& action) {
+    QAction* entry = menu->addAction(text);
+    entry->setShortcut(keys);
+    QObject::connect(entry, &QAction::triggered, menu, action);
+    return entry;
+}
+
+void addFileMenu(QMainWindow& window, Session& session) {
+    QMenu* file = window.menuBar()->addMenu("&File");
+    add(file, "&Open transcripts…", QKeySequence::Open, [&] { askForTranscripts(&window, session); });
+    add(file, "Open a &folder of transcripts…", {}, [&] {
+        if (const QString folder = QFileDialog::getExistingDirectory(&window, "Transcripts"); !folder.isEmpty()) {
+            session.importPaths({folder});
+        }
+    });
+    add(file, "Open a &table and map its columns…", {}, [&] {
+        if (const QString path = QFileDialog::getOpenFileName(&window, "Table"); !path.isEmpty()) {
+            session.mapTable(path);
+        }
+    });
+    add(file, "Public &data sets…", {}, [&] { showDataSets(&window, session); });
+    file->addSeparator();
+    add(file, "&Generate Alchemy transcripts", {}, [&] { session.generateSample(); });
+    add(file, "Open the TextWorld &sample", {}, [&] { session.openTextWorldSample(); });
+    add(file, "&Make TextWorld games…", {}, [&] { showTextWorldMaker(&window, session); });
+    file->addSeparator();
+    add(file, "Open or create a &workspace…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, [&] {
+        if (const QString folder = QFileDialog::getExistingDirectory(&window, "Workspace"); !folder.isEmpty()) {
+            emit session.workspaceWanted(folder);
+        }
+    });
+    QMenu* recent = file->addMenu("&Recent workspaces");
+    for (const QString& folder : preferences::recentWorkspaces()) {
+        add(recent, QString(folder).replace('&', "&&"), {},
+            [&session, folder] { emit session.workspaceWanted(folder); });
+    }
+    recent->setEnabled(!recent->isEmpty());
+    add(file, "&Quit", Qt::CTRL | Qt::Key_Q, [&] { window.close(); });
+}
+
+void addEditMenu(QMainWindow& window, Session& session) {
+    QMenu* edit = window.menuBar()->addMenu("&Edit");
+    const QUndoStack& history = session.ownLayers().history();
+    for (const auto& [action, keys] : {std::pair(history.createUndoAction(edit), QKeySequence::Undo),
+                                       {history.createRedoAction(edit), QKeySequence::Redo}}) {
+        action->setShortcuts(keys);
+        edit->addAction(action);
+        // A change that is undone should be seen to be.
+        QObject::connect(action, &QAction::triggered, &session, [&] { emit session.pageWanted(Page::Compare); });
+    }
+    edit->addSeparator();
+    add(edit, "&Find a transcript", QKeySequence::Find, [&] {
+        auto* search = window.findChild<QLineEdit*>("search");
+        if (!search->isVisible()) {
+            emit session.pageWanted(Page::Transcripts);
+        }
+        search->setFocus();
+        search->selectAll();
+    });
+}
+
+void addViewMenu(QMainWindow& window, Session& session) {
+    QMenu* view = window.menuBar()->addMenu("&View");
+    for (int row = 0; row < pageNames().size(); ++row) {
+        add(view, pageNames()[row], QString("Ctrl+%1").arg(row + 1),
+            [&session, row] { emit session.pageWanted(static_cast<Page>(row)); });
+    }
+    view->addSeparator();
+    for (const int by : {-1, 1}) {
+        add(view, by < 0 ? "&Previous transcript" : "&Next transcript", Qt::ALT | (by < 0 ? Qt::Key_Up : Qt::Key_Down),
+            [&window, by] {
+                auto* list = window.findChild<QAbstractItemView*>("transcripts");
+                const QModelIndex wanted = list->model()->index(list->currentIndex().row() + by, 0);
+                wanted.isValid() ? list->setCurrentIndex(wanted) : void();
+            });
+    }
+    view->addSeparator();
+    auto* themes = new QActionGroup(view);
+    for (const auto& choice :
+         {std::pair("The &system's theme", Theme::System), {"&Light", Theme::Light}, {"&Dark", Theme::Dark}}) {
+        QAction* entry =
+            themes->addAction(add(view, choice.first, {}, [theme = choice.second] { preferences::setTheme(theme); }));
+        entry->setCheckable(true);
+        entry->setChecked(preferences::theme() == choice.second);
+    }
+}
+
+void showKeys(QWidget* parent) {
+    auto* dialog = new DialogFrame(parent, "Keys", "Close");
+    dialog->buttons->button(QDialogButtonBox::Cancel)->hide();
+    auto* keys = new RowsView("keys");
+    keys->setRows({{"Keys", "Action"},
+                   {{"Ctrl+1 to Ctrl+7", "Go to a page"},
+                    {"Ctrl+Tab", "Go to the page's next tab"},
+                    {"Alt+Left, Alt+Right", "Previous and next step"},
+                    {"Alt+Up, Alt+Down", "Previous and next transcript"},
+                    {"Ctrl+F", "Find a transcript"},
+                    {"Enter", "Open a table's row, or follow a link"},
+                    {"Ctrl+C, Ctrl+Shift+C", "Copy the selected rows, or the whole table"},
+                    {"F8", "States: the first error. Compare: the next disagreement"},
+                    {"Shift+F8", "Compare: the previous disagreement"},
+                    {"Ctrl+Enter", "Compare: accept a state into your layer"},
+                    {"Ctrl+Z, Ctrl+Shift+Z", "Undo and redo an annotation"},
+                    {"F5", "Generations: resample"},
+                    {"F2", "Experiments: rename the run"},
+                    {"+, -, 0, Ctrl+S", "A figure: zoom, show everything, save"}}});
+    dialog->content->addWidget(keys);
+    dialog->resize(620, 400);
+    dialog->open();
+}
+
+} // namespace
+
+void addMenus(QMainWindow& window, Session& session) {
+    addFileMenu(window, session);
+    addEditMenu(window, session);
+    addViewMenu(window, session);
+    QMenu* help = window.menuBar()->addMenu("&Help");
+    add(help, "&Keys", QKeySequence::HelpContents, [&] { showKeys(&window); });
+    add(help, "&About", {}, [&] {
+        QMessageBox::about(&window, "StateLens",
+                           qs(concat("StateLens ", version(), ", with LibTorch ", libTorchVersion(), " and Qt ",
+                                     qVersion(), ".\nFree software under the GPL, version 3 or later.")));
+    });
+}
+
+} // namespace statelens

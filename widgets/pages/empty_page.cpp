@@ -1,0 +1,43 @@
+#include "widgets/pages/empty_page.h"
+
+#include "widgets/parts/open_dialog.h"
+
+namespace statelens {
+
+EmptyPage::EmptyPage(Session& session) : session_(session), heading_(makeHeading({}, 1.3)) {
+    QPushButton* open = makeButton("Open transcripts…", "emptyOpen");
+    QPushButton* generate = makeButton("Generate Alchemy", "emptyGenerate");
+    QPushButton* train = makeButton("Train a model…", "emptyTrain");
+    QPushButton* tour = makeButton("Take the Quick tour", "emptyTour");
+    forCorpus_ = columnOf({rowOf({nullptr, open, generate, nullptr})}, -1);
+    forRun_ = columnOf({rowOf({nullptr, train, tour, nullptr})}, -1);
+    auto* layout = new QVBoxLayout(this);
+    layout->addStretch(2);
+    layout->addWidget(heading_, 0, Qt::AlignHCenter);
+    layout->addSpacing(12);
+    layout->addWidget(forCorpus_);
+    layout->addWidget(forRun_);
+    layout->addStretch(3);
+    connect(open, &QPushButton::clicked, this, [this] { askForTranscripts(this, session_); });
+    connect(generate, &QPushButton::clicked, &session, &Session::generateSample);
+    connect(tour, &QPushButton::clicked, &session, &Session::startTour);
+    connect(train, &QPushButton::clicked, this, [this] {
+        emit session_.planWanted(
+            {.trainCorpus = session_.selection().corpus, .settings = defaultSettings("multitask", tinyModel)});
+    });
+}
+
+bool EmptyPage::standIn(Page page) {
+    const bool needsRun = page == Page::States || page == Page::Generations;
+    const bool needsCorpus = needsRun || page == Page::Transcripts || page == Page::Compare;
+    const bool lacksCorpus = needsCorpus && session_.selection().corpus.empty();
+    const bool lacksRun = needsRun && session_.transcript() && session_.usableRuns().empty();
+    heading_->setText(!session_.isOpen() ? ""
+                      : lacksCorpus      ? "There are no transcripts yet"
+                                         : "No model has learned transcripts of this kind yet");
+    forCorpus_->setVisible(lacksCorpus && session_.isOpen());
+    forRun_->setVisible(lacksRun);
+    return lacksCorpus || lacksRun;
+}
+
+} // namespace statelens

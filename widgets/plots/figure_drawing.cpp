@@ -1,0 +1,213 @@
+#include "widgets/plots/figure_drawing.h"
+
+#include "widgets/parts/controls.h"
+#include "widgets/plots/plot_style.h"
+
+namespace statelens {
+namespace {
+
+QCPRange xRangeOf(const Figure& figure) {
+    if (figure.xLabel.empty() || figure.xs.empty()) {
+        return {-0.5, static_cast<double>(std::max<std::size_t>(1, figure.series.size())) - 0.5};
+    }
+    const double first = figure.xs.front();
+    const double last = figure.xs.back();
+    const double margin = last > first ? 0.1 * (last - first) : 0.5;
+    return figure.isLogarithmic ? QCPRange(first / 1.35, last * 1.35) : QCPRange(first - margin, last + margin);
+}
+
+class Drawing {
+public:
+    Drawing(QCustomPlot& plot, const Figure& figure, const FigureLook& look)
+        : plot_(plot), figure_(figure), look_(look) {}
+
+    void addSeries(std::size_t index) const {
+        using Marker = QCPScatterStyle;
+        constexpr std::array markers{Marker::ssCircle,  Marker::ssSquare,           Marker::ssTriangle,
+                                     Marker::ssDiamond, Marker::ssTriangleInverted, Marker::ssStar};
+        const FigureSeries& series = figure_.series[index];
+        const std::size_t style = look_.styles.contains(series.label) ? look_.styles.at(series.label) : index;
+        const QColor colour = colours::ofSeries(style);
+        QCPGraph* line = addEntry(series.label, QPen(colour, 2, series.dashed ? Qt::DashLine : Qt::SolidLine));
+        line->setScatterStyle(Marker(markers.at(style % markers.size()), colour, colour, series.isReference ? 6 : 8));
+        if (look_.hidden.contains(series.label)) {
+            return;
+        }
+        QCPGraph* dots = plot_.addGraph();
+        dots->setLineStyle(QCPGraph::lsNone);
+        dots->setScatterStyle(Marker(Marker::ssDisc, colours::faint(colour, 150), 3.5));
+        for (const FigurePoint& point : series.points) {
+            add(line, index, point.x, point.value);
+            for (const Replicate& replicate :
+                 point.replicates.size() > 1 ? point.replicates : std::vector<Replicate>()) {
+                add(dots, index, point.x, replicate.value);
+            }
+            if (point.replicates.size() < point.planned) {
+                addNote(index, point, colour);
+            }
+        }
+        series.points.size() > 1 ? addBand(index, colour) : addBars(line, index, colour);
+        if (series.isReference) {
+            addLevel(plot_.addGraph(), series.points.front().value)->setPen(QPen(colour, 1, Qt::DotLine));
+        }
+    }
+
+    void addGap() const {
+        const auto& upper = figure_.series[0].points;
+        const auto [top, bottom] = addChannel(QBrush(colours::faint(Qt::gray, 50)));
+        for (const FigurePoint& point : figure_.series[1].points) {
+            if (const auto above = std::ranges::find(upper, point.x, &FigurePoint::x); above != upper.end()) {
+                add(top, 0, point.x, above->value);
+                add(bottom, 0, point.x, point.value);
+            }
+        }
+    }
+
+    void addFloor() const {
+        QCPGraph* line = addEntry(figure_.floorLabel, QPen(Qt::gray, 1.5, Qt::DashDotLine));
+        if (!look_.hidden.contains(figure_.floorLabel)) {
+            addLevel(line, *figure_.floor);
+        }
+    }
+
+private:
+    void add(QCPGraph* graph, std::size_t series, double x, double value) const {
+        const auto [key, height] = placeOf(figure_, series, x, value);
+        graph->addData(key, height);
+    }
+
+    QCPGraph* addEntry(const std::string& label, const QPen& pen) const {
+        QCPGraph* graph = plot_.addGraph();
+        graph->setName(qs(label));
+        graph->setPen(pen);
+        graph->addToLegend();
+        QCPAbstractLegendItem* entry = plot_.legend->itemWithPlottable(graph);
+        QFont font = plot_.font();
+        font.setStrikeOut(look_.hidden.contains(label));
+        entry->setFont(font);
+        return graph;
+    }
+
+    QCPGraph* addLevel(QCPGraph* graph, double value) const {
+        const QCPRange range = xRangeOf(figure_);
+        graph->setData({range.lower, range.upper}, QVector<double>(2, placeOf(figure_, 0, 0, value).second));
+        return graph;
+    }
+
+    std::pair<QCPGraph*, QCPGraph*> addChannel(const QBrush& brush) const {
+        const std::pair edges{plot_.addGraph(), plot_.addGraph()};
+        for (QCPGraph* edge : {edges.first, edges.second}) {
+            edge->setPen(Qt::NoPen);
+            edge->setLayer("grid");
+        }
+        edges.first->setBrush(brush);
+        edges.first->setChannelFillGraph(edges.second);
+        return edges;
+    }
+
+    void addBand(std::size_t series, const QColor& colour) const {
+        const auto [top, bottom] = addChannel(colours::faint(colour, 50));
+        for (const FigurePoint& point : figure_.series[series].points) {
+            add(top, series, point.x, point.high);
+            add(bottom, series, point.x, point.low);
+        }
+    }
+
+    void addBars(QCPGraph* line, std::size_t series, const QColor& colour) const {
+        auto* bars = new QCPErrorBars(plot_.xAxis, plot_.yAxis);
+        bars->setDataPlottable(line);
+        bars->setPen(QPen(colour));
+        bars->setSymbolGap(0);
+        for (const FigurePoint& point : figure_.series[series].points) {
+            bars->addData(placeOf(figure_, 0, 0, point.value - point.low).second,
+                          placeOf(figure_, 0, 0, point.high - point.value).second);
+        }
+    }
+
+    void addNote(std::size_t series, const FigurePoint& point, const QColor& colour) const {
+        const auto [x, y] = placeOf(figure_, series, point.x, point.value);
+        auto* note = new QCPItemText(&plot_);
+        note->setText(qs(concat(point.replicates.size(), " of ", point.planned)));
+        note->setColor(colour);
+        note->setPadding({6, 0, 0, 2});
+        note->setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
+        note->position->setCoords(x, y);
+    }
+
+    QCustomPlot& plot_;
+    const Figure& figure_;
+    const FigureLook& look_;
+};
+
+} // namespace
+
+SeriesStyles stylesOf(const std::vector<Figure>& figures) {
+    SeriesStyles styles;
+    for (const Figure& figure : figures) {
+        for (const FigureSeries& series : figure.series) {
+            styles.emplace(series.label, styles.size());
+        }
+    }
+    return styles;
+}
+
+std::pair<double, double> placeOf(const Figure& figure, std::size_t series, double x, double value) {
+    return {figure.xLabel.empty() ? static_cast<double>(series) : x, figure.isShare ? 100 * value : value};
+}
+
+void layOutFigure(QCustomPlot& plot) {
+    QFont heading = plot.font();
+    heading.setBold(true);
+    auto* title = new QCPTextElement(&plot, "", heading);
+    title->setMargins({0, 8, 0, 0});
+    plot.plotLayout()->insertRow(0);
+    plot.plotLayout()->addElement(0, 0, title);
+    putLegendBelow(plot, 2);
+}
+
+void drawFigure(QCustomPlot& plot, const Figure& figure, const FigureLook& look) {
+    plot.clearPlottables();
+    plot.clearItems();
+    auto* title = qobject_cast<QCPTextElement*>(plot.plotLayout()->element(0, 0));
+    title->setText(qs(figure.title));
+    title->setTextColor(plot.xAxis->labelColor());
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    for (const double x : figure.xLabel.empty() ? std::vector<double>() : figure.xs) {
+        ticker->addTick(x, QLocale(QLocale::English).toString(x, 'g', 7));
+    }
+    plot.xAxis->setTicker(ticker);
+    plot.xAxis->setLabel(qs(figure.xLabel));
+    plot.xAxis->setScaleType(figure.isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    plot.yAxis->setLabel(qs(figure.yLabel) + (figure.isShare ? " (%)" : ""));
+
+    const Drawing drawing(plot, figure, look);
+    if (figure.shadeGap && figure.series.size() >= 2 && !look.hidden.contains(figure.series[0].label) &&
+        !look.hidden.contains(figure.series[1].label)) {
+        drawing.addGap();
+    }
+    for (std::size_t index = 0; index < figure.series.size(); ++index) {
+        drawing.addSeries(index);
+    }
+    if (figure.floor) {
+        drawing.addFloor();
+    }
+}
+
+void fitAxes(QCustomPlot& plot, const Figure& figure) {
+    std::vector<double> values(figure.floor ? 1 : 0, figure.floor.value_or(0));
+    for (const FigureSeries& series : figure.series) {
+        for (const FigurePoint& point : series.points) {
+            values.insert(values.end(), {point.low, point.high});
+            std::ranges::transform(point.replicates, std::back_inserter(values), &Replicate::value);
+        }
+    }
+    std::erase_if(values, [](double value) { return !std::isfinite(value); });
+    const auto [lowest, highest] = std::ranges::minmax(values.empty() ? std::vector{0.0, 1.0} : values);
+    const double margin = std::max(0.02, 0.12 * (highest - lowest));
+    plot.xAxis->setRange(xRangeOf(figure));
+    plot.yAxis->setRange(figure.isShare
+                             ? QCPRange(100 * std::max(-0.01, lowest - margin), 100 * std::min(1.01, highest + margin))
+                             : QCPRange(lowest - margin, highest + margin));
+}
+
+} // namespace statelens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "studies/study_report.h"
+#include "widgets/plots/figure_drawing.h"
+
+namespace statelens {
+
+/// The bytes of a ".pdf", ".svg" or ".png" file, on white whatever the theme. Any other extension is an Error. Call it
+/// on the GUI thread.
+std::string renderFigure(const Figure& figure, const FigureLook& look, const std::string& extension);
+
+/// A study's figures in each format. Drawing them is quick, and the rest of an export can be done on any thread.
+class StudyExport {
+public:
+    StudyExport(StageStore store, StudyReport report);
+
+    void writeReport(const std::filesystem::path& file) const;
+    /// The figures, the tables and the report, each named after the study.
+    std::vector<std::filesystem::path> writeAll(const std::filesystem::path& folder) const;
+
+private:
+    StageStore store_;
+    StudyReport report_;
+    std::map<std::string, std::vector<std::string>> pictures_; ///< by extension, then by figure
+};
+
+} // namespace statelens

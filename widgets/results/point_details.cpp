@@ -1,0 +1,102 @@
+#include "widgets/results/point_details.h"
+
+#include <cmath>
+
+namespace statelens {
+
+PointDetails::PointDetails(Session& session)
+    : Panel(session), points_(new RowsView("points")), seeds_(new RowsView("seeds")),
+      examples_(new RowsView("examples")) {
+    points_->setPlaceholder("No results yet.");
+    seeds_->setPlaceholder("Choose a point, here or in a figure.");
+    examples_->setPlaceholder("Choose a seed for its examples, and open one to inspect it.");
+    setLayout(rowOf({makeSplitter("pointDetails", Qt::Horizontal, {{points_, 9}, {seeds_, 5}, {examples_, 5}})}));
+    connect(points_, &RowsView::rowChosen, this, &PointDetails::showSeeds);
+    connect(seeds_, &RowsView::rowChosen, this, &PointDetails::showExamples);
+    connect(seeds_, &RowsView::rowOpened, this, [this] { inspect({}); });
+    connect(examples_, &RowsView::rowOpened, this, [this](int row) { inspect(MetricRow(rows_.at(row))); });
+    connect(&reading_, &Requests::failed, &session, &Session::problem);
+}
+
+void PointDetails::refresh() {
+    const std::vector<Figure> figures =
+        session_.study() != nullptr ? session_.study()->report.figures : std::vector<Figure>();
+    if (std::exchange(figures_, figures) == figures) {
+        return;
+    }
+    Rows rows{{"Measure", "Series", figures.empty() ? "" : qs(figures.front().xLabel), "Value"}, {}, 1};
+    places_.clear();
+    for (const Figure& figure : figures_) {
+        for (const FigureSeries& series : figure.series) {
+            for (const FigurePoint& point : series.points) {
+                rows.rows.push_back({figure.yLabel,
+                                     series.label,
+                                     {figure.xLabel.empty() ? "" : concat(point.x), point.x},
+                                     {describe(figure, point), point.value}});
+                places_.push_back({static_cast<std::size_t>(&figure - figures_.data()),
+                                   static_cast<std::size_t>(&series - figure.series.data()),
+                                   static_cast<std::size_t>(&point - series.points.data())});
+            }
+        }
+    }
+    points_->setRows(std::move(rows));
+    reading_.cancel();
+    seeds_->setRows({});
+    examples_->setRows({});
+}
+
+void PointDetails::choosePoint(std::size_t figure, std::size_t series, std::size_t point) {
+    refresh();
+    const auto row = static_cast<int>(std::ranges::find(places_, std::array{figure, series, point}) - places_.begin());
+    points_->markRow(row);
+    showSeeds(row);
+}
+
+void PointDetails::showSeeds(int point) {
+    const auto [figure, series, index] = places_.at(point);
+    metric_ = figures_[figure].metric;
+    replicates_ = figures_[figure].series[series].points[index].replicates;
+    const auto text = [&](double value) { return formatValue({metric_}, value); };
+    Rows rows{{"Seed", "Value", "95% interval"}};
+    for (const Replicate& one : replicates_) {
+        rows.rows.push_back({static_cast<std::size_t>(one.seed),
+                             {text(one.value), one.value},
+                             text(one.low) + " to " + text(one.high)});
+    }
+    seeds_->setRows(std::move(rows));
+    seeds_->markRow(0);
+    showExamples(0);
+}
+
+void PointDetails::showExamples(int seed) {
+    stage_ = replicates_.at(seed).stage;
+    reading_.cancel();
+    reading_.ask(
+        [file = session_.workspace().studies().store().metric(session_.study()->report.plan, stage_, metric_)](
+            const Task&) {
+            Metric metric = readEvaluation(file).metrics.at(0);
+            Rows rows{{"Transcript", "Step", "Score"}, {}, 0};
+            for (const MetricRow& row : metric.rows) {
+                const double value =
+                    metric.name == "perplexity" ? std::exp(row.amount / row.count) : row.amount / row.count;
+                rows.rows.push_back({row.transcript, row.step, {formatValue(metric, value), value}});
+            }
+            return std::pair(std::move(metric.rows), std::move(rows));
+        },
+        [this](std::pair<std::vector<MetricRow>, Rows> result) {
+            rows_ = std::move(result.first);
+            examples_->setRows(std::move(result.second));
+        });
+}
+
+void PointDetails::inspect(const MetricRow& example) {
+    const std::string id = session_.workspace().stageRunId(stage_);
+    if (const RunEntry* run = session_.catalogue().run(id); run == nullptr || !run->modelSaved) {
+        emit session_.problem("The study did not keep this run's weights, so only its scores can be seen.");
+        return;
+    }
+    session_.inspectRun(id, isAboutStates(metric_) ? Page::States : Page::Generations, example.transcript, example.step,
+                        Workspace::testCorpusId(session_.study()->report.plan));
+}
+
+} // namespace statelens

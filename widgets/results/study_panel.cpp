@@ -1,0 +1,110 @@
+#include "widgets/results/study_panel.h"
+
+#include "widgets/results/differences_panel.h"
+#include "widgets/results/export_menu.h"
+#include "widgets/results/stages_panel.h"
+
+#include <QScrollArea>
+
+namespace statelens {
+
+StudyPanel::StudyPanel(Session& session)
+    : Panel(session), studies_(makeCombo("studies")), run_(makeButton("Resume", "resumeStudy")),
+      stop_(makeButton("Stop", "stopStudy")), export_(makeButton("Export", "exportStudy")),
+      remove_(makeButton("Delete", "removeStudy")), status_(makeLabel({}, "studyStatus")), figureGrid_(new QGridLayout),
+      findings_(makeLabel({}, "findings")), note_(makeHint()), points_(new PointDetails(session)),
+      details_(makeTabs("studyDetails", {{new StagesPanel(session), "Stages"},
+                                         {points_, "Points, seeds and examples"},
+                                         {new DifferencesPanel(session), "Paired differences"}})) {
+    studies_->setMinimumContentsLength(22);
+    export_->setMenu(new ExportMenu(session, this));
+    QHBoxLayout* top = rowOf({studies_, run_, stop_, status_, export_, remove_});
+    top->setStretch(3, 1);
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(columnOf({findings_, figureGrid_, note_}, 1));
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(top);
+    layout->addWidget(makeSplitter("study", Qt::Vertical, {{scroll, 7}, {details_, 4}}), 1);
+
+    connect(studies_, &QComboBox::currentIndexChanged, this, [this] { session_.selectStudy(chosenId(studies_)); });
+    connect(run_, &QPushButton::clicked, this, [this] { session_.resumeStudy(session_.selection().study); });
+    connect(stop_, &QPushButton::clicked, this,
+            [this] { session_.stopJob(StudyShelf::idOf(session_.selection().study)); });
+    connect(remove_, &QPushButton::clicked, this, &StudyPanel::removeStudy);
+    connect(&session.jobs(), &JobBoard::changed, this, &StudyPanel::showProgress);
+}
+
+void StudyPanel::refresh() {
+    std::vector<Choice> choices;
+    for (const StudyEntry& entry : session_.catalogue().studies) {
+        choices.push_back({entry.report.plan.name, entry.report.plan.name});
+    }
+    setChoices(studies_, choices, session_.selection().study);
+    const StudyReport none;
+    showFigures(session_.study() != nullptr ? session_.study()->report : none);
+    showProgress();
+}
+
+void StudyPanel::showFigures(const StudyReport& report) {
+    while (plots_.size() < report.figures.size()) {
+        const std::size_t index = plots_.size();
+        figureGrid_->addWidget(plots_.emplace_back(new FigurePlot), static_cast<int>(index / 2),
+                               static_cast<int>(index % 2));
+        connect(plots_.back(), &FigurePlot::failed, &session_, &Session::problem);
+        connect(plots_.back(), &FigurePlot::pointClicked, this, [this, index](std::size_t series, std::size_t point) {
+            details_->setCurrentWidget(points_);
+            points_->choosePoint(index, series, point);
+        });
+    }
+    for (std::size_t index = 0; index < plots_.size(); ++index) {
+        plots_[index]->setVisible(index < report.figures.size());
+        if (index < report.figures.size()) {
+            plots_[index]->display(report.figures[index], stylesOf(report.figures));
+        }
+    }
+    findings_->setText(qs(join(report.findings, "\n")));
+    findings_->setVisible(!report.findings.empty());
+    note_->setText(
+        report.stages.empty()
+            ? ""
+            : qs(report.plan.note) +
+                  " Bands are standard errors over replicates, which are the dots, or one replicate's 95% interval.");
+}
+
+void StudyPanel::showProgress() {
+    const StudyEntry* study = session_.study();
+    const JobStatus* job = session_.jobs().find(StudyShelf::idOf(session_.selection().study));
+    const bool isHere = job != nullptr && job->isActive();
+    const bool isElsewhere = study != nullptr && (study->hasWorker || study->isOnSlurm);
+    const bool hasFailed = study != nullptr && study->report.count(StageState::Failed) > 0;
+    run_->setEnabled(study != nullptr && !study->report.isFinished() && (hasFailed || !(isHere || isElsewhere)));
+    run_->setText(hasFailed ? "Retry" : "Resume");
+    stop_->setEnabled(isHere || isElsewhere);
+    export_->setEnabled(study != nullptr);
+    remove_->setEnabled(study != nullptr && !isHere && !isElsewhere);
+    if (study == nullptr) {
+        status_->setText("No study yet. Take the Quick tour on the Start page, or start a study under Experiments.");
+    } else if (isHere) {
+        status_->setText(describeJob(*job));
+    } else if (study->report.isFinished()) {
+        status_->setText(
+            "Finished. Click a point for its seeds, or the legend to hide a series. Ctrl and the wheel zoom.");
+    } else {
+        status_->setText((study->isOnSlurm   ? "On Slurm: "
+                          : study->hasWorker ? "In the background: "
+                                             : "Not running: ") +
+                         qs(describeProgress(study->report)));
+    }
+}
+
+void StudyPanel::removeStudy() {
+    const std::string name = session_.selection().study;
+    if (confirm(this, "Delete the study " + qs(name) + " with the runs that no other study has? This cannot be undone.",
+                "Delete")) {
+        session_.removeStudy(name);
+    }
+}
+
+} // namespace statelens

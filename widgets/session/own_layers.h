@@ -1,0 +1,42 @@
+#pragma once
+
+#include "widgets/session/session.h"
+
+#include <QUndoStack>
+
+namespace statelens {
+
+/// The user's own annotation layers of the selected corpus. Each change, and each undoing of one, is saved at once.
+class OwnLayers : public QObject {
+    Q_OBJECT
+
+public:
+    explicit OwnLayers(Session& session);
+
+    /// False until the corpus's log has been read.
+    bool isReady() const { return isReady_; }
+    const std::map<std::string, std::shared_ptr<const Account>>& layers() const { return layers_; }
+    /// Null where the layer does not annotate the step.
+    const State* stateAt(const std::string& layer, const Example& example) const;
+
+    /// Absent facts take the step's annotation away. `what` names the change in the Edit menu.
+    void edit(const std::string& layer, const Example& example, std::optional<State> facts, const QString& what);
+    QUndoStack& history() { return history_; }
+
+signals:
+    void changed();
+
+private:
+    class Edit;
+
+    void load();
+    void store(const std::string& layer, const Example& example, const std::optional<State>& facts);
+
+    Session& session_;
+    bool isReady_ = false;
+    std::map<std::string, std::shared_ptr<const Account>> layers_;
+    QUndoStack history_;
+    Requests disk_; ///< never cancelled, so that no change is dropped
+};
+
+} // namespace statelens
