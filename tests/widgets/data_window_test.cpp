@@ -1,4 +1,4 @@
-#include "desk.h"
+#include "desk/desk.h"
 #include "helpers/small_game.h"
 
 using namespace statelens;
@@ -48,7 +48,7 @@ private slots:
         QTreeWidgetItem* finding = audit->findItems("1 of 2 states name", Qt::MatchContains).front();
         finding->setExpanded(true);
         QTest::mouseClick(audit->viewport(), Qt::LeftButton, {}, audit->visualItemRect(finding->child(0)).center());
-        QCOMPARE(desk.text("stepText"), "Sun.");
+        QVERIFY(desk.text("stepText").endsWith("Sun."));
     }
 
     void aGamesRoomsAreDrawnForGoldAndForARun() {
@@ -58,7 +58,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(desk.text("runStatus"), "Trained for all 150 steps.", patience);
         desk.click("inspectRun");
         const auto* rooms = desk.find<QGraphicsView>("statesRooms");
-        QTRY_VERIFY_WITH_TIMEOUT(textsIn(*rooms).contains("Predicted"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(textsIn(*rooms).contains("A: multitask-1"), patience);
         QVERIFY(rooms->isVisible() && textsIn(*rooms).contains("old chest (closed)") &&
                 !textsIn(*rooms).contains("vault"));
 

@@ -1,4 +1,4 @@
-#include "desk.h"
+#include "desk/desk.h"
 #include "studies/presets.h"
 #include "worlds/world.h"
 
@@ -83,10 +83,10 @@ private slots:
         Desk desk(workspace.folder());
         desk.goTo(Page::Experiments);
         QTRY_COMPARE(desk.rows("runs"), 2);
-        QCOMPARE(desk.find<QTreeWidget>("runs")->topLevelItem(0)->text(3), "in the background");
+        QCOMPARE(desk.cell("runs", 0, 1), "in the background");
         desk.clickCell("runs", 0);
         desk.click("stopRun");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.find<QTreeWidget>("runs")->topLevelItem(0)->text(3), "stopped", patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.cell("runs", 0, 1), "stopped", patience);
         QCOMPARE(desk.text("problems"), "");
     }
 };

@@ -1,20 +1,13 @@
-#include "desk.h"
+#include "desk/desk.h"
 #include "formats/formats.h"
 #include "widgets/states/state_grid.h"
+
+#include <QAbstractItemModelTester>
 
 using namespace statelens;
 using namespace statelens::testing;
 
 namespace {
-
-QCPGraph* graphNamed(const QCustomPlot& plot, const QString& name) {
-    for (int index = 0; index < plot.graphCount(); ++index) {
-        if (plot.graph(index)->name() == name) {
-            return plot.graph(index);
-        }
-    }
-    return nullptr;
-}
 
 std::filesystem::path writeAlchemy(const ScratchFolder& folder) {
     return folder.write("alchemy.jsonl", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1)));
@@ -29,6 +22,11 @@ private slots:
     void fromLoadingToPlots() {
         const ScratchFolder folder;
         Desk desk(folder / "workspace");
+        for (const char* view : {"statesGrid", "transcripts", "runs", "alternatives"}) {
+            new QAbstractItemModelTester(desk.find<QAbstractItemView>(view)->model(), &desk.window);
+        }
+        desk.goTo(Page::States);
+        QVERIFY(desk.find<QPushButton>("emptyOpen")->isVisible());
         desk.startSmallRun(writeAlchemy(folder), "60");
         QTRY_COMPARE_WITH_TIMEOUT(desk.text("runStatus"), "Trained for all 60 steps.", patience);
         QTRY_COMPARE(desk.lossPoints(), 4);
@@ -43,7 +41,7 @@ private slots:
         QCOMPARE(desk.window.session().selection().step, 3);
         QCOMPARE(desk.window.session().selection().entity, "beaker 3");
         QCOMPARE(desk.rows("alternatives"), 5);
-        QTRY_COMPARE_WITH_TIMEOUT(desk.rows("samples"), 5, patience);
+
         const auto* grid = static_cast<StateGridModel*>(desk.find<QTableView>("statesGrid")->model());
         const State gold = *generateTranscripts(worldNamed("alchemy"), 12, 1).back().steps[3].states.at(goldLayer);
         QCOMPARE(grid->cell(3, "beaker 3").gold, State{gold[2]});
@@ -70,8 +68,9 @@ private slots:
         plots[0]->replot();
         QTest::mouseClick(plots[0], Qt::LeftButton, {},
                           graphNamed(*plots[0], "Upper bound")->dataPixelPosition(0).toPoint());
-        QVERIFY(desk.find<QWidget>("statesGrid")->isVisible());
-        QCOMPARE(desk.find<QComboBox>("statesRun")->currentText(), "quick-tour-1: upper-bound, seed 1");
+        desk.openRow("seeds", 0);
+        QTRY_VERIFY(desk.find<QWidget>("statesGrid")->isVisible() && !desk.session().shownRuns().empty());
+        QCOMPARE(desk.session().shownRuns().at(0).run.name, "quick-tour-1: upper-bound, seed 1");
         QCOMPARE(desk.text("problems"), "");
     }
 

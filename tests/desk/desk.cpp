@@ -1,0 +1,179 @@
+#include "desk/desk.h"
+
+#include <QTest>
+#include <QtWidgets>
+
+namespace statelens::testing {
+
+ScratchPreferences::ScratchPreferences() {
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path().c_str());
+    QCoreApplication::setOrganizationName("statelens");
+}
+
+Desk::Desk(const std::filesystem::path& workspace, double tourScale) : window(workspace, tourScale) {
+    window.resize(1366, 728);
+    window.show();
+    window.activateWindow();
+    QTRY_VERIFY_WITH_TIMEOUT(session().isOpen(), patience);
+}
+
+QString Desk::text(const char* name, std::size_t index) {
+    if (const auto views = visible<QTextEdit>(name); index < views.size()) {
+        return views[index]->toPlainText();
+    }
+    const auto* code = find<QPlainTextEdit>(name);
+    return code != nullptr                 ? code->toPlainText()
+           : find<QLabel>(name) != nullptr ? find<QLabel>(name)->text()
+                                           : QString();
+}
+
+int Desk::rows(const char* view) {
+    return find<QAbstractItemView>(view)->model()->rowCount();
+}
+
+QString Desk::cell(const char* view, int row, int column) {
+    return find<QAbstractItemView>(view)->model()->index(row, column).data().toString();
+}
+
+QStringList Desk::column(const char* view, int column) {
+    QStringList cells;
+    while (cells.size() < rows(view)) {
+        cells.append(cell(view, static_cast<int>(cells.size()), column));
+    }
+    return cells;
+}
+
+int Desk::lossPoints() {
+    const QCustomPlot* plot = visible<QCustomPlot>("lossPlot").at(0);
+    return plot->graphCount() == 0 ? 0 : plot->graph(0)->dataCount();
+}
+
+void Desk::click(const char* button) {
+    QTRY_VERIFY2_WITH_TIMEOUT(find<QPushButton>(button) != nullptr && find<QPushButton>(button)->isVisible() &&
+                                  find<QPushButton>(button)->isEnabled(),
+                              button, patience);
+    QTest::mouseClick(find<QPushButton>(button), Qt::LeftButton);
+}
+
+void Desk::clickCell(const char* view, int row, int column) {
+    auto* table = find<QAbstractItemView>(view);
+    QTRY_VERIFY2_WITH_TIMEOUT(rows(view) > row, view, patience);
+    QCoreApplication::processEvents();
+    table->scrollTo(table->model()->index(row, column));
+    QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                      table->visualRect(table->model()->index(row, column)).center());
+}
+
+void Desk::openRow(const char* view, int row) {
+    clickCell(view, row);
+    QTest::keyClick(find<QAbstractItemView>(view), Qt::Key_Return);
+}
+
+void Desk::clickTab(const char* tabs, int index) {
+    QCoreApplication::processEvents();
+    QTabBar* bar = find<QTabWidget>(tabs)->tabBar();
+    QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+}
+
+void Desk::clickWords(const char* view, const QString& words) {
+    QTRY_VERIFY2_WITH_TIMEOUT(text(view).contains(words), view, patience);
+    QTextEdit* shown = visible<QTextEdit>(view).at(0);
+    QTextCursor cursor(shown->document());
+    cursor.setPosition(static_cast<int>(text(view).indexOf(words) + words.size() / 2));
+    shown->setTextCursor(cursor);
+    QTest::mouseClick(shown->viewport(), Qt::LeftButton, {}, shown->cursorRect(cursor).center());
+}
+
+void Desk::tick(const char* checkBox) {
+    QTest::keyClick(find<QCheckBox>(checkBox), Qt::Key_Space);
+}
+
+void Desk::choose(const char* comboBox, const QString& words) {
+    QTRY_VERIFY2_WITH_TIMEOUT(find<QComboBox>(comboBox) != nullptr &&
+                                  find<QComboBox>(comboBox)->findText(words, Qt::MatchContains) >= 0,
+                              comboBox, patience);
+    auto* box = find<QComboBox>(comboBox);
+    box->showPopup();
+    QTest::keyClick(box->view(), Qt::Key_Home);
+    for (int presses = box->findText(words, Qt::MatchContains); presses > 0; --presses) {
+        QTest::keyClick(box->view(), Qt::Key_Down);
+    }
+    QTest::keyClick(box->view(), Qt::Key_Return);
+}
+
+void Desk::type(const char* field, const QString& text) {
+    find<QLineEdit>(field)->selectAll();
+    QTest::keyClicks(find<QLineEdit>(field), text);
+}
+
+void Desk::goTo(Page page, const char* tabs, int tab) {
+    clickCell("navigation", static_cast<int>(page));
+    if (tabs != nullptr) {
+        QTRY_VERIFY2_WITH_TIMEOUT(find<QTabWidget>(tabs)->isVisible(), tabs, patience);
+        clickTab(tabs, tab);
+    }
+}
+
+void Desk::showRuns(const QStringList& names) {
+    auto* list = find<QListWidget>("shownRuns");
+    const auto toggle = [&](const QString& name) {
+        QTRY_VERIFY_WITH_TIMEOUT(!list->findItems(name, Qt::MatchStartsWith).isEmpty(), patience);
+        list->setCurrentItem(list->findItems(name, Qt::MatchStartsWith).front());
+        QTest::keyClick(list, Qt::Key_Space);
+    };
+    QTRY_VERIFY_WITH_TIMEOUT(!session().shownRuns().empty(), patience);
+    const auto isShown = [&](const QString& name) {
+        return std::ranges::any_of(session().shownRuns(),
+                                   [&](const ShownRun& shown) { return shown.run.name == name.toStdString(); });
+    };
+    isShown(names.front()) ? void() : toggle(names.front());
+    for (const ShownRun& shown : session().shownRuns()) {
+        shown.run.name == names.front().toStdString() ? void() : toggle(QString::fromStdString(shown.run.name));
+    }
+    std::ranges::for_each(names.mid(1), toggle);
+}
+
+void Desk::trigger(const QString& actionText) {
+    const auto actions = window.findChildren<QAction*>();
+    const auto found = std::ranges::find_if(
+        actions, [&](const QAction* action) { return action->text().remove('&').startsWith(actionText); });
+    QVERIFY2(found != actions.end(), qPrintable(actionText));
+    (*found)->trigger();
+}
+
+void Desk::saveAs(const std::filesystem::path& file) {
+    QTRY_VERIFY_WITH_TIMEOUT(!visible<QLineEdit>("fileNameEdit").empty(), patience);
+    QLineEdit* name = visible<QLineEdit>("fileNameEdit").front();
+    name->setText(file.c_str());
+    QTest::keyClick(name, Qt::Key_Return);
+    QTRY_VERIFY_WITH_TIMEOUT(std::filesystem::exists(file), patience);
+}
+
+void Desk::drop(const std::filesystem::path& file) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(file.c_str())});
+    QDragEnterEvent enter({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent release({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &enter);
+    QApplication::sendEvent(&window, &release);
+}
+
+void Desk::startSmallRun(const std::filesystem::path& data, const QString& steps) {
+    drop(data);
+    QTRY_VERIFY_WITH_TIMEOUT(rows("transcripts") > 0, patience);
+    goTo(Page::Experiments);
+    type("max-steps", steps);
+    type("batch-size", "4");
+    click("startTraining");
+}
+
+QCPGraph* graphNamed(const QCustomPlot& plot, const QString& name) {
+    for (int index = 0; index < plot.graphCount(); ++index) {
+        if (plot.graph(index)->name() == name) {
+            return plot.graph(index);
+        }
+    }
+    return nullptr;
+}
+
+} // namespace statelens::testing

@@ -1,0 +1,164 @@
+// Times what a user of the window waits for, and prints a Markdown table.
+
+#include "desk/desk.h"
+#include "support/files.h"
+
+#include <iostream>
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+using Times = std::vector<double>; // in milliseconds
+
+double millisecondsOf(const QElapsedTimer& timer) {
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+void report(const std::string& what, Times times) {
+    std::ranges::sort(times);
+    const auto at = [&](double share) {
+        return formatFixed(times.at(static_cast<std::size_t>(std::ceil(share * static_cast<double>(times.size()))) - 1),
+                           1);
+    };
+    std::cout << concat("| ", what, " | ", times.size(), " | ", at(0.5), " | ", at(0.99), " | ", at(1), " |")
+              << std::endl;
+}
+
+void runUntil(const std::function<bool()>& isDone) {
+    QEventLoop loop;
+    QTimer check;
+    QObject::connect(&check, &QTimer::timeout, [&] { isDone() ? loop.quit() : void(); });
+    check.start(1);
+    loop.exec();
+}
+
+/// How late a timer is that is due every 10 ms, while `act` is done at each of its turns.
+Times delaysDuring(int seconds, const std::function<void()>& act) {
+    constexpr int interval = 10;
+    Times delays;
+    QElapsedTimer since;
+    QTimer timer;
+    timer.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&timer, &QTimer::timeout, [&] {
+        delays.push_back(std::max(0.0, millisecondsOf(since) - interval));
+        since.start();
+        act();
+    });
+    since.start();
+    timer.start(interval);
+    QEventLoop loop;
+    QTimer::singleShot(1000 * seconds, &loop, &QEventLoop::quit);
+    loop.exec();
+    return delays;
+}
+
+/// From starting a process until its window has been drawn with the workspace's runs in it.
+Times launches(const std::filesystem::path& workspace) {
+    Times times;
+    while (times.size() < 5) {
+        QProcess process;
+        QElapsedTimer timer;
+        timer.start();
+        process.start(QCoreApplication::applicationFilePath(), {"--open", workspace.c_str()});
+        if (!process.waitForReadyRead()) {
+            throw Error("the window did not open");
+        }
+        times.push_back(millisecondsOf(timer));
+        process.waitForFinished();
+    }
+    return times;
+}
+
+void openAndTell(const std::filesystem::path& workspace) {
+    const ScratchPreferences preferences;
+    MainWindow window(workspace);
+    window.show();
+    emit window.session().pageWanted(Page::Experiments);
+    runUntil([&] { return window.session().isOpen() && window.windowHandle()->isExposed(); });
+    window.repaint();
+    std::cout << window.session().catalogue().runs.size() << std::endl;
+}
+
+Times scrolling(Desk& desk, const char* view) {
+    QScrollBar* bar = desk.find<QAbstractItemView>(view)->verticalScrollBar();
+    return delaysDuring(10, [bar] { bar->setValue((bar->value() + bar->maximum() / 300 + 1) % (bar->maximum() + 1)); });
+}
+
+void timeScrolling(const std::filesystem::path& folder) {
+    Corpus corpus{"generated", generateTranscripts(worldNamed("alchemy"), 16'667, 5)};
+    Transcript whole{.id = "whole", .domain = "alchemy"};
+    for (const Transcript& transcript : corpus.transcripts) {
+        whole.steps.insert(whole.steps.end(), transcript.steps.begin(), transcript.steps.end());
+    }
+    whole.steps.resize(100'000);
+    Workspace(folder / "many").addCorpus(corpus, "many", {});
+    Workspace(folder / "one").addCorpus({"generated", {whole}}, "one", {});
+    for (const bool isOne : {false, true}) {
+        Desk desk(folder / (isOne ? "one" : "many"));
+        desk.goTo(Page::Transcripts);
+        runUntil([&] {
+            return desk.rows("transcripts") > 0 && desk.find<QTableView>("transcriptGrid")->model()->columnCount() > 1;
+        });
+        report(isOne ? "Delay, scrolling one transcript of 100,000 steps"
+                     : "Delay, scrolling 100,000 steps in 16,667 transcripts",
+               scrolling(desk, isOne ? "transcriptGrid" : "transcripts"));
+    }
+}
+
+void timeAnswers(const Workspace& workspace) {
+    Desk desk(workspace.folder());
+    for (const Page page : {Page::States, Page::Generations}) {
+        desk.goTo(page);
+        runUntil([&] { return !desk.session().shownRuns().empty(); });
+        Times times;
+        for (std::size_t index = 1; index <= 100; ++index) {
+            QTest::qWait(150);
+            QElapsedTimer timer;
+            timer.start();
+            desk.session().selectExample({index, 1 + index % 4}, "beaker 1");
+            runUntil([&] {
+                return page == Page::States ? desk.rows("alternatives") == 5 : desk.text("samples").count("log p") == 5;
+            });
+            times.push_back(millisecondsOf(timer));
+        }
+        report(page == Page::States ? "A step's states, with 5 alternatives each"
+                                    : "A step's 5 samples, judged and scored",
+               times);
+    }
+    desk.goTo(Page::Experiments);
+    desk.click("startTraining");
+    runUntil([&] { return desk.session().catalogue().runs.size() == 2 && desk.text("runStatus").contains("left"); });
+    report("Delay, while tiny trains and its curves are drawn", delaysDuring(20, [] {}));
+}
+
+} // namespace
+
+int main(int argumentCount, char** arguments) {
+    namespace fs = std::filesystem;
+    const QApplication application(argumentCount, arguments);
+    if (argumentCount == 3) {
+        return openAndTell(arguments[2]), 0;
+    }
+    if (argumentCount != 2) {
+        std::cerr << "usage: statelens-window_benchmark RUN, where RUN is a multitask run of tiny on Alchemy\n";
+        return 2;
+    }
+    const ScratchFolder folder;
+    std::cout << "| Work | n | Median, ms | 99th percentile | Longest |\n|---|---|---|---|---|\n";
+    report("The window is up", launches(folder / "empty"));
+    const Workspace small(folder / "small");
+    const Workspace large(folder / "large");
+    for (const auto& [workspace, runs] : {std::pair(small, 1), {large, 500}}) {
+        workspace.addCorpus({"generated", generateTranscripts(worldNamed("alchemy"), 2000, 1)}, "data", {});
+        for (int number = 0; number < runs; ++number) {
+            const fs::path copy = workspace.runFolder(concat("run-", number)).path();
+            createFolders(copy);
+            fs::copy(arguments[1], copy, fs::copy_options::recursive);
+        }
+    }
+    report("The window is up and lists 500 runs", launches(large.folder()));
+    timeAnswers(small);
+    timeScrolling(folder.path());
+}

@@ -1,0 +1,131 @@
+#include "desk/desk.h"
+
+#include "runners/detached.h"
+#include "support/files.h"
+#include "support/process.h"
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+void openCorpus(Desk& desk, const ScratchFolder& folder) {
+    desk.drop(folder.write("alchemy.jsonl", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))));
+    QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 0, patience);
+}
+
+ProcessResult runInShell(const QString& command, const ScratchFolder& folder) {
+    return runProcess({"env", "-C", folder.path(), "-u", "DISPLAY", "-u", "QT_QPA_PLATFORM",
+                       concat("PATH=", commandLineProgram().parent_path().string(), ":/usr/bin:/bin"), "sh", "-ec",
+                       command.toStdString()});
+}
+
+} // namespace
+
+class ResultsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aStudyIsBuiltExploredAndExported() {
+        const ScratchFolder folder;
+        Desk desk(folder / "a lab's");
+        openCorpus(desk, folder);
+        desk.goTo(Page::Experiments, "experiments", 1);
+        desk.choose("preset", "your own");
+        desk.tick("method-text");
+        desk.tick("method-multitask");
+        desk.type("variedValues", "8, 1e9x");
+        QVERIFY(desk.text("studyProblem").contains("train-examples") &&
+                !desk.find<QPushButton>("startStudy")->isEnabled());
+        desk.type("variedValues", "8, 5000");
+        QTRY_VERIFY(desk.text("studyProblem").contains("asks for 5000 examples"));
+        desk.type("variedValues", "8, 32");
+        desk.type("fixedSettings", "max-steps = 20, batch-size=4, tiny-width=16");
+        desk.type("studyMetrics", "perplexity");
+        desk.type("studyName", "<i>&%");
+        QTest::keyClick(desk.find<QSpinBox>("replicates"), Qt::Key_Up);
+        QTest::keyClick(desk.find<QSpinBox>("replicates"), Qt::Key_Up);
+        QTRY_COMPARE(desk.rows("plannedStages"), 9);
+        const QString command = desk.text("studyCommand");
+        desk.click("startStudy");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("Finished"), patience);
+        VERIFY_CONTAINS(runInShell(command, folder).errors, "9 stages, 9 of them done");
+
+        QCustomPlot* plot = desk.visible<QCustomPlot>("figurePlot").at(0);
+        plot->replot();
+        QCOMPARE(plot->xAxis->scaleType(), QCPAxis::stLogarithmic);
+        const QPoint point = graphNamed(*plot, "text")->dataPixelPosition(1).toPoint();
+        QTest::mouseMove(plot, point);
+        QTest::mouseClick(plot, Qt::LeftButton, {}, point);
+        QCOMPARE(desk.column("seeds", 0), (QStringList{"1", "2"}));
+        const double first = desk.cell("seeds", 0, 1).toDouble();
+        const double mean = (first + desk.cell("seeds", 1, 1).toDouble()) / 2;
+        QVERIFY(std::abs(mean - graphNamed(*plot, "text")->dataMainValue(1)) < 1e-3);
+        QTRY_COMPARE(desk.rows("examples"), 12);
+
+        const double difference = mean - graphNamed(*plot, "multitask")->dataMainValue(1);
+        desk.clickTab("studyDetails", 2);
+        QTRY_COMPARE(desk.rows("differences"), 2);
+        QVERIFY(std::abs(desk.cell("differences", 1, 3).toDouble() - difference) < 3e-3);
+
+        QTest::mouseClick(plot, Qt::LeftButton, {},
+                          plot->legend->itemWithPlottable(graphNamed(*plot, "text"))->rect().center());
+        QTRY_COMPARE(graphNamed(*plot, "text")->dataCount(), 0);
+        const double height = plot->yAxis->range().size();
+        desk.trigger("Zoom in");
+        QVERIFY(plot->yAxis->range().size() < height);
+
+        desk.trigger("The report as HTML");
+        desk.saveAs(folder / "report.html");
+        const std::string report = readFile(folder / "report.html");
+        QVERIFY(contains(report, "<svg") && contains(report, "<h1>&lt;i&gt;&amp;%</h1>") && !contains(report, "<i>"));
+        const ProcessResult exported = runInShell("statelens --workspace \"a lab's\" --export '<i>&%' -o out", folder);
+        QVERIFY2(exported.succeeded, exported.errors.c_str());
+        QVERIFY(readFile(folder / "out/<i>&%-1.pdf").starts_with("%PDF") &&
+                !contains(readFile(folder / "out/<i>&%-1.pdf"), "/Subtype /Image"));
+        VERIFY_CONTAINS(readFile(folder / "out/<i>&%-1.svg"), ">multitask</text>");
+        QCOMPARE(QImage((folder / "out/<i>&%-1.png").c_str()).width(), 1800);
+        VERIFY_CONTAINS(readFile(folder / "out/<i>&%-plotted.csv"),
+                        "text,replicate,32.0,1," + formatFixed(first, 3).substr(0, 3));
+
+        desk.clickTab("studyDetails", 1);
+        const QString transcript = desk.cell("examples", 5, 0);
+        desk.openRow("examples", 5);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("samples").contains("log p"), patience);
+        QCOMPARE(desk.session().transcript()->id, transcript.toStdString());
+        desk.session().removeStudy("<i>&%");
+        QTRY_VERIFY(desk.session().catalogue().studies.empty() && std::filesystem::is_empty(folder / "a lab's/stages"));
+        QCOMPARE(desk.text("problems"), "");
+    }
+
+    void runsAreClonedSortedRenamedAndDeleted() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        desk.startSmallRun(folder.write("data", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))), "10");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.text("runStatus"), "Trained for all 10 steps.", patience);
+        desk.type("batch-size", "7");
+        desk.click("cloneRun");
+        desk.type("max-steps", "9");
+        const ProcessResult trained = runInShell(desk.text("runCommand"), folder);
+        QVERIFY2(trained.succeeded, trained.errors.c_str());
+        QTRY_COMPARE_WITH_TIMEOUT(desk.column("runs", 1), (QStringList{"finished", "finished"}), patience);
+        auto* runs = desk.find<QTreeView>("runs");
+        QCOMPARE(runs->model()->columnCount(), 4);
+        QTest::mouseClick(runs->header()->viewport(), Qt::LeftButton, {},
+                          {runs->header()->sectionViewportPosition(3) + 20, 8});
+        QCOMPARE(desk.column("runs", 3), (QStringList{"9", "10"}));
+
+        desk.clickCell("runs", 0);
+        desk.click("renameRun");
+        desk.type("newName", "short/one");
+        desk.click("accept");
+        QTRY_COMPARE(desk.cell("runs", 0, 0), "short/one");
+        QTimer::singleShot(100, [&] { desk.window.findChild<QMessageBox*>()->buttons().back()->click(); });
+        desk.click("removeRun");
+        QTRY_COMPARE(desk.column("runs", 0), QStringList{"multitask-1"});
+        QVERIFY(!std::filesystem::exists(folder / "workspace/runs/multitask-2"));
+    }
+};
+
+QTEST_MAIN(ResultsTest)
+#include "results_test.moc"
