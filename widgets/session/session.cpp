@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include <QElapsedTimer>
+
 namespace statelens {
 namespace {
 

@@ -7,7 +7,7 @@
 #include "widgets/session/requests.h"
 
 #include <QColor>
-#include <QElapsedTimer>
+#include <QDeadlineTimer>
 #include <QStringList>
 #include <QTimer>
 
