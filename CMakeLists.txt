@@ -5,6 +5,9 @@ option(STATELENS_WINDOW "Build the window, which needs Qt and QCustomPlot" ON)
 option(STATELENS_TESTS "Build the tests, which need Qt Test" ${STATELENS_WINDOW})
 option(STATELENS_WERROR "Treat compiler warnings as errors" OFF)
 
+option(STATELENS_BUNDLE_CUDA "Install LibTorch's CUDA libraries with the programs" OFF)
+set(STATELENS_SANITIZE "" CACHE STRING "For -fsanitize, such as address,undefined or thread; fuzzer needs clang")
+
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -19,6 +22,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(GNUInstallDirs)
+# An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies, so that none of them has to be patched.
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/statelens")
+add_link_options(LINKER:--disable-new-dtags)
+
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(StateLensTargets)
 
@@ -32,7 +40,11 @@ if(STATELENS_WINDOW)
     add_subdirectory(widgets)
 endif()
 add_subdirectory(app)
+add_subdirectory(packaging)
 add_subdirectory(tests/benchmarks)
+if(STATELENS_SANITIZE MATCHES "fuzzer")
+    add_subdirectory(tests/fuzz)
+endif()
 if(STATELENS_TESTS)
     enable_testing()
     add_subdirectory(tests)

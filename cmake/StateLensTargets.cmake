@@ -7,6 +7,13 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${STATELENS_WERROR}>:-Werror>)
 
+if(STATELENS_SANITIZE)
+    string(REPLACE "fuzzer" "fuzzer-no-link" sanitizers ${STATELENS_SANITIZE})
+    # LibTorch's classes come without the type information that the check of virtual calls reads.
+    add_compile_options(-fsanitize=${sanitizers} -fno-sanitize=vptr -fno-sanitize-recover=all -O1 -g1 -D_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${sanitizers} -fno-sanitize=vptr)
+endif()
+
 # Makes the library statelens_NAME from the folder NAME under the current one. Its headers are included as
 # "NAME/file.h" through a link that only its dependants can see, so an include against the layering does not compile.
 function(statelens_library name)

@@ -5,6 +5,8 @@ add_compile_options(-O0)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
+add_subdirectory(faults)
+
 statelens_library(helpers PUBLIC statelens_support Qt6::Test)
 target_precompile_headers(statelens_helpers PRIVATE <QTest> <nlohmann/json.hpp>)
 
@@ -21,14 +23,19 @@ function(statelens_test_program name source)
     endif()
 endfunction()
 
+add_custom_target(core-tests)
+
 # Each FOLDER/NAME_test.cpp is one program and one test, both called NAME_test.
 function(statelens_test_folder folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
     foreach(source ${sources})
         get_filename_component(name ${source} NAME_WE)
         statelens_test_program(${name} ${source} ${ARGN})
+        if(NOT folder STREQUAL "widgets")
+            add_dependencies(core-tests ${name})
+        endif()
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;STATELENS_CLI=$<TARGET_FILE:statelens-cli>")
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;STATELENS_CLI=$<TARGET_FILE:statelens-cli>;STATELENS_FIXTURES=${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
     endforeach()
 endfunction()
 
@@ -38,12 +45,16 @@ endforeach()
 statelens_test_folder(models statelens_models LibTorch::LibTorch)
 statelens_test_folder(worlds statelens_worlds statelens_formats)
 
+statelens_test_program(statelens-fixture tools/fixture.cpp statelens_runners)
+
 if(STATELENS_WINDOW)
     find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets PrintSupport)
     find_package(QCustomPlotQt6 REQUIRED)
     statelens_library(desk PUBLIC statelens_helpers statelens_widgets QCustomPlotQt6::QCustomPlotQt6)
     target_precompile_headers(statelens_desk PRIVATE <QtWidgets> <QTest> <qcustomplot.h> <nlohmann/json.hpp>)
     statelens_test_folder(widgets statelens_desk)
+    target_link_libraries(faults_test PRIVATE statelens_failing_disk)
+    target_link_options(faults_test PRIVATE LINKER:--no-as-needed)
     foreach(tool screenshots window_benchmark)
         statelens_test_program(statelens-${tool} tools/${tool}.cpp statelens_desk)
     endforeach()

@@ -71,7 +71,8 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
             });
     connect(&session_.jobs(), &JobBoard::changed, this, &MainWindow::showJobs);
     connect(&session_, &Session::devicesChanged, this, &MainWindow::showDevice);
-    resize(QSize(1400, 880).boundedTo(screen()->availableSize()).expandedTo({1280, 680}));
+    constexpr QSize frame(8, 40);
+    resize(QSize(1400, 880).boundedTo(screen()->availableSize() - frame));
     restoreGeometry(QByteArray::fromBase64(QByteArray::fromStdString(session_.windowState().geometry)));
 }
 

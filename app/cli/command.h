@@ -56,5 +56,7 @@ Command studyCommand();
 Command tourCommand();
 Command workCommand();
 Command doctorCommand();
+/// The commands must outlive it.
+Command documentationCommand(const std::vector<Command>& commands);
 
 } // namespace statelens::cli

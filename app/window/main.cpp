@@ -61,6 +61,7 @@ int main(int argumentCount, char** arguments) {
     const QApplication application(argumentCount, arguments);
     QApplication::setOrganizationName("statelens");
     QApplication::setApplicationName("statelens");
+    QApplication::setDesktopFileName("org.statelens.StateLens");
     QApplication::setApplicationVersion(QString::fromStdString(std::string(version())));
 
     QCommandLineParser parser;

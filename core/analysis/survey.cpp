@@ -140,7 +140,7 @@ void writeSurvey(const std::filesystem::path& file, const Survey& survey, const 
                 {{"facts", factsToJson(context.state->facts)}, {"probability", context.state->probability.value()}});
         }
     }
-    writeFileAtomically(file, toJsonLine({{"version", surveyVersion}, {"contexts", contexts}}));
+    writeVersionedFile(file, surveyVersion, {{"contexts", contexts}}, true);
 }
 
 Survey readSurvey(const std::filesystem::path& file, const Corpus& corpus, const std::string& layer) {

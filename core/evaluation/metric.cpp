@@ -139,9 +139,7 @@ Json toJson(const Evaluation& evaluation, bool withRows) {
 }
 
 void writeEvaluation(const std::filesystem::path& file, const Evaluation& evaluation) {
-    Json json{{"version", evaluationVersion}};
-    json.update(toJson(evaluation, true));
-    writeFileAtomically(file, toJsonLine(json));
+    writeVersionedFile(file, evaluationVersion, toJson(evaluation, true), true);
 }
 
 Evaluation readEvaluation(const std::filesystem::path& file) {

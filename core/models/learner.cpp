@@ -160,13 +160,15 @@ std::vector<TermLoss> Learner::measure(std::span<const TrainingExample> batch, s
 }
 
 void Learner::saveCheckpoint(const std::filesystem::path& file, const std::string& note) const {
-    writeSafetensors(file, implementation_->optimiser().state(), {{"note", note}});
+    implementation_->optimiser().save(file, note);
 }
 
-std::string Learner::loadCheckpoint(const std::filesystem::path& file) {
-    const SafetensorsFile checkpoint(file);
-    implementation_->optimiser().restore(checkpoint);
-    return checkpoint.metadata("note");
+void Learner::loadCheckpoint(const std::filesystem::path& file) {
+    implementation_->optimiser().restore(file);
+}
+
+std::string checkpointNote(const std::filesystem::path& file) {
+    return SafetensorsFile(file).metadata("note");
 }
 
 } // namespace statelens

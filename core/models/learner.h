@@ -66,9 +66,11 @@ public:
 
     /// The trained weights and the optimiser's state, by name, with the caller's note, in one file.
     virtual void saveCheckpoint(const std::filesystem::path& file, const std::string& note) const = 0;
-    /// Returns the note.
-    virtual std::string loadCheckpoint(const std::filesystem::path& file) = 0;
+    /// A damaged one is a FileError, and changes nothing.
+    virtual void loadCheckpoint(const std::filesystem::path& file) = 0;
 };
+
+std::string checkpointNote(const std::filesystem::path& file);
 
 /// Trains a model with AdamW. Only the decoders that the terms name, and the encoder unless frozen, change. When memory
 /// runs out, it uses more pieces and gives a notice.
@@ -81,7 +83,7 @@ public:
     std::vector<TermLoss> takeLosses() override;
     std::vector<TermLoss> measure(std::span<const TrainingExample> batch, std::stop_token stop = {}) override;
     void saveCheckpoint(const std::filesystem::path& file, const std::string& note) const override;
-    std::string loadCheckpoint(const std::filesystem::path& file) override;
+    void loadCheckpoint(const std::filesystem::path& file) override;
 
 private:
     class Implementation;

@@ -160,13 +160,11 @@ std::vector<TermLoss> LinearProbe::measure(std::span<const TrainingExample> batc
 }
 
 void LinearProbe::saveCheckpoint(const std::filesystem::path& file, const std::string& note) const {
-    writeSafetensors(file, implementation_->optimiser.state(), {{"note", note}});
+    implementation_->optimiser.save(file, note);
 }
 
-std::string LinearProbe::loadCheckpoint(const std::filesystem::path& file) {
-    const SafetensorsFile checkpoint(file);
-    implementation_->optimiser.restore(checkpoint);
-    return checkpoint.metadata("note");
+void LinearProbe::loadCheckpoint(const std::filesystem::path& file) {
+    implementation_->optimiser.restore(file);
 }
 
 std::vector<std::vector<double>> LinearProbe::probabilities(std::span<const TrainingExample> batch,

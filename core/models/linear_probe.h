@@ -17,7 +17,7 @@ public:
     std::vector<TermLoss> takeLosses() override;
     std::vector<TermLoss> measure(std::span<const TrainingExample> batch, std::stop_token stop) override;
     void saveCheckpoint(const std::filesystem::path& file, const std::string& note) const override;
-    std::string loadCheckpoint(const std::filesystem::path& file) override;
+    void loadCheckpoint(const std::filesystem::path& file) override;
 
     /// For each question of the batch in turn, each candidate's probability.
     std::vector<std::vector<double>> probabilities(std::span<const TrainingExample> batch, std::stop_token stop) const;

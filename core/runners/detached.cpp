@@ -5,7 +5,7 @@
 #include "workspace/model_hub.h"
 
 #include <condition_variable>
-#include <fcntl.h>
+
 #include <future>
 #include <list>
 #include <thread>
@@ -20,7 +20,7 @@ namespace {
 class WorkerMark {
 public:
     WorkerMark(const fs::path& folder, const std::stop_token& outer)
-        : request_((createFolders(folder), folder / "stop")), lock_(folder / "lock", O_WRONLY | O_CREAT),
+        : request_((createFolders(folder), folder / "stop")), lock_(openLock(folder / "lock")),
           forward_(outer, [this] { stop_.request_stop(); }) {
         if (lock_.tryLock()) {
             fs::remove(request_);

@@ -28,12 +28,20 @@ std::string jobName(const Workspace& workspace, const std::string& study) {
     return "statelens-" + sha256(fs::weakly_canonical(workspace.studies().slurmFolder(study)).string()).substr(0, 10);
 }
 
-Submissions readSubmissions(const fs::path& file) {
+/// Nothing if they were submitted from another folder, as in a copy of a workspace.
+Submissions readSubmissions(const Workspace& workspace, const std::string& study) {
     Submissions jobs;
-    if (fs::exists(file)) {
-        readVersionedFile(file, recordVersion, [&](const Json& json) { json.at("jobs").get_to(jobs); });
+    if (fs::exists(recordFile(workspace, study))) {
+        readVersionedFile(recordFile(workspace, study), recordVersion, [&](const Json& json) {
+            jobs = json.at("name") == jobName(workspace, study) ? json.at("jobs").get<Submissions>() : Submissions();
+        });
     }
     return jobs;
+}
+
+void writeSubmissions(const Workspace& workspace, const std::string& study, const Submissions& jobs) {
+    writeVersionedFile(recordFile(workspace, study), recordVersion,
+                       {{"name", jobName(workspace, study)}, {"jobs", jobs}});
 }
 
 std::string ask(const std::vector<std::string>& command) {
@@ -90,7 +98,7 @@ std::string previewSlurm(const Workspace& workspace, const StudyPlan& plan, cons
 std::vector<std::string> submitToSlurm(const Workspace& workspace, const StudyPlan& plan, const SlurmOptions& options) {
     const auto arrays = arraysOf(plan, statusesWithSlurm(workspace, plan));
     const fs::path folder = workspace.studies().slurmFolder(plan.name);
-    Submissions jobs = readSubmissions(recordFile(workspace, plan.name));
+    Submissions jobs = readSubmissions(workspace, plan.name);
     std::set<std::string> awaited;
     for (const std::string& task : arrays.empty() ? std::set<std::string>() : liveTasks(workspace, plan.name)) {
         awaited.insert(task.substr(0, task.find('_')));
@@ -104,7 +112,7 @@ std::vector<std::string> submitToSlurm(const Workspace& workspace, const StudyPl
                                            [&](const auto& array) { return std::ranges::count(array, key) > 0; });
             },
             "");
-        writeJsonFile(recordFile(workspace, plan.name), {{"version", recordVersion}, {"jobs", jobs}});
+        writeSubmissions(workspace, plan.name, jobs);
     }
     workspace.studies().store().clearFailures(plan);
     std::vector<std::string> ids;
@@ -120,7 +128,7 @@ std::vector<std::string> submitToSlurm(const Workspace& workspace, const StudyPl
         const std::string answer = ask(command);
         awaited = {ids.emplace_back(trim(split(answer, ";").front()))};
         jobs[ids.back()] = stages;
-        writeJsonFile(recordFile(workspace, plan.name), {{"version", recordVersion}, {"jobs", jobs}});
+        writeSubmissions(workspace, plan.name, jobs);
     }
     return ids;
 }
@@ -135,13 +143,12 @@ void cancelOnSlurm(const Workspace& workspace, const std::string& study) {
 }
 
 bool hasSlurmJobs(const Workspace& workspace, const std::string& study) {
-    std::error_code ignored;
-    return fs::exists(recordFile(workspace, study), ignored);
+    return !readSubmissions(workspace, study).empty();
 }
 
 std::vector<StageStatus> statusesWithSlurm(const Workspace& workspace, const StudyPlan& plan) {
     const StageStore store = workspace.studies().store();
-    const Submissions jobs = readSubmissions(recordFile(workspace, plan.name));
+    const Submissions jobs = readSubmissions(workspace, plan.name);
     if (jobs.empty()) {
         return store.statuses(plan);
     }
@@ -178,7 +185,7 @@ std::vector<StageStatus> statusesWithSlurm(const Workspace& workspace, const Stu
             statuses[index] = {StageState::Queued, doubt.empty() ? "Slurm job " + tasks[key] : doubt};
         }
     }
-    if (live && live->empty() && readSubmissions(recordFile(workspace, plan.name)) == jobs) {
+    if (live && live->empty() && readSubmissions(workspace, plan.name) == jobs) {
         fs::remove(recordFile(workspace, plan.name));
     }
     return statuses;

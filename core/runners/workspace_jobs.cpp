@@ -30,9 +30,13 @@ std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name,
 Catalogue liveCatalogue(const Workspace& workspace) {
     Catalogue catalogue = workspace.catalogue();
     for (StudyEntry& study : catalogue.studies) {
-        if (hasSlurmJobs(workspace, study.report.plan.name)) {
-            study.report.stages = statusesWithSlurm(workspace, study.report.plan);
-            study.isOnSlurm = hasSlurmJobs(workspace, study.report.plan.name);
+        try {
+            if (hasSlurmJobs(workspace, study.report.plan.name)) {
+                study.report.stages = statusesWithSlurm(workspace, study.report.plan);
+                study.isOnSlurm = hasSlurmJobs(workspace, study.report.plan.name);
+            }
+        } catch (const Error& failure) {
+            catalogue.problems.emplace_back(failure.what());
         }
     }
     return catalogue;

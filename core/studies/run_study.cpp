@@ -4,7 +4,7 @@
 #include "support/files.h"
 
 #include <algorithm>
-#include <fcntl.h>
+
 #include <thread>
 
 namespace statelens {
@@ -66,7 +66,7 @@ StageOutcome runStage(const StageRunner& runner, const StudyPlan& plan, const St
     }
     createFolders(store.folder(stage.key));
     {
-        const FileDescriptor lock(store.lock(stage.key), O_WRONLY | O_CREAT);
+        const FileDescriptor lock = openLock(store.lock(stage.key));
         if (!lock.tryLock() || fs::exists(store.failure(stage.key))) {
             return StageOutcome::NotTaken;
         }

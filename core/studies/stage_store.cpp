@@ -4,7 +4,7 @@
 #include "support/hash.h"
 
 #include <algorithm>
-#include <fcntl.h>
+
 #include <set>
 
 namespace statelens {
@@ -102,7 +102,7 @@ std::vector<StageStatus> StageStore::statuses(const StudyPlan& plan) const {
 }
 
 void StageStore::recordFailure(const std::string& key, const std::string& message) const {
-    writeJsonFile(failure(key), {{"version", failureVersion}, {"message", message}});
+    writeVersionedFile(failure(key), failureVersion, {{"message", message}});
 }
 
 void StageStore::clearFailures(const StudyPlan& plan) const {
@@ -128,7 +128,7 @@ void StageStore::prune(const std::vector<StudyPlan>& plans) const {
         if (wanted.contains(key) || !run(key).modelSaved()) {
             continue;
         }
-        if (const FileDescriptor held(lock(key), O_WRONLY | O_CREAT); held.tryLock()) {
+        if (const FileDescriptor held = openLock(lock(key)); held.tryLock()) {
             // The configuration marks the folder as whole, so it goes first.
             std::error_code ignored;
             fs::remove(run(key).model() / "config.json", ignored);

@@ -76,8 +76,7 @@ StudyPlan readStudyPlan(const std::filesystem::path& file) {
 
 void writeStudyPlan(const std::filesystem::path& file, const StudyPlan& plan) {
     const StudyFiles& data = plan.data;
-    Json json{{"version", studyVersion},
-              {"name", plan.name},
+    Json json{{"name", plan.name},
               {"title", plan.title},
               {"note", plan.note},
               {"data",
@@ -111,7 +110,7 @@ void writeStudyPlan(const std::filesystem::path& file, const StudyPlan& plan) {
                                    {"series", figure.series},
                                    {"shade_gap", figure.shadeGap}});
     }
-    writeJsonFile(file, json);
+    writeVersionedFile(file, studyVersion, json);
 }
 
 } // namespace statelens

@@ -21,6 +21,12 @@ public:
         : Error(concat(file.string(), ", line ", line, ": ", cause)) {}
 };
 
+/// A file that a later release wrote. It must be left as it is.
+class NewerFormat : public FileError {
+public:
+    using FileError::FileError;
+};
+
 /// An impossible setting or combination of settings. The command line exits with 2.
 class UsageError : public Error {
 public:

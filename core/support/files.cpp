@@ -1,6 +1,7 @@
 #include "support/files.h"
 
 #include "support/error.h"
+#include "support/random.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -102,8 +103,23 @@ void removeAll(const fs::path& path) {
     }
 }
 
-FileDescriptor::FileDescriptor(fs::path file, int flags)
-    : file_(std::move(file)), descriptor_(open(file_.c_str(), flags | O_CLOEXEC, 0666)) {
+std::uint64_t stampOf(const fs::path& path) {
+    const auto stampOfFile = [](const fs::path& file) -> std::uint64_t {
+        struct stat status {};
+        const bool isFile = stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+        return isFile ? Random(status.st_size).fork(status.st_mtim.tv_sec).fork(status.st_mtim.tv_nsec).next() : 0;
+    };
+    std::uint64_t stamp = stampOfFile(path);
+    std::error_code failure;
+    for (fs::recursive_directory_iterator entry(path, failure); !failure && entry != fs::end(entry);
+         entry.increment(failure)) {
+        stamp += stampOfFile(entry->path());
+    }
+    return stamp;
+}
+
+FileDescriptor::FileDescriptor(const fs::path& file, int flags, const fs::path& shownAs)
+    : file_(shownAs.empty() ? file : shownAs), descriptor_(open(file.c_str(), flags | O_CLOEXEC, 0666)) {
     if (descriptor_ < 0) {
         throwSystemError(file_);
     }
@@ -143,17 +159,21 @@ bool FileDescriptor::isLockedElsewhere() const {
     return wholeFile.l_type != F_UNLCK;
 }
 
+FileDescriptor openLock(const fs::path& file) {
+    return {file, O_WRONLY | O_CREAT | O_NOFOLLOW};
+}
+
 bool isLocked(const fs::path& file) {
     try {
-        return FileDescriptor(file, O_RDONLY).isLockedElsewhere();
+        return FileDescriptor(file, O_RDONLY | O_NONBLOCK).isLockedElsewhere();
     } catch (const FileError&) {
         return false;
     }
 }
 
 AtomicFile::AtomicFile(fs::path file)
-    : file_(std::move(file)), temporary_(temporaryBeside(file_)), descriptor_(temporary_, O_WRONLY | O_CREAT | O_EXCL) {
-}
+    : file_(std::move(file)), temporary_(temporaryBeside(file_)),
+      descriptor_(temporary_, O_WRONLY | O_CREAT | O_EXCL, file_) {}
 
 AtomicFile::~AtomicFile() {
     unlink(temporary_.c_str());

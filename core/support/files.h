@@ -16,12 +16,15 @@ void writeFileAtomically(const std::filesystem::path& file, std::string_view con
 /// Adds lines to a log. A last line that a killed writer left unfinished is ended first. `durably` waits for the disk.
 void appendLines(const std::filesystem::path& file, std::string_view lines, bool durably = false);
 void createFolders(const std::filesystem::path& folder);
+/// Changes when the file does, or one below the folder. 0 if there is none.
+std::uint64_t stampOf(const std::filesystem::path& path);
 /// A file or a folder, which need not exist.
 void removeAll(const std::filesystem::path& path);
 
 class FileDescriptor {
 public:
-    FileDescriptor(std::filesystem::path file, int flags);
+    /// Errors name `shownAs`, if it is given.
+    FileDescriptor(const std::filesystem::path& file, int flags, const std::filesystem::path& shownAs = {});
     ~FileDescriptor();
     FileDescriptor(const FileDescriptor&) = delete;
     FileDescriptor& operator=(const FileDescriptor&) = delete;
@@ -38,6 +41,8 @@ private:
     int descriptor_;
 };
 
+/// Creates the file if need be, though not through a link.
+FileDescriptor openLock(const std::filesystem::path& file);
 /// Whether anyone holds the lock on this file, which need not exist.
 bool isLocked(const std::filesystem::path& file);
 

@@ -89,13 +89,33 @@ void forEachJsonLine(const std::filesystem::path& file, const std::function<void
 
 void requireKnownVersion(const std::filesystem::path& file, int version, int newestVersion) {
     if (version > newestVersion) {
-        throw FileError(file, concat("has format version ", version, ", but this StateLens reads up to version ",
-                                     newestVersion, "; open it with a newer release"));
+        throw NewerFormat(file, concat("has format version ", version, ", but this StateLens reads up to version ",
+                                       newestVersion, "; open it with a newer release"));
     }
+}
+
+void requireReplaceable(const std::filesystem::path& file, int version) {
+    try {
+        readVersionedFile(file, version, [](const Json&) {});
+    } catch (const NewerFormat&) {
+        throw;
+    } catch (const FileError&) {
+        return;
+    }
+}
+
+void writeVersionedFile(const std::filesystem::path& file, int version, const Json& fields, bool onOneLine) {
+    requireReplaceable(file, version);
+    Json json{{"version", version}};
+    json.update(fields);
+    onOneLine ? writeFileAtomically(file, toJsonLine(json)) : writeJsonFile(file, json);
 }
 
 void readVersionedFile(const std::filesystem::path& file, int newestVersion,
                        const std::function<void(const Json&)>& read) {
+    if (std::error_code ignored; std::filesystem::is_other(file, ignored)) {
+        throw FileError(file, "is a device or a pipe, and not a file");
+    }
     const Json value = readJsonFile(file);
     try {
         requireKnownVersion(file, value.at("version"), newestVersion);

@@ -41,8 +41,12 @@ std::string describe(const Json::exception& failure);
 /// Calls `visit` for each line of a JSON Lines file. An Error or a JSON exception from it gains the file and line.
 void forEachJsonLine(const std::filesystem::path& file, const std::function<void(const Json&)>& visit);
 
-/// Throws a FileError that asks for a newer release.
+/// Throws a NewerFormat.
 void requireKnownVersion(const std::filesystem::path& file, int version, int newestVersion);
+/// Throws a NewerFormat if the file is there in a newer version. A missing or damaged one may be replaced.
+void requireReplaceable(const std::filesystem::path& file, int version);
+/// Writes the fields after a "version", unless the file is there in a newer one. Long lists go on one line.
+void writeVersionedFile(const std::filesystem::path& file, int version, const Json& fields, bool onOneLine = false);
 /// Reads an object with a "version", refuses one newer than `newestVersion`, and names the file if `read` finds a
 /// field missing or mistyped.
 void readVersionedFile(const std::filesystem::path& file, int newestVersion,

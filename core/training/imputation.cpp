@@ -129,8 +129,7 @@ ImputationRound imputeStates(const TrainingData& data, const LanguageModel& lang
 }
 
 void writeRound(const std::filesystem::path& file, const ImputationRound& round) {
-    Json json{{"version", roundVersion},
-              {"measured", round.measured},
+    Json json{{"measured", round.measured},
               {"fact_f1", round.factF1},
               {"exact", round.exactShare},
               {"states", Json::array()}};
@@ -147,7 +146,7 @@ void writeRound(const std::filesystem::path& file, const ImputationRound& round)
                                   {"chosen", state.chosen},
                                   {"ids", state.labels}});
     }
-    writeFileAtomically(file, toJsonLine(json));
+    writeVersionedFile(file, roundVersion, json, true);
 }
 
 ImputationRound readRound(const std::filesystem::path& file) {

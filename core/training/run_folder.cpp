@@ -3,8 +3,6 @@
 #include "corpus/state_json.h"
 #include "support/files.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
@@ -132,24 +130,24 @@ RunRecord RunFolder::read() const {
 void RunFolder::write(const RunRecord& record) const {
     Json probeStates = Json::array();
     std::ranges::transform(record.probeStates, std::back_inserter(probeStates), factsToJson);
-    writeJsonFile(recordFile(), {{"version", runVersion},
-                                 {"status", nameOf(record.status)},
-                                 {"message", record.message},
-                                 {"steps", record.steps},
-                                 {"best_step", record.bestStep},
-                                 {"settings", toJson(record.settings)},
-                                 {"base_model", record.baseModel},
-                                 {"parent_fingerprint", record.parentFingerprint},
-                                 {"domain", record.domain},
-                                 {"train", toJson(record.train)},
-                                 {"dev", toJson(record.dev)},
-                                 {"abilities", toJson(record.abilities)},
-                                 {"device", record.device},
-                                 {"precision", record.precision},
-                                 {"parameters", record.parameters},
-                                 {"commonest_nontrivial_state", factsToJson(record.commonestNontrivialState)},
-                                 {"commonest_facts", factsToJson(record.commonestFacts)},
-                                 {"probe_states", probeStates}});
+    writeVersionedFile(recordFile(), runVersion,
+                       {{"status", nameOf(record.status)},
+                        {"message", record.message},
+                        {"steps", record.steps},
+                        {"best_step", record.bestStep},
+                        {"settings", toJson(record.settings)},
+                        {"base_model", record.baseModel},
+                        {"parent_fingerprint", record.parentFingerprint},
+                        {"domain", record.domain},
+                        {"train", toJson(record.train)},
+                        {"dev", toJson(record.dev)},
+                        {"abilities", toJson(record.abilities)},
+                        {"device", record.device},
+                        {"precision", record.precision},
+                        {"parameters", record.parameters},
+                        {"commonest_nontrivial_state", factsToJson(record.commonestNontrivialState)},
+                        {"commonest_facts", factsToJson(record.commonestFacts)},
+                        {"probe_states", probeStates}});
 }
 
 } // namespace statelens

@@ -68,6 +68,7 @@ public:
     std::filesystem::path model() const { return path_ / "model"; }
     std::filesystem::path events() const { return path_ / "events.jsonl"; }
     std::filesystem::path checkpoint() const { return path_ / "checkpoint.safetensors"; }
+    std::filesystem::path earlierCheckpoint() const { return path_ / "checkpoint-before.safetensors"; }
     std::filesystem::path lock() const { return path_ / "lock"; }
 
     /// Latent supervision's: the states that each round, counted from 1, imputed, and the run that scored them.

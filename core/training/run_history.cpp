@@ -10,12 +10,14 @@
 namespace statelens {
 namespace {
 
+constexpr int logVersion = 1;
 constexpr std::array<std::string_view, 4> kindNames{"start", "train", "dev", "notice"};
 
 /// Nothing for a line that a killed writer tore, or whose kind is not known.
 std::optional<RunEvent> parseEvent(const std::string& line, const std::filesystem::path& log) {
     try {
         const Json json = parseJson(line, log);
+        requireKnownVersion(log, json.value("version", logVersion), logVersion);
         const auto* const kind = std::ranges::find(kindNames, json.at("event").get<std::string>());
         if (kind == kindNames.end()) {
             return std::nullopt;
@@ -29,6 +31,8 @@ std::optional<RunEvent> parseEvent(const std::string& line, const std::filesyste
             event.secondsLeft = json.at("seconds_left").get<double>();
         }
         return event;
+    } catch (const NewerFormat&) {
+        throw;
     } catch (const Json::exception&) {
         return std::nullopt;
     } catch (const FileError&) {
@@ -42,6 +46,7 @@ void appendEvent(const std::filesystem::path& log, const RunEvent& event) {
     Json json{{"event", kindNames.at(static_cast<std::size_t>(event.kind))}, {"step", event.step}};
     switch (event.kind) {
     case RunEvent::Kind::Start:
+        json["version"] = logVersion;
         json["total_steps"] = event.totalSteps;
         break;
     case RunEvent::Kind::Train:
@@ -67,9 +72,8 @@ bool RunHistory::update() {
     // A line without its end is still being written.
     for (std::string line; std::getline(stream, line) && !stream.eof();) {
         bytesRead_ += std::ssize(line) + 1;
-        if (const auto event = parseEvent(line, log_)) {
-            apply(*event);
-        }
+        apply(parseEvent(line, log_)
+                  .value_or(RunEvent{.message = "A damaged or unfinished line of the log is left out."}));
     }
     return bytesRead_ > before;
 }

@@ -5,8 +5,6 @@
 #include "training/training_loop.h"
 #include "training/trivial_states.h"
 
-#include <fcntl.h>
-
 namespace statelens {
 namespace fs = std::filesystem;
 namespace {
@@ -147,6 +145,7 @@ RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord recor
         recordEnd(RunStatus::Failed, failure.what());
         throw;
     }
+    fs::remove(run.earlierCheckpoint());
     fs::remove(run.checkpoint());
     return record;
 }
@@ -174,7 +173,7 @@ RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel,
     throwIfStopped(task.stop);
 
     createFolders(run.path());
-    const FileDescriptor lock(run.lock(), O_WRONLY | O_CREAT);
+    const FileDescriptor lock = openLock(run.lock());
     if (!lock.tryLock()) {
         throw FileError(run.path(), "is being trained already");
     }

@@ -60,9 +60,7 @@ TrainingLoop::TrainingLoop(const TrainingSettings& settings, const TrainingData&
       dev_(lessons_.devExamples()) {}
 
 std::string TrainingLoop::run(const std::vector<std::string>& notices, const Task& task) {
-    if (std::filesystem::exists(run_.checkpoint())) {
-        loadCheckpoint();
-    }
+    const std::vector<std::string> setbacks = resume();
     appendEvent(run_.events(), {.kind = RunEvent::Kind::Start, .step = step(), .totalSteps = schedule_.totalSteps});
     Task logged = task;
     logged.onNotice = [&](const std::string& message) {
@@ -70,6 +68,7 @@ std::string TrainingLoop::run(const std::vector<std::string>& notices, const Tas
         task.notice(message);
     };
     std::ranges::for_each(notices, logged.onNotice);
+    std::ranges::for_each(setbacks, logged.onNotice);
     if (step() > 0) {
         logged.notice(concat("Resumed at step ", step(), "."));
     }
@@ -227,30 +226,50 @@ void TrainingLoop::saveCheckpoint() {
                     {"best_loss", position_.bestLoss ? Json(*position_.bestLoss) : Json()},
                     {"measures_since_best", position_.measuresSinceBest},
                     {"unlogged", unlogged}};
+    if (std::filesystem::exists(run_.checkpoint())) {
+        std::filesystem::rename(run_.checkpoint(), run_.earlierCheckpoint());
+    }
     learner_->saveCheckpoint(run_.checkpoint(), note.dump());
     checkpointed_ = Clock::now();
 }
 
-void TrainingLoop::loadCheckpoint() {
-    const std::string advice = "; remove the checkpoint to train this run from its start";
+std::vector<std::string> TrainingLoop::resume() {
+    std::vector<std::string> setbacks;
+    for (const std::filesystem::path& file : {run_.checkpoint(), run_.earlierCheckpoint()}) {
+        try {
+            if (std::filesystem::exists(file)) {
+                loadCheckpoint(file);
+                break;
+            }
+        } catch (const NewerFormat&) {
+            throw;
+        } catch (const FileError& failure) {
+            std::filesystem::rename(file, file.string() + ".damaged");
+            setbacks.push_back(
+                concat(failure.what(), ". It is set aside, and the steps that it held are taken again."));
+        }
+    }
+    return setbacks;
+}
+
+void TrainingLoop::loadCheckpoint(const std::filesystem::path& file) {
     try {
-        const Json note = parseJson(learner_->loadCheckpoint(run_.checkpoint()), run_.checkpoint());
-        if (note.at("version") > checkpointVersion) {
-            throw FileError(run_.checkpoint(), "was written by a newer StateLens");
-        }
+        const Json note = parseJson(checkpointNote(file), file);
+        requireKnownVersion(file, note.at("version"), checkpointVersion);
         const Json& best = note.at("best_loss");
-        position_ = {note.at("step"), note.at("measured_step"), note.at("saved_step"),
-                     best.is_null() ? std::nullopt : std::optional(best.get<double>()), note.at("measures_since_best")};
+        Position position{note.at("step"), note.at("measured_step"), note.at("saved_step"),
+                          best.is_null() ? std::nullopt : std::optional(best.get<double>()),
+                          note.at("measures_since_best")};
         for (const Json& loss : note.at("unlogged")) {
-            position_.unlogged.push_back({loss.at("sum"), loss.at("tokens")});
+            position.unlogged.push_back({loss.at("sum"), loss.at("tokens")});
         }
-        if (step() < 0 || step() > schedule_.totalSteps) {
-            throw FileError(run_.checkpoint(), concat("is at step ", step(), " of ", schedule_.totalSteps));
+        if (position.step < 0 || position.step > schedule_.totalSteps) {
+            throw FileError(file, concat("is at step ", position.step, " of ", schedule_.totalSteps));
         }
+        learner_->loadCheckpoint(file);
+        position_ = std::move(position);
     } catch (const Json::exception& failure) {
-        throw FileError(run_.checkpoint(), "is damaged: " + describe(failure) + advice);
-    } catch (const FileError& failure) {
-        throw Error(failure.what() + advice);
+        throw FileError(file, "is damaged: " + describe(failure));
     }
 }
 

@@ -50,7 +50,9 @@ private:
     double secondsLeft() const;
     void saveModel();
     void saveCheckpoint();
-    void loadCheckpoint();
+    /// From the latest checkpoint that is whole. Gives a notice for each that is not.
+    std::vector<std::string> resume();
+    void loadCheckpoint(const std::filesystem::path& file);
 
     const TrainingSettings& settings_;
     const TrainingData& data_;

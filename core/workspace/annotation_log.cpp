@@ -22,10 +22,14 @@ void AnnotationLog::add(const Annotation& annotation) const {
                 true);
 }
 
+std::uint64_t AnnotationLog::stamp() const {
+    return stampOf(file_);
+}
+
 AnnotationLog::Contents AnnotationLog::read(const Corpus& corpus) const {
     Contents contents;
     // Read as bytes, since a line can be torn inside a character.
-    const std::string text = std::filesystem::exists(file_) ? readFile(file_) : "";
+    const std::string text = std::filesystem::is_regular_file(file_) ? readFile(file_) : "";
     const StepIndex index(corpus);
     int version = annotationVersion;
     for (const Line& line : nonBlankLines(text)) {

@@ -21,6 +21,9 @@ public:
     /// Returns once it is on the disk.
     void add(const Annotation& annotation) const;
 
+    /// Changes with each annotation, whoever adds it.
+    std::uint64_t stamp() const;
+
     struct Contents {
         std::map<std::string, Account> layers;
         std::vector<std::string> problems; ///< the lines that were passed over

@@ -1,4 +1,5 @@
 #include "workspace/catalogue.h"
+#include "support/files.h"
 
 #include <algorithm>
 #include <set>
@@ -13,6 +14,11 @@ const Entry* entryWith(const std::vector<Entry>& entries, Key Entry::*member, co
 }
 
 } // namespace
+
+bool CorpusEntry::hasSourceChanged() const {
+    const std::uint64_t stamp = sourceStamp == 0 ? 0 : stampOf(source);
+    return stamp != 0 && stamp != sourceStamp;
+}
 
 const CorpusEntry* Catalogue::corpus(const std::string& id) const {
     return entryWith(corpora, &CorpusEntry::id, id);

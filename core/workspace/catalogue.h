@@ -14,6 +14,10 @@ struct CorpusEntry {
     std::string format;           ///< of the source
     std::string fingerprint;      ///< empty for a study's test data, which cannot be removed on its own
     std::vector<std::string> warnings;
+    std::uint64_t sourceStamp = 0; ///< when it was imported
+
+    /// False too if the source is gone.
+    bool hasSourceChanged() const;
 };
 
 /// A run as it was asked for. It is stored before training starts, so that a waiting run survives closing.

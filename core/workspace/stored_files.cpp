@@ -4,14 +4,6 @@ namespace statelens::stored {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int version = 1;
-
-void writeVersioned(const fs::path& file, const Json& fields) {
-    Json json{{"version", version}};
-    json.update(fields);
-    writeJsonFile(file, json);
-}
-
 Json planToJson(const RunPlan& plan) {
     return {
         {"name", plan.name}, {"train", plan.trainCorpus}, {"dev", plan.devCorpus}, {"settings", toJson(plan.settings)}};
@@ -34,17 +26,20 @@ CorpusEntry readCorpusEntry(const fs::path& file) {
                  .source = json.at("source").get<std::string>(),
                  .format = json.at("format"),
                  .fingerprint = json.at("fingerprint"),
-                 .warnings = json.at("warnings")};
+                 .warnings = json.at("warnings"),
+                 .sourceStamp = json.at("source-stamp")};
     });
     return entry;
 }
 
 void write(const fs::path& file, const CorpusEntry& entry) {
-    writeVersioned(file, {{"name", entry.name},
-                          {"source", entry.source.string()},
-                          {"format", entry.format},
-                          {"fingerprint", entry.fingerprint},
-                          {"warnings", entry.warnings}});
+    writeVersionedFile(file, version,
+                       {{"name", entry.name},
+                        {"source", entry.source.string()},
+                        {"format", entry.format},
+                        {"fingerprint", entry.fingerprint},
+                        {"warnings", entry.warnings},
+                        {"source-stamp", entry.sourceStamp}});
 }
 
 RunPlan readPlan(const fs::path& file) {
@@ -54,7 +49,7 @@ RunPlan readPlan(const fs::path& file) {
 }
 
 void write(const fs::path& file, const RunPlan& plan) {
-    writeVersioned(file, planToJson(plan));
+    writeVersionedFile(file, version, planToJson(plan));
 }
 
 std::string readLabel(const fs::path& file) {
@@ -64,7 +59,7 @@ std::string readLabel(const fs::path& file) {
 }
 
 void writeLabel(const fs::path& file, const std::string& label) {
-    writeVersioned(file, {{"name", label}});
+    writeVersionedFile(file, version, {{"name", label}});
 }
 
 WindowState readWindowState(const fs::path& file) {
@@ -76,6 +71,7 @@ WindowState readWindowState(const fs::path& file) {
                  .page = json.at("page"),
                  .geometry = json.at("geometry"),
                  .activeJobs = json.at("active-jobs"),
+                 .owner = json.at("owner"),
                  .layout = json.value("layout", Json::object()),
                  .runColours = json.value("run-colours", Json::object())};
         if (json.contains("draft")) {
@@ -99,11 +95,12 @@ void write(const fs::path& file, const WindowState& state) {
               {"run-colours", state.runColours},
               {"page", state.page},
               {"geometry", state.geometry},
-              {"active-jobs", state.activeJobs}};
+              {"active-jobs", state.activeJobs},
+              {"owner", state.owner}};
     if (state.draft) {
         json["draft"] = planToJson(*state.draft);
     }
-    writeVersioned(file, json);
+    writeVersionedFile(file, version, json);
 }
 
 } // namespace statelens::stored

@@ -5,6 +5,8 @@
 /// The workspace's own JSON files. Each carries a version and is written by rename.
 namespace statelens::stored {
 
+inline constexpr int version = 1;
+
 /// Without `id` and `file`, which follow from where the entry lies.
 CorpusEntry readCorpusEntry(const std::filesystem::path& file);
 void write(const std::filesystem::path& file, const CorpusEntry& entry);

@@ -24,6 +24,7 @@ struct WindowState {
     std::string page;
     std::string geometry;
     std::vector<std::string> activeJobs; ///< the ids of the runs and studies that were running or waiting
+    std::string owner;                   ///< tells the user, machine and folder for which those jobs resume unasked
     std::optional<RunPlan> draft;        ///< the training form
 
     std::map<std::string, std::string> layout;     ///< of splitters and tabs, by their names

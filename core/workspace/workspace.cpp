@@ -62,6 +62,24 @@ std::string portableName(std::string name) {
     return name;
 }
 
+/// A run names its data and its parent by whole paths. One that is gone is looked for in the workspace, which may have
+/// moved; training checks by fingerprint that it is the same.
+TrainingRequest relocated(TrainingRequest request, const fs::path& workspace) {
+    const auto find = [&](const fs::path& path) {
+        for (fs::path former = path; path.is_absolute() && !isThere(path) && former.has_relative_path();) {
+            former = former.parent_path();
+            if (fs::path moved = workspace / path.lexically_relative(former); isThere(moved)) {
+                return moved;
+            }
+        }
+        return path;
+    };
+    request.train = find(request.train);
+    request.dev = find(request.dev);
+    request.settings.model = find(request.settings.model);
+    return request;
+}
+
 void readRecord(RunEntry& run) {
     if (run.folder.exists()) {
         run.record = run.folder.read();
@@ -241,7 +259,8 @@ CorpusEntry Workspace::addCorpus(const Corpus& corpus, const std::string& name, 
                       .source = source,
                       .format = corpus.format,
                       .fingerprint = sha256(text),
-                      .warnings = corpus.warnings};
+                      .warnings = corpus.warnings,
+                      .sourceStamp = stampOf(source)};
 
     Catalogue present;
     listCorpora(present);
@@ -249,6 +268,10 @@ CorpusEntry Workspace::addCorpus(const Corpus& corpus, const std::string& name, 
     if (same != present.corpora.end()) {
         // Writing it again mends a copy that was damaged or deleted.
         writeFileAtomically(same->file, text);
+        if (same->source == source) {
+            same->sourceStamp = entry.sourceStamp;
+            stored::write(corpusFolder(same->id) / corpusEntryFile, *same);
+        }
         return *same;
     }
     for (int number = 2; std::ranges::count(present.corpora, entry.name, &CorpusEntry::name) > 0; ++number) {
@@ -256,6 +279,7 @@ CorpusEntry Workspace::addCorpus(const Corpus& corpus, const std::string& name, 
     }
     entry.id = concat(portableName(name), '-', entry.fingerprint.substr(0, 8));
     entry.file = corpusFolder(entry.id) / transcriptsFile;
+    requireReplaceable(corpusFolder(entry.id) / corpusEntryFile, stored::version);
     // The entry comes last, so that a corpus is listed only when it is whole.
     writeFileAtomically(entry.file, text);
     stored::write(corpusFolder(entry.id) / corpusEntryFile, entry);
@@ -303,14 +327,15 @@ std::string Workspace::planRun(RunPlan plan) const {
 TrainingRequest Workspace::trainingRequest(const std::string& runId) const {
     const std::string name = fs::path(runId).filename().string();
     if (!isThere(planFile(name))) {
-        return requestOf(runFolder(name));
+        return relocated(requestOf(runFolder(name)), folder_);
     }
     // The plan names corpora by id, so it still holds after the workspace has moved.
     const RunPlan plan = stored::readPlan(planFile(name));
-    return {.train = corpusFolder(plan.trainCorpus) / transcriptsFile,
-            .dev = corpusFolder(plan.devCorpus) / transcriptsFile,
-            .out = runFolder(name).path(),
-            .settings = plan.settings};
+    return relocated({.train = corpusFolder(plan.trainCorpus) / transcriptsFile,
+                      .dev = corpusFolder(plan.devCorpus) / transcriptsFile,
+                      .out = runFolder(name).path(),
+                      .settings = plan.settings},
+                     folder_);
 }
 
 void Workspace::removeRun(const std::string& id) const {

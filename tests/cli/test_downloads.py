@@ -1,8 +1,10 @@
 """Model downloads, against a hub on the loopback interface."""
 
 import hashlib
+import random
 import signal
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -45,6 +47,13 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(body[: len(body) // 2])
             hub.stalled.set()
             hub.released.wait(60)
+        elif name == WEIGHTS and hub.fault == "trickle":
+            for start in range(0, 400_000, 2000):
+                self.wfile.write(body[start : start + 2000])
+                hub.stalled.set()
+                time.sleep(0.002)
+        elif name == WEIGHTS and hub.fault in ("cut", "page"):
+            self.wfile.write(body[:1000] if hub.fault == "cut" else b"<html>Log in</html>".ljust(len(body)))
         else:
             self.wfile.write(body[::-1] if name == WEIGHTS and hub.fault == "corrupt" else body)
 
@@ -57,6 +66,9 @@ class Hub(ThreadingHTTPServer):
         self.requests, self.store, self.refusal, self.fault = [], None, None, None
         self.stalled, self.released = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def handle_error(self, *_):
+        """Clients are killed on purpose."""
 
     def downloads(self):
         return [headers for method, name, headers in self.requests if (method, name) == ("GET", WEIGHTS)]
@@ -129,6 +141,41 @@ def test_a_damaged_download_is_not_kept(cli, hub, alchemy):
     assert WEIGHTS in failure(cli)
     hub.fault = None
     assert score(cli) == score(cli, alchemy / "run")
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("cut", "was cut off"), ("page", "a web page instead")])
+def test_a_short_answer_or_an_error_page_is_told(cli, hub, alchemy, fault, cause):
+    hub.fault = fault
+    assert cause in failure(cli)
+    hub.fault = None
+    assert score(cli) == score(cli, alchemy / "run")
+
+
+def test_twenty_kills_of_a_download(cli, hub, alchemy):
+    hub.fault = "trickle"
+    draw = random.Random(3)
+    for _ in range(20):
+        before = len(hub.downloads())
+        process = cli.start("score", "--model", "lab/model", "-")
+        while len(hub.downloads()) == before:
+            assert process.poll() is None
+            time.sleep(0.001)
+        time.sleep(draw.uniform(0, 0.01))
+        process.kill()
+        process.communicate()
+    hub.fault = None
+    assert score(cli) == score(cli, alchemy / "run")
+    assert hub.downloads()[-1]["Range"].startswith("bytes=")
+
+
+def test_the_token_reaches_no_message_and_no_file(cli, hub, alchemy):
+    command = ["train", "--train", alchemy / "dev.jsonl", *"--model lab/model --method text --max-steps 1".split()]
+    hub.refusal = 401
+    messages = cli.error(1, *command, "--out", "run", HF_TOKEN="made-up")
+    hub.refusal = None
+    result = cli.attempt(*command, "--out", "run", HF_TOKEN="made-up")
+    assert result.returncode == 0 and "made-up" not in messages + result.stdout + result.stderr
+    assert not any(b"made-up" in file.read_bytes() for file in cli.folder.rglob("*") if file.is_file())
 
 
 def test_refusals_name_their_cause(cli, hub):

@@ -88,6 +88,13 @@ void Desk::tick(const char* checkBox) {
     QTest::keyClick(find<QCheckBox>(checkBox), Qt::Key_Space);
 }
 
+void Desk::press(QWidget* widget, Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    window.activateWindow();
+    widget->setFocus();
+    QTRY_VERIFY(widget->hasFocus());
+    QTest::keyClick(widget, key, modifiers);
+}
+
 void Desk::choose(const char* comboBox, const QString& words) {
     QTRY_VERIFY2_WITH_TIMEOUT(find<QComboBox>(comboBox) != nullptr &&
                                   find<QComboBox>(comboBox)->findText(words, Qt::MatchContains) >= 0,

@@ -48,6 +48,8 @@ public:
     /// The first place at which the visible text view shows these words.
     void clickWords(const char* view, const QString& words);
     void tick(const char* checkBox);
+    /// With the focus on the widget, so that its shortcuts apply.
+    void press(QWidget* widget, Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     /// By the arrow keys, the first entry that holds these words.
     void choose(const char* comboBox, const QString& words);
     void type(const char* field, const QString& text);

@@ -72,7 +72,7 @@ private slots:
                           plot->legend->itemWithPlottable(graphNamed(*plot, "text"))->rect().center());
         QTRY_COMPARE(graphNamed(*plot, "text")->dataCount(), 0);
         const double height = plot->yAxis->range().size();
-        desk.trigger("Zoom in");
+        desk.press(plot, Qt::Key_Plus);
         QVERIFY(plot->yAxis->range().size() < height);
 
         desk.trigger("The report as HTML");

@@ -82,6 +82,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(workspace.catalogue().runs.at(0).hasStatus(RunStatus::Running), patience);
         Desk desk(workspace.folder());
         desk.goTo(Page::Experiments);
+        QVERIFY(desk.find<QWidget>("queue")->isVisible());
+        desk.clickTab("experiments", 0);
         QTRY_COMPARE(desk.rows("runs"), 2);
         QCOMPARE(desk.cell("runs", 0, 1), "in the background");
         desk.clickCell("runs", 0);

@@ -172,7 +172,7 @@ private slots:
             desk.click("acceptState");
             QCOMPARE(desk.column("facts", 4), desk.column("facts", 3));
             QTRY_COMPARE(desk.rows("suggestions"), 0);
-            QTest::keyClick(desk.find<QTreeView>("facts"), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+            desk.press(desk.find<QTreeView>("facts"), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
             QVERIFY(QGuiApplication::clipboard()->text().contains("\nbeaker 1\tcontents\t"));
             desk.window.close();
         }

@@ -56,6 +56,7 @@ CasesPanel::CasesPanel(Session& session)
       columns_(new SampleColumns("caseSamples", false)) {
     changes_->addItems(
         {"Whatever A did", "B fixed the sentence", "B broke the sentence", "B fixed the state", "B broke the state"});
+    cases_->setPlaceholder("No context to show.");
     auto* top = new QHBoxLayout;
     top->addWidget(columnOf({rowOf({changes_, faults_, entities_}), status_}, 1), 1);
     top->addLayout(makeQuadrants());

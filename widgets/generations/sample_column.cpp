@@ -14,6 +14,10 @@ QTextCharFormat inColour(const QColor& colour, QFont::Weight weight = QFont::Nor
     return format;
 }
 
+bool isWhole(const std::string& text) {
+    return !qs(text).contains(QChar::ReplacementCharacter);
+}
+
 QTextCursor newParagraph(QTextDocument* document, double spaceAbove) {
     QTextCursor cursor(document);
     cursor.movePosition(QTextCursor::End);
@@ -46,14 +50,14 @@ void SampleColumn::begin(const std::string& title, const QColor& colour) {
 }
 
 void SampleColumn::addRemark(const std::string& remark) {
-    newParagraph(document(), 8).insertText(qs(remark), inColour(Qt::gray));
+    newParagraph(document(), 8).insertText(qs(remark), inColour(Qt::darkGray));
 }
 
 void SampleColumn::addTokens(QTextCursor& cursor, const ScoredSample& scored) {
     // Tokens that split a character do not spell the sentence, which then stands whole before them.
-    if (scored.tokens.empty() || std::ranges::any_of(scored.tokens, [](const ScoredToken& token) {
-            return qs(token.text).contains(QChar::ReplacementCharacter);
-        })) {
+    const bool isSplit =
+        std::ranges::any_of(scored.tokens, [](const ScoredToken& token) { return !isWhole(token.text); });
+    if (scored.tokens.empty() || (isSplit && isWhole(scored.sample.text))) {
         cursor.insertText(qs(scored.sample.text) + " ", QTextCharFormat());
     }
     for (const auto& [text, probability] : scored.tokens) {
@@ -81,7 +85,7 @@ void SampleColumn::add(const ScoredSample& scored) {
         logProbability += std::log(token.probability);
     }
     details.insert(details.end(), scored.tokens.empty() ? 0 : 1, "log p " + formatFixed(logProbability, 1));
-    cursor.insertText(qs(join(details, " · ") + "  "), inColour(Qt::gray));
+    cursor.insertText(qs(join(details, " · ") + "  "), inColour(Qt::darkGray));
     if (offersPlayingOn_) {
         QTextCharFormat link = inColour(colours::ofSeries(0));
         link.setAnchor(true);

@@ -17,11 +17,12 @@ SamplesPanel::SamplesPanel(Session& session)
     typed_->setPlaceholderText("Type a sentence, and press Enter to have it scored and judged");
     typed_->setClearButtonEnabled(true);
     unsampled_->setPlaceholder("None");
+    unsampled_->setTextElideMode(Qt::ElideMiddle);
     QPushButton* resample = makeButton("Resample", "resample", Qt::Key_F5);
     QWidget* below =
         columnOf({rowOf({makeLabel("Samples"), count_, makeLabel("Temperature"), temperature_, makeLabel("Seed"), seed_,
                          resample, nullptr, back_}),
-                  typed_, problem_, makeSplitter("sampleColumns", Qt::Horizontal, {{columns_, 5}, {unsampled_, 2}})},
+                  typed_, problem_, makeSplitter("sampleColumns", Qt::Horizontal, {{columns_, 5}, {unsampled_, 3}})},
                  3);
     setLayout(rowOf({makeSplitter("samplesContext", Qt::Vertical, {{context_, 1}, {below, 4}})}));
 

@@ -15,8 +15,10 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
     QPushButton* games = makeButton("Make TextWorld games…", "makeGames");
     offers_->setSpacing(14);
     offers_->setColumnStretch(1, 1);
-    addOffer(tour, "Trains small models on generated data and plots what they know: a probe against its upper bound, "
-                   "and coherence with and without state supervision. It needs no download, and about ten minutes.");
+    addOffer(
+        tour,
+        "Trains small models on generated data and plots what they know: a probe against its upper bound, "
+        "and coherence with and without state supervision. It needs no download, and a quarter of an hour or less.");
     addOffer(open, "Your own table, text, game log or native file, or a public data set as downloaded. You can also "
                    "drop files and folders anywhere on this window.");
     addOffer(catalogue, "SCONE, TRIP, Recipes, OpenPI and others: what each is, whose it is, and where to get it.");

@@ -49,17 +49,21 @@ void TranscriptsPage::showCorpus() {
         return;
     }
     counting_.ask(
-        [corpus = session_.corpus()](const Task&) {
-            return std::tuple(stepCount(*corpus), layersOf(*corpus), resolveLayer(*corpus, automaticLayer));
+        [corpus = session_.corpus(), entry = *entry](const Task&) {
+            return std::tuple(stepCount(*corpus), layersOf(*corpus), resolveLayer(*corpus, automaticLayer),
+                              entry.hasSourceChanged());
         },
-        [this, entry = *entry](const std::tuple<std::size_t, std::vector<std::string>, std::string>& found) {
-            const auto& [steps, layers, mainLayer] = found;
+        [this, entry = *entry](const auto& found) {
+            const auto& [steps, layers, mainLayer, hasSourceChanged] = found;
             std::string text = concat(session_.corpus()->transcripts.size(), " transcripts, ", steps,
                                       " steps · format: ", entry.format);
             for (std::size_t index = 0; index < std::min<std::size_t>(entry.warnings.size(), 2); ++index) {
                 text += "\nWarning: " + entry.warnings[index];
             }
-            summary_->setText(qs(text));
+            summary_->setText(qs(hasSourceChanged
+                                     ? concat(text, "\n", entry.source.string(),
+                                              " has changed since this copy was made. Open it again for a new copy.")
+                                     : text));
             setChoices(layers_, choicesOf(layers), mainLayer);
             showTranscript();
         });

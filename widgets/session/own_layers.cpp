@@ -24,34 +24,48 @@ private:
 };
 
 OwnLayers::OwnLayers(Session& session) : QObject(&session), session_(session) {
-    connect(&session, &Session::corpusChanged, this, &OwnLayers::load);
+    connect(&session, &Session::corpusChanged, this, &OwnLayers::reset);
+    connect(&session, &Session::tick, this, [this] { isReady_ && !disk_.isBusy() ? load() : void(); });
     connect(&disk_, &Requests::failed, &session, &Session::problem);
 }
 
-void OwnLayers::load() {
+void OwnLayers::reset() {
     isReady_ = false;
+    stamp_.reset();
     layers_.clear();
     history_.clear();
     emit changed();
+    session_.corpus() ? load() : void();
+}
+
+void OwnLayers::load() {
+    using Reading = std::pair<std::uint64_t, std::optional<AnnotationLog::Contents>>;
     const auto corpus = session_.corpus();
-    if (!corpus) {
-        return;
-    }
-    disk_.ask([corpus, log = session_.workspace().annotations(session_.selection().corpus)](
-                  const Task&) { return log.read(*corpus); },
-              [this, corpus](AnnotationLog::Contents contents) {
-                  if (corpus != session_.corpus()) {
-                      return;
-                  }
-                  for (auto& [name, account] : contents.layers) {
-                      layers_[name] = std::make_shared<const Account>(std::move(account));
-                  }
-                  for (const std::string& problem : contents.problems) {
-                      emit session_.problem(QString::fromStdString(problem));
-                  }
-                  isReady_ = true;
-                  emit changed();
-              });
+    disk_.ask(
+        [corpus, known = stamp_,
+         log = session_.workspace().annotations(session_.selection().corpus)](const Task&) -> Reading {
+            const std::uint64_t stamp = log.stamp();
+            return {stamp, stamp == known ? std::nullopt : std::optional(log.read(*corpus))};
+        },
+        [this, corpus, edits = edits_](Reading reading) {
+            if (corpus != session_.corpus() || edits != edits_ || !reading.second) {
+                return;
+            }
+            stamp_ = reading.first;
+            bool hasChanged = !std::exchange(isReady_, true);
+            for (auto& [name, account] : reading.second->layers) {
+                if (!layers_.contains(name) || *layers_[name] != account) {
+                    layers_[name] = std::make_shared<const Account>(std::move(account));
+                    hasChanged = true;
+                }
+            }
+            for (const std::string& problem : reading.second->problems) {
+                std::ranges::count(problems_, problem) == 0
+                    ? emit session_.problem(QString::fromStdString(problems_.emplace_back(problem)))
+                    : void();
+            }
+            hasChanged ? emit changed() : void();
+        });
 }
 
 const State* OwnLayers::stateAt(const std::string& layer, const Example& example) const {
@@ -69,6 +83,7 @@ void OwnLayers::store(const std::string& layer, const Example& example, const st
     auto account = std::make_shared<Account>(layers_.contains(layer) ? *layers_.at(layer) : Account());
     facts ? void((*account)[example] = *facts) : void(account->erase(example));
     layers_[layer] = std::move(account);
+    ++edits_;
     const Annotation annotation{layer, session_.corpus()->transcripts[example.transcript].id, example.step, facts};
     disk_.ask([annotation, log = session_.workspace().annotations(session_.selection().corpus)](const Task&) {
         try {

@@ -29,11 +29,16 @@ signals:
 private:
     class Edit;
 
+    void reset();
+    /// Reads the log if it has changed, as it does when another window annotates.
     void load();
     void store(const std::string& layer, const Example& example, const std::optional<State>& facts);
 
     Session& session_;
     bool isReady_ = false;
+    std::optional<std::uint64_t> stamp_;
+    std::size_t edits_ = 0;
+    std::vector<std::string> problems_; ///< that have been told
     std::map<std::string, std::shared_ptr<const Account>> layers_;
     QUndoStack history_;
     Requests disk_; ///< never cancelled, so that no change is dropped

@@ -1,10 +1,14 @@
 #include "widgets/session/session.h"
 
 #include "formats/formats.h"
+#include "support/hash.h"
 #include "widgets/session/own_layers.h"
 #include "widgets/session/surveys.h"
 
 #include <algorithm>
+#include <unistd.h>
+
+#include <QSysInfo>
 
 #include <QElapsedTimer>
 
@@ -108,11 +112,19 @@ void Session::adopt(Catalogue catalogue) {
 }
 
 void Session::resumeJobs() {
+    // Someone else's workspace must start nothing by being opened.
+    const std::string owner = sha256(concat(QSysInfo::machineUniqueId().toStdString(),
+                                            QSysInfo::machineHostName().toStdString(), getuid(), workspace_.folder()));
+    if (std::exchange(state_.owner, owner) != owner && !state_.activeJobs.empty()) {
+        emit problem("This workspace was last open elsewhere, so its unfinished jobs wait until you resume them.");
+        return;
+    }
     for (const std::string& id : state_.activeJobs) {
         const StudyEntry* entry = catalogue_.study(StudyShelf::nameOf(id));
         if (entry != nullptr && !entry->hasWorker && !entry->report.isFinished()) {
             queueStudy(entry->report.plan.name);
-        } else if (const RunEntry* run = catalogue_.run(id); run != nullptr && !run->hasWorker) {
+        } else if (const RunEntry* run = catalogue_.run(id);
+                   run != nullptr && !run->hasWorker && !run->hasStatus(RunStatus::Running)) {
             resumeRun(id);
         }
     }
@@ -185,7 +197,20 @@ void Session::save() {
     }
     if (saved_ && *saved_ != state_) {
         saved_ = state_;
-        disk_.ask([workspace = workspace_, state = state_](const Task&) { workspace.writeWindowState(state); });
+        disk_.ask(
+            [workspace = workspace_, state = state_](const Task&) -> std::string {
+                try {
+                    return workspace.writeWindowState(state), "";
+                } catch (const Error& failure) {
+                    return failure.what();
+                }
+            },
+            [this](const std::string& failure) {
+                if (std::exchange(saveFailure_, failure) != failure && !failure.empty()) {
+                    emit problem(QString::fromStdString(
+                        failure + ". You can look at this workspace, but nothing can be saved in it for now."));
+                }
+            });
     }
 }
 

@@ -157,6 +157,7 @@ private:
     double tourScale_;
     WindowState state_;
     std::optional<WindowState> saved_; ///< absent where saving would replace a file that could not be read
+    std::string saveFailure_;          ///< the last one, so that it is told once
     bool hasResumed_ = false;
     bool isClosed_ = false;
     Catalogue catalogue_;

@@ -9,6 +9,7 @@ RunMonitor::RunMonitor(Session& session) : plot_(new LossPlot), progress_(new QP
     layout->addWidget(plot_, 1);
     layout->addWidget(progress_);
     connect(&session, &Session::tick, this, &RunMonitor::poll);
+    connect(&reading_, &Requests::failed, this, [this](const QString& message) { emit noticesChanged({message}); });
     display();
 }
 

@@ -15,6 +15,9 @@ std::string jobIdOf(const RunEntry& run) {
 
 TableCell cellOf(const TrainingSettings& settings, const SettingField& field) {
     const Json value = std::visit([&](auto member) { return Json(settings.*member); }, field.member);
+    if (field.name == "max-steps" && settings.maxSteps == 0) {
+        return {"by epochs", 0.0};
+    }
     return value.is_number() ? TableCell(plainText(value), value.get<double>()) : TableCell(plainText(value));
 }
 

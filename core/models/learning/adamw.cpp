@@ -66,11 +66,13 @@ void AdamW::step(double learningRate) {
     }
 }
 
-std::map<std::string, at::Tensor> AdamW::state() const {
-    return state_;
+void AdamW::save(const std::filesystem::path& file, const std::string& note) const {
+    writeSealed(file, state_, note);
 }
 
-void AdamW::restore(const SafetensorsFile& file) {
+void AdamW::restore(const std::filesystem::path& path) {
+    const SafetensorsFile file(path);
+    file.requireIntact();
     for (const auto& [name, tensor] : state_) {
         tensor.copy_(file.read(name, tensor.sizes()));
     }

@@ -2,11 +2,10 @@
 
 #include "models/ops/pass.h"
 
+#include <filesystem>
 #include <map>
 
 namespace statelens {
-
-class SafetensorsFile;
 
 /// Fused AdamW. While it lives, its weights have gradients, which are views of one buffer.
 class AdamW {
@@ -20,8 +19,8 @@ public:
     void step(double learningRate);
 
     /// The weights, their moments and the number of steps, by name.
-    std::map<std::string, at::Tensor> state() const;
-    void restore(const SafetensorsFile& file);
+    void save(const std::filesystem::path& file, const std::string& note) const;
+    void restore(const std::filesystem::path& path);
 
 private:
     struct Group {

@@ -1,5 +1,6 @@
 #include "models/weights/safetensors.h"
 
+#include "support/hash.h"
 #include "support/json.h"
 
 #include <bit>
@@ -55,9 +56,9 @@ SafetensorsFile::SafetensorsFile(fs::path file) : path_(std::move(file)) {
 }
 
 void SafetensorsFile::readHeader(std::string_view header, std::uint64_t dataStart, std::uint64_t dataSize) {
-    const Json fields = parseJson(header, path_);
+    const Document fields = parseDocument(header, path_);
     std::set<std::pair<std::uint64_t, std::uint64_t>> taken;
-    for (const auto& [name, field] : fields.get_ref<const Json::object_t&>()) {
+    for (const auto& [name, field] : fields.get_ref<const Document::object_t&>()) {
         if (name == "__metadata__") {
             field.get_to(metadata_);
             continue;
@@ -114,6 +115,26 @@ std::string SafetensorsFile::metadata(const std::string& key) const {
         throw FileError(path_, concat("its header lacks \"", key, "\""));
     }
     return found->second;
+}
+
+void SafetensorsFile::requireIntact() const {
+    const MappedFile mapped(path_);
+    std::string parts = metadata("note");
+    for (const auto& [name, entry] : entries_) {
+        parts += name + sha256(mapped.bytes().substr(entry.begin, entry.end - entry.begin));
+    }
+    if (sha256(parts) != metadata("checksum")) {
+        throw FileError(path_, "is damaged: its checksum is wrong");
+    }
+}
+
+void writeSealed(const fs::path& file, const std::map<std::string, at::Tensor>& tensors, const std::string& note) {
+    std::string parts = note;
+    for (const auto& [name, tensor] : tensors) {
+        const at::Tensor host = tensor.detach().cpu().contiguous();
+        parts += name + sha256({static_cast<const char*>(host.const_data_ptr()), host.nbytes()});
+    }
+    writeSafetensors(file, tensors, {{"note", note}, {"checksum", sha256(parts)}});
 }
 
 void writeSafetensors(const fs::path& file, const std::map<std::string, at::Tensor>& tensors,

@@ -18,6 +18,8 @@ public:
     /// An fp32 copy on the CPU. Throws if the tensor is missing or has another shape.
     at::Tensor read(const std::string& name, at::IntArrayRef shape) const;
     std::string metadata(const std::string& key) const;
+    /// Throws unless the note and the tensors are as writeSealed() left them.
+    void requireIntact() const;
 
 private:
     struct Entry {
@@ -36,6 +38,10 @@ private:
 
 void writeSafetensors(const std::filesystem::path& file, const std::map<std::string, at::Tensor>& tensors,
                       std::map<std::string, std::string> metadata = {});
+
+/// With the metadata "note", and a checksum of that and the tensors.
+void writeSealed(const std::filesystem::path& file, const std::map<std::string, at::Tensor>& tensors,
+                 const std::string& note);
 
 /// A model folder's model.safetensors, or the shards that its index lists.
 std::vector<SafetensorsFile> openModelWeights(const std::filesystem::path& folder);
