@@ -110,7 +110,9 @@ def test_a_loss_that_is_not_a_number_saves_no_model(cli, alchemy):
     save_file({name: tensor * 1e30 for name, tensor in tensors.items()}, cli.folder / "model/model.safetensors")
     assert "stopped being a finite number" in cli.error(1, *training(alchemy, "--model", "./model"))
     assert json.loads((cli.folder / "lab/run/run.json").read_text())["status"] == "failed"
-    assert not list((cli.folder / "lab").rglob("*.safetensors"))
+    (saved,) = (cli.folder / "lab").rglob("*.safetensors")
+    assert saved.name == "checkpoint.safetensors"
+    assert all(abs(tensor).max() < float("inf") for tensor in load_file(saved).values())
 
 
 @pytest.mark.parametrize("name", ["..", "../out", "a/b", "/tmp", "a\nb"])

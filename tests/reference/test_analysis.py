@@ -52,5 +52,5 @@ def test_two_versions_of_openpi_line_up(cli):
     first, second = Path(PUBLIC) / "openpi/v1", Path(PUBLIC) / "openpi/v2/dev-data-reformatted-v4.json"
     forward = json.loads(cli.run("compare", first, "--with", second))
     backward = json.loads(cli.run("compare", second, "--with", first))
-    assert forward["steps"] >= 270 and 0 < forward["overall"]["agreement"] < 1
+    assert forward["steps"] == 274 and 0 < forward["overall"]["agreement"] < 1
     assert forward["overall"]["missing"] == backward["overall"]["extra"]

@@ -8,7 +8,12 @@
 namespace statelens {
 
 /// A procedure with its opening. Its title is its id, so that the versions of OpenPI can be laid side by side.
-inline Transcript openPiProcedure(const std::string& title) {
+inline Transcript openPiProcedure(std::string title) {
+    // Every version keeps the HTML entities of wikiHow's titles.
+    for (const auto& [entity, text] :
+         {std::pair("&#x27;", "'"), {"&#39;", "'"}, {"&quot;", "\""}, {"&lt;", "<"}, {"&gt;", ">"}, {"&amp;", "&"}}) {
+        title = replaced(title, entity, text);
+    }
     return {.id = title, .domain = "openpi", .steps = {{"How to " + title + "."}}};
 }
 

@@ -19,12 +19,7 @@ struct StepParts {
 };
 
 std::string titleOf(std::string_view address) {
-    std::string title = replaced(address.substr(address.find('/', address.find("wikihow")) + 1), "-", " ");
-    for (const auto& [entity, text] :
-         {std::pair("&#x27;", "'"), {"&#39;", "'"}, {"&quot;", "\""}, {"&lt;", "<"}, {"&gt;", ">"}, {"&amp;", "&"}}) {
-        title = replaced(title, entity, text);
-    }
-    return simplified(title);
+    return simplified(replaced(address.substr(address.find('/', address.find("wikihow")) + 1), "-", " "));
 }
 
 /// "ATTRIBUTE of ENTITY was X before and Y afterwards"
