@@ -40,7 +40,9 @@ cpu::Values valuesOf(const at::Tensor& tensor) {
     if (!tensor.defined()) {
         return {};
     }
-    TORCH_INTERNAL_ASSERT(tensor.is_contiguous());
+    if (!tensor.is_contiguous()) {
+        throw std::logic_error("a tensor is not contiguous");
+    }
     return {tensor.data_ptr(), tensor.scalar_type() == at::kBFloat16};
 }
 

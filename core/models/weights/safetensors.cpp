@@ -143,7 +143,9 @@ void writeSafetensors(const fs::path& file, const std::map<std::string, at::Tens
     Json fields{{"__metadata__", metadata}};
     std::uint64_t offset = 0;
     for (const auto& [name, tensor] : tensors) {
-        TORCH_INTERNAL_ASSERT(tensor.scalar_type() == at::kFloat);
+        if (tensor.scalar_type() != at::kFloat) {
+            throw std::logic_error("only fp32 tensors are written");
+        }
         fields[name] = {
             {"dtype", "F32"}, {"shape", tensor.sizes().vec()}, {"data_offsets", {offset, offset + tensor.nbytes()}}};
         offset += tensor.nbytes();
