@@ -48,7 +48,7 @@ def check_installation(prefix, folder):
     run("desktop-file-validate", prefix / "share/applications/org.statelens.StateLens.desktop")
     for page in ("statelens.1", "statelens-cli.1"):
         assert run("groff", "-man", "-ww", "-z", prefix / "share/man/man1" / page).stderr == ""
-    completion = "source $0; COMP_WORDS=(x train --method); COMP_CWORD=3; _statelens_cli x la --method; echo $COMPREPLY"
+    completion = '. "$0"; COMP_WORDS=(x train --method); COMP_CWORD=3; _statelens_cli x la --method; echo $COMPREPLY'
     assert (
         run("bash", "-c", completion, prefix / "share/bash-completion/completions/statelens-cli").stdout == "latent\n"
     )
