@@ -5,11 +5,10 @@
 namespace statelens {
 namespace {
 
-std::vector<ErrorTally> ranked(std::map<std::string, ErrorTally> byName) {
+std::vector<ErrorTally> ranked(const std::map<std::string, ErrorTally>& byName) {
     std::vector<ErrorTally> tallies;
-    for (auto& [name, tally] : byName) {
-        tally.name = name;
-        tallies.push_back(std::move(tally));
+    for (const auto& [name, tally] : byName) {
+        tallies.emplace_back(tally).name = name;
     }
     std::ranges::stable_sort(tallies, std::greater(), &ErrorTally::wrong);
     return tallies;
@@ -34,7 +33,7 @@ StateErrors stateErrorsOf(const Survey& survey, const Corpus& corpus) {
             }
         }
     }
-    StateErrors errors{ranked(std::move(transcripts)), ranked(std::move(entities))};
+    StateErrors errors{ranked(transcripts), ranked(entities)};
     for (auto& [changes, rows] : byChanges) {
         errors.accuracyByChanges[changes] = summarise("entity_accuracy", std::move(rows));
     }

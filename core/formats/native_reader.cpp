@@ -188,7 +188,10 @@ private:
     SharedState stateOf(const Document& value, const World& world) {
         const bool isLifted =
             value.is_array() && value.size() == 1 && value[0].is_number_unsigned() && value[0] < states_.size();
-        const auto checked = [&](State state) { return world.checkState(state), state; };
+        const auto checked = [&](State state) {
+            world.checkState(state);
+            return state;
+        };
         if (!isLifted) {
             return checked(readState(value));
         }

@@ -12,7 +12,7 @@ constexpr std::size_t mostProblems = 1000;
 
 std::string summaryOf(const std::vector<std::string>& problems) {
     constexpr std::ptrdiff_t shown = 20;
-    const std::string list = join({problems.begin(), problems.begin() + std::min(shown, std::ssize(problems))}, "\n");
+    std::string list = join({problems.begin(), problems.begin() + std::min(shown, std::ssize(problems))}, "\n");
     if (std::ssize(problems) <= shown) {
         return list;
     }

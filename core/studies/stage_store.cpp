@@ -36,16 +36,16 @@ fs::path StageStore::metric(const StudyPlan& plan, const std::string& key, const
     return folder(key) / "metrics" / concat(fs::path(name).filename().string(), "-", plan.data.test, ".json");
 }
 
-StudyFiles StageStore::addData(const StudyData& parts, std::int64_t testExamples, bool write) const {
+StudyFiles StageStore::addData(const StudyData& data, std::int64_t testExamples, bool write) const {
     const auto add = [&](const Corpus& corpus) {
         const std::string text = toNativeText(corpus.transcripts);
         std::string hash = sha256(text).substr(0, 16);
-        if (write && !fs::exists(data(hash))) {
-            writeFileAtomically(data(hash), text);
+        if (write && !fs::exists(this->data(hash))) {
+            writeFileAtomically(this->data(hash), text);
         }
         return hash;
     };
-    return {add(parts.train), add(parts.dev), add(limitedTo(parts.test, testExamples)), parts.reportedSplit};
+    return {add(data.train), add(data.dev), add(limitedTo(data.test, testExamples)), data.reportedSplit};
 }
 
 bool StageStore::isTrained(const std::string& key) const {

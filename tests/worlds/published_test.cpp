@@ -3,6 +3,7 @@
 #include "worlds/world.h"
 
 #include <set>
+#include <span>
 
 using namespace statelens;
 using namespace statelens::testing;

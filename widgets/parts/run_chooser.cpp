@@ -13,10 +13,10 @@ std::vector<Choice> shownRunChoices(const std::vector<ShownRun>& runs) {
 RunChooser::RunChooser(Session& session) : Panel(session), list_(new QListWidget) {
     list_->setObjectName("shownRuns");
     list_->setAccessibleName("Runs to show");
-    list_->setUniformItemSizes(true);
     list_->setIconSize({10, 10});
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list_->setTextElideMode(Qt::ElideLeft);
+    list_->setWordWrap(true);
+    list_->setResizeMode(QListView::Adjust);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(makeLabel("Runs side by side"));
