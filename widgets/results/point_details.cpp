@@ -10,7 +10,7 @@ PointDetails::PointDetails(Session& session)
     points_->setPlaceholder("No results yet.");
     seeds_->setPlaceholder("Choose a point, here or in a figure.");
     examples_->setPlaceholder("Choose a seed for its examples, and open one to inspect it.");
-    setLayout(rowOf({makeSplitter("pointDetails", Qt::Horizontal, {{points_, 11}, {seeds_, 4}, {examples_, 4}})}));
+    setLayout(rowOf({makeSplitter("pointDetails", Qt::Horizontal, {{points_, 11}, {seeds_, 4}, {examples_, 5}})}));
     connect(points_, &RowsView::rowChosen, this, &PointDetails::showSeeds);
     connect(seeds_, &RowsView::rowChosen, this, &PointDetails::showExamples);
     connect(seeds_, &RowsView::rowOpened, this, [this] { inspect({}); });
