@@ -16,12 +16,27 @@
 namespace statelens::cli {
 namespace {
 
+/// How much of the machine a study takes.
+struct Effort {
+    std::int64_t threads = 0;
+    std::int64_t jobs = 1;
+
+    Option jobsOption() {
+        return number("--jobs", jobs, 1, 32,
+                      "Stages at once on each device; they share the cores unless --threads is given");
+    }
+
+    void apply() const {
+        useThreads(threads > 0 || jobs == 1 ? threads : std::max<std::int64_t>(1, cpuThreads() / jobs));
+    }
+};
+
 struct StudyArguments : StudyRequest {
     std::string action;
     std::string workspace;
     std::string on = "local";
     std::string device = "auto";
-    std::int64_t threads = 0;
+    Effort effort;
     SlurmOptions slurm;
     bool waits = false;
     bool skipsTrial = false;
@@ -138,12 +153,12 @@ void launch(const StudyArguments& given, const Workspace& workspace, const Study
     } else {
         workspace.studies().store().clearFailures(plan);
         if (given.on == "background") {
-            startDetachedWorker(workspace, {id});
+            startDetachedWorker(workspace, {id}, given.effort.jobs);
             print(concat("Started a worker. Its log is ", (workspace.workerFolder(id) / "log").string(), "\n"));
             return;
         }
         task.notice(describeCost(workspace.studies().store().statuses(plan), {}));
-        workOnJobs(workspace, {id}, given.device, task);
+        workOnJobs(workspace, {id}, given.device, task, given.effort.jobs);
     }
     printResults(reportOf(workspace, plan));
 }
@@ -165,7 +180,7 @@ void exportRows(const StudyArguments& given, const StudyShelf& shelf, const Stud
 }
 
 void runAction(const StudyArguments& given, const Task& task) {
-    useThreads(given.threads);
+    given.effort.apply();
     const Workspace workspace(given.workspace);
     const Study study = findStudy(given, workspace.studies(), task);
     const StudyPlan& plan = study.plan;
@@ -240,7 +255,7 @@ Command studyCommand() {
              {choice("--on", {"local", "background", "slurm"}, given->on,
                      "local by default; plan --on slurm prints the scripts"),
               text("--device", "NAME", given->device, "auto, the default, takes every GPU"),
-              threadsOption(given->threads)});
+              threadsOption(given->effort.threads), given->effort.jobsOption()});
     addGroup(
         command, "Slurm, for each stage",
         {text("--partition", "NAME", given->slurm.partition, "The cluster's default otherwise, as for those below"),
@@ -267,9 +282,9 @@ Command tourCommand() {
          number("--seed", given->tour.seed, 0, largestSeed, "Draws the data and the weights; 1 by default"),
          real("--scale", given->tour.scale, 0.001, 10, "Multiplies its data and steps; 1 by default"),
          text("--device", "NAME", given->study.device, "auto (the default), cpu, cuda or cuda:N"),
-         threadsOption(given->study.threads)},
+         threadsOption(given->study.effort.threads), given->study.effort.jobsOption()},
         [given](const Task& task) {
-            useThreads(given->study.threads);
+            given->study.effort.apply();
             const Workspace workspace(given->study.workspace);
             launch(given->study, workspace,
                    workspace.studies().add(quickTourSpec(given->tour), quickTourData(given->tour)), task);
@@ -280,14 +295,15 @@ Command workCommand() {
     struct Arguments {
         std::string workspace;
         std::vector<std::string> ids;
-        std::int64_t threads = 0;
+        Effort effort;
     };
     const auto given = std::make_shared<Arguments>();
     return {"work",
             "Work through runs and studies that a workspace holds, as a detached worker does",
             "--workspace lab runs/text-1 studies/diagnose",
             {required(text("--workspace", "DIR", given->workspace, "The workspace")),
-             threadsOption(given->threads),
+             threadsOption(given->effort.threads),
+             given->effort.jobsOption(),
              {.names = "ID",
               .help = "runs/NAME or studies/NAME",
               .take = [given](const std::string& id) { given->ids.push_back(id); },
@@ -295,8 +311,8 @@ Command workCommand() {
               .required = true,
               .repeats = true}},
             [given](const Task& task) {
-                useThreads(given->threads);
-                workOnJobs(Workspace(given->workspace), given->ids, "auto", task);
+                given->effort.apply();
+                workOnJobs(Workspace(given->workspace), given->ids, "auto", task, given->effort.jobs);
             }};
 }
 

@@ -108,6 +108,7 @@ template <typename Result, typename Ask>
 std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const Example> examples,
                                          const std::string& activity, const Task& task, const Ask& ask) const {
     requireDomainOf(record_, corpus);
+    const std::size_t factor = language_.model.batchFactor();
     std::vector<Result> results;
     while (results.size() < examples.size()) {
         task.advance({activity, std::ssize(results), std::ssize(examples)});
@@ -116,7 +117,7 @@ std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const E
         for (const Example& example : examples.subspan(results.size())) {
             sources.push_back(sourceTokens(corpus, example));
             tokens += sources.back().size();
-            if (sources.size() == mostContexts || tokens >= mostSourceTokens) {
+            if (sources.size() == factor * mostContexts || tokens >= factor * mostSourceTokens) {
                 break;
             }
         }

@@ -11,6 +11,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include <c10/core/StreamGuard.h>
 #include <fstream>
 
 namespace statelens {
@@ -55,6 +56,8 @@ Gpus loadGpus() {
         return {{}, concat("LibTorch's CUDA libraries do not load: ", dlerror())};
     }
     try {
+        // cuDNN's attention compiles a plan for each new shape, and hardly two batches have the same.
+        at::globalContext().setSDPUseCuDNN(false);
         Gpus gpus;
         for (int index = 0; index < at::detail::getCUDAHooks().deviceCount(); ++index) {
             gpus.devices.push_back(describeGpu(driver, index));
@@ -156,6 +159,16 @@ int cpuThreads() {
 void setCpuThreads(int count) {
     prepareProcess();
     at::set_num_threads(count);
+}
+
+void runInOwnStream(const std::string& device, const std::function<void()>& work) {
+    const at::Device place(findDevice(device).name);
+    c10::OptionalStreamGuard stream;
+    if (!place.is_cpu()) {
+        at::globalContext().lazyInitDevice(place.type());
+        stream.reset_stream(c10::impl::VirtualGuardImpl(place.type()).getStreamFromGlobalPool(place));
+    }
+    work();
 }
 
 } // namespace statelens

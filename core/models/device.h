@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -38,5 +39,9 @@ std::string libTorchVersion();
 int cpuThreads();
 /// Call before any model is made.
 void setCpuThreads(int count);
+
+/// Runs `work` in a stream of its own on a GPU, so that the small kernels of several threads overlap. Its models must
+/// stay within it.
+void runInOwnStream(const std::string& device, const std::function<void()>& work);
 
 } // namespace statelens

@@ -41,6 +41,15 @@ std::size_t Model::parameterCount() const {
     return count;
 }
 
+std::size_t Model::batchFactor() const {
+    // A GPU needs wide batches to be busy, and a large model's must still fit a small card.
+    constexpr std::size_t mostParametersOfSmall = 10'000'000;
+    if (network_->newPass({}).device.is_cpu()) {
+        return 1;
+    }
+    return parameterCount() <= mostParametersOfSmall ? 16 : 2;
+}
+
 bool Model::hasStateDecoder() const {
     return network_->hasStateDecoder();
 }

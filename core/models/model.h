@@ -97,6 +97,8 @@ public:
     /// The most tokens that a source or a target may have.
     std::size_t maxLength() const;
     std::size_t parameterCount() const;
+    /// How many times more contexts to answer at once than suits a processor.
+    std::size_t batchFactor() const;
     bool hasStateDecoder() const;
 
     /// Does nothing if the model has that many rows already.

@@ -48,7 +48,8 @@ private:
     std::jthread listener_;
 };
 
-void workOnJob(const Workspace& workspace, const std::string& id, const std::string& device, const Task& task) {
+void workOnJob(const Workspace& workspace, const std::string& id, const std::string& device, std::int64_t stagesAtOnce,
+               const Task& task) {
     throwIfStopped(task.stop);
     const std::string name = StudyShelf::nameOf(id);
     if (name.empty()) {
@@ -68,10 +69,12 @@ void workOnJob(const Workspace& workspace, const std::string& id, const std::str
                       }};
     std::vector<std::future<void>> threads;
     for (const std::string& one : devicesFor(device)) {
-        threads.push_back(std::async(std::launch::async, [&, one, count = cpuThreads()] {
-            setCpuThreads(count); // OpenMP keeps that number for each thread apart.
-            workOnStudy(workspace.studies().runner(one), plan, shared);
-        }));
+        for (std::int64_t lane = 0; lane < stagesAtOnce; ++lane) {
+            threads.push_back(std::async(std::launch::async, [&, one, count = cpuThreads()] {
+                setCpuThreads(count); // OpenMP keeps that number for each thread apart.
+                runInOwnStream(one, [&] { workOnStudy(workspace.studies().runner(one), plan, shared); });
+            }));
+        }
     }
     for (auto& thread : threads) {
         thread.get();
@@ -94,9 +97,10 @@ std::vector<std::string> devicesFor(const std::string& device) {
     return names.empty() ? std::vector{findDevice(device).name} : names;
 }
 
-void startDetachedWorker(const Workspace& workspace, const std::vector<std::string>& ids) {
-    std::vector<std::string> command{commandLineProgram().string(), "work",      "--workspace",
-                                     workspace.folder().string(),   "--threads", concat(cpuThreads())};
+void startDetachedWorker(const Workspace& workspace, const std::vector<std::string>& ids, std::int64_t stagesAtOnce) {
+    std::vector<std::string> command{
+        commandLineProgram().string(), "work",   "--workspace",       workspace.folder().string(), "--threads",
+        concat(cpuThreads()),          "--jobs", concat(stagesAtOnce)};
     command.insert(command.end(), ids.begin(), ids.end());
     const fs::path folder = workspace.workerFolder(ids.at(0));
     createFolders(folder);
@@ -110,7 +114,7 @@ void stopDetachedWork(const Workspace& workspace, const std::string& id) {
 }
 
 void workOnJobs(const Workspace& workspace, const std::vector<std::string>& ids, const std::string& device,
-                const Task& task) {
+                const Task& task, std::int64_t stagesAtOnce) {
     std::list<WorkerMark> marks;
     for (const std::string& id : ids) {
         marks.emplace_back(workspace.workerFolder(id), task.stop);
@@ -118,7 +122,7 @@ void workOnJobs(const Workspace& workspace, const std::vector<std::string>& ids,
     std::exception_ptr first;
     for (const std::string& id : ids) {
         try {
-            workOnJob(workspace, id, device, {marks.front().token(), task.onProgress, task.onNotice});
+            workOnJob(workspace, id, device, stagesAtOnce, {marks.front().token(), task.onProgress, task.onNotice});
         } catch (const std::exception&) {
             first = first ? first : std::current_exception();
         }

@@ -164,6 +164,8 @@ private:
         }
         const std::string start = stage.parent.empty() ? fingerprintOfStart(stage.settings) : stage.parent;
         forget(content, {"model"});
+        // Stages that were stored without this setting keep their keys.
+        forget(content, {"recombine"}, stage.settings.recombine == 0);
         return sha256(Json::array({content, start, stage.stepsOf, plan_.data.train, plan_.data.dev}).dump())
             .substr(0, keyLength);
     }

@@ -18,6 +18,7 @@ DataFacts StudyData::facts() const {
         facts.annotated +=
             train.transcripts[example.transcript].steps[example.step].state(facts.mainLayer) != nullptr ? 1 : 0;
     }
+    facts.canRecombine = world.canRecombine() && facts.mainLayer == goldLayer;
     facts.canJudge = std::ranges::any_of(test.transcripts,
                                          [&](const Transcript& transcript) { return world.canJudge(transcript, 0); });
     return facts;

@@ -13,6 +13,7 @@ struct DataFacts {
     std::string mainLayer;
     bool canJudge = false;
     bool listsStates = false;
+    bool canRecombine = false;
 };
 
 struct StudyData {

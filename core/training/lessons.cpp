@@ -33,6 +33,14 @@ Lessons::Lessons(const TrainingSettings& settings, const TrainingData& data, con
     if (method_.isLinear()) {
         questions_.emplace(*data.world, codec, ProbeQuestions::commonStatesOf(data));
     }
+    if (settings.recombine > 0) {
+        std::vector<Example> contexts;
+        std::ranges::transform(data.train.items, std::back_inserter(contexts), &TrainingItem::example);
+        recombiner_ = data.world->recombiner(data.train.corpus, contexts);
+        if (data.layer != goldLayer) {
+            throw UsageError(concat("recombine makes gold states, not those of the layer \"", data.layer, '"'));
+        }
+    }
     if (targetKinds_.back() == TargetKind::SometimesStateThenNext) {
         if (settings.stateWeight < 1) {
             addTerm({"text", TargetKind::NextSentence}, 0);
@@ -74,20 +82,28 @@ std::vector<TrainingExample> Lessons::batch(std::int64_t step) {
         const State* state = item.annotated ? &stateOf(data_.train, item, data_.layer) : nullptr;
         const auto imputed = imputed_.find(order_[place]);
         // A state that is not the transcript's own would not follow its variation.
-        if (settings_.augment && !item.stateFrom && imputed == imputed_.end()) {
-            Random variation = random.fork("variation");
-            const Transcript varied = data_.world->vary(transcript, variation);
-            state = item.annotated ? varied.steps[item.example.step].state(data_.layer) : nullptr;
-            examples.push_back(exampleOf(varied, item.example.step, state, method_.terms.size(), random));
-        } else {
-            examples.push_back(exampleOf(transcript, item.example.step, state, method_.terms.size(), random));
+        const auto other = item.stateFrom || imputed != imputed_.end() ? std::nullopt : altered(item, random);
+        if (other && item.annotated) {
+            state = other->steps[item.example.step].state(data_.layer);
         }
+        examples.push_back(
+            exampleOf(other ? *other : transcript, item.example.step, state, method_.terms.size(), random));
         if (imputed != imputed_.end()) {
             examples.back().targets.push_back(
                 {static_cast<std::size_t>(method_.stateTerm() - method_.terms.data()), imputed->second});
         }
     }
     return examples;
+}
+
+std::optional<Transcript> Lessons::altered(const TrainingItem& item, const Random& random) const {
+    const Transcript& own = data_.train.corpus.transcripts[item.example.transcript];
+    std::optional<Transcript> made;
+    if (Random making = random.fork("recombination"); making.chance(settings_.recombine)) {
+        made = recombiner_(std::min(item.example.step + 1, own.steps.size() - 1), making);
+    }
+    Random variation = random.fork("variation");
+    return settings_.augment ? data_.world->vary(made ? *made : own, variation) : made;
 }
 
 void Lessons::setImputed(std::vector<TokenIds> labels) {

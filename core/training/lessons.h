@@ -31,6 +31,8 @@ public:
 
 private:
     void addTerm(const MethodTerm& term, double weight);
+    /// The item's transcript as the settings vary or replace it, if they do.
+    std::optional<Transcript> altered(const TrainingItem& item, const Random& random) const;
     /// `state` is null where the example has none.
     TrainingExample exampleOf(const Transcript& transcript, std::size_t step, const State* state, std::size_t termCount,
                               Random random) const;
@@ -48,6 +50,7 @@ private:
     std::vector<std::size_t> order_;
     std::map<std::size_t, TokenIds> imputed_; ///< by item
     std::optional<ProbeQuestions> questions_;
+    Recombiner recombiner_;
 };
 
 } // namespace statelens

@@ -90,6 +90,9 @@ const std::vector<SettingField>& settingFields() {
          billion},
         {"augment", "Augment", "Vary each training transcript where the domain can, such as by swapping colours",
          &S::augment},
+        {"recombine", "Recombine",
+         "Share of examples that Alchemy's simulator makes anew from the training data's instructions", &S::recombine,
+         0, 1},
 
         {"control",
          "Control",
@@ -181,6 +184,11 @@ void validate(const TrainingSettings& settings) {
                                                            : control == "none" || method.needsStates();
     if (!suitsMethod) {
         throw UsageError(concat("the control ", control, " does not apply to ", method.name));
+    }
+    if (settings.recombine > 0 &&
+        (settings.annotations > 0 || method.imputesStates || control.starts_with("shuffled"))) {
+        throw UsageError(
+            "recombine gives examples their true states, which would undo annotations, latent or shuffling");
     }
     if (settings.tinyWidth % 16 != 0) {
         throw UsageError(concat("tiny-width must be a multiple of 16, not ", settings.tinyWidth));

@@ -57,6 +57,8 @@ struct TrainingSettings {
     std::int64_t checkpointSeconds = 120;
     std::int64_t encodingCacheMb = 6000;
 
+    double recombine = 0;
+
     bool operator==(const TrainingSettings&) const = default;
 };
 

@@ -120,6 +120,10 @@ Transcript World::vary(const Transcript& transcript, Random& /*random*/) const {
     return transcript;
 }
 
+Recombiner World::recombiner(const Corpus& /*corpus*/, std::span<const Example> /*contexts*/) const {
+    throw UsageError(concat("recombine needs a simulator that makes new transcripts, and ", name(), " has none"));
+}
+
 std::vector<std::string> domainNames() {
     std::vector<std::string> names;
     for (const World* world : allWorlds()) {

@@ -3,7 +3,9 @@
 #include "corpus/corpus.h"
 #include "support/random.h"
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -63,6 +65,9 @@ struct FaultKind {
     std::string name;
     std::vector<std::string> signs;
 };
+
+/// Makes a transcript with gold states and this many sentences after its opening.
+using Recombiner = std::function<Transcript(std::size_t sentences, Random& random)>;
 
 /// A domain's rules. Implementations hold no mutable state, so threads can share them.
 class World {
@@ -128,6 +133,10 @@ public:
     virtual Transcript generate(Random& random) const;
     /// The same wording in a slightly different world, with states to match and the same annotated steps.
     virtual Transcript vary(const Transcript& transcript, Random& random) const;
+    /// Whether the simulator can carry a corpus's sentences out in new situations. Otherwise recombiner() throws.
+    virtual bool canRecombine() const { return false; }
+    /// It uses only the sentences within or next after these contexts.
+    virtual Recombiner recombiner(const Corpus& corpus, std::span<const Example> contexts) const;
 };
 
 std::vector<std::string> domainNames();

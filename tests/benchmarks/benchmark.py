@@ -26,7 +26,8 @@ def output_of(*command: object) -> str:
 def product_rate(precision: str, device: str) -> float:
     """The best rate, in FLOP/s, of one large product; on a CPU through oneDNN."""
     kind = torch.bfloat16 if precision == "bf16" else torch.float32
-    rows, weight = torch.randn(2048, 768, dtype=kind, device=device), torch.randn(3072, 768, dtype=kind, device=device)
+    count = 2048 if device == "cpu" else 65536
+    rows, weight = torch.randn(count, 768, dtype=kind, device=device), torch.randn(3072, 768, dtype=kind, device=device)
     times = []
     for _ in range(30):
         start = time.perf_counter()
@@ -35,7 +36,7 @@ def product_rate(precision: str, device: str) -> float:
         else:
             torch.nn.functional.linear(rows, weight)[0, 0].item()
         times.append(time.perf_counter() - start)
-    return 2 * 2048 * 768 * 3072 / min(times)
+    return 2 * count * 768 * 3072 / min(times)
 
 
 def require_agreement(work: Work, ours: Work, theirs: Work) -> None:
@@ -115,15 +116,16 @@ def main() -> None:
     base = Workloads(Path(folder), examples)
     rates = {precision: product_rate(precision, options.device) for precision in ("fp32", "bf16")}
     faster = max(rates, key=lambda precision: rates[precision])
+    longer = 1 if options.device == "cpu" else 20
     works: dict[str, Callable[[], Work]] = {
-        "train-base": lambda: base.training("train", faster, 24, 3, [1]),
+        "train-base": lambda: base.training("train", faster, 24, 3 * longer, [1]),
         "train-tiny": lambda: Workloads(options.tiny / "model", examples).training(
             "train", "fp32", 32, 100, [0.8, 0.2]
         ),
         "score": base.all_scores,
         "best": lambda: Workloads(options.trained / "model", examples).best_states(1),
         "sample": lambda: Workloads(options.trained / "model", examples).samples(),
-        "probe": lambda: base.training("probe", faster, 24, 2, [1]),
+        "probe": lambda: base.training("probe", faster, 24, 2 * longer, [1]),
     }
     print("Matrix products:", ", ".join(f"{rate / 1e9:.0f} GFLOP/s in {name}" for name, rate in rates.items()), "\n")
     print("| Work | Precision | StateLens, s | Transformers, s | Ratio (range) | Share of product rate | Peak GB |")

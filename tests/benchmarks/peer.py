@@ -128,11 +128,14 @@ def time_sampling(model: Any, work: Work) -> Work:
 def main() -> None:
     work = json.loads(Path(sys.argv[1]).read_text())
     model = AutoModelForSeq2SeqLM.from_pretrained(work["model"], attn_implementation="sdpa", dtype=torch.float32)
+    # cuDNN's attention compiles a plan for each new shape, which takes longer than a step.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     timer = time_training if "weights" in work else time_sampling if work["kind"] == "sample" else time_scoring
     model.to(work["device"])
     with torch.inference_mode(timer is not time_training):
         result = timer(model, work)
-    print(json.dumps(result | {"peak_bytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024}))
+    on_host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    print(json.dumps(result | {"peak_bytes": on_host if work["device"] == "cpu" else torch.cuda.max_memory_reserved()}))
 
 
 if __name__ == "__main__":

@@ -106,6 +106,7 @@ int main(int argumentCount, char** arguments) {
                                                 : timeScoring(model, work);
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    result["peak_bytes"] = usage.ru_maxrss * 1024;
+    const DeviceInfo device = findDevice(work.at("device"));
+    result["peak_bytes"] = device.isGpu() ? device.usedMemory : usage.ru_maxrss * 1024;
     std::cout << toJsonLine(result);
 }

@@ -3,6 +3,7 @@
 #include "models/ops/softmax.h"
 
 #include <ATen/Parallel.h>
+#include <c10/core/AutogradState.h>
 #include <torch/csrc/autograd/autograd.h>
 
 namespace statelens {
@@ -113,6 +114,8 @@ at::Tensor runObjective(const Network& network, std::span<const TrainingExample>
             outputLoss(decoder.vocabulary, outputs.back(), packed, terms, tokenWeights, lossByTerm, pass));
     }
     if (pass.learning && !outputs.empty()) {
+        // Otherwise the backward passes of all threads that share a GPU would queue for one thread of LibTorch's.
+        c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
         torch::autograd::backward(outputs, gradients);
     }
     return lossByTerm;

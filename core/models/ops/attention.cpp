@@ -1,59 +1,11 @@
 #include "models/ops/attention.h"
 
+#include "models/ops/fused_attention.h"
+
 #include <ATen/Parallel.h>
 
 namespace statelens {
 namespace {
-
-AttentionPlan::Padded pad(const AttentionPlan& plan, const Pass& pass) {
-    const auto mostKeys = plan.longestKeys();
-    const auto mostQueries = std::ranges::max(plan.segments, {}, &Segment::queryCount).queryCount;
-    std::vector<std::int64_t> queryRows;
-    std::vector<std::int64_t> keyRows;
-    std::vector<std::int64_t> realQueries;
-    std::vector<std::int64_t> positions;
-    std::vector<std::int64_t> lastVisible;
-    // Padding repeats a segment's last row, so that every row is finite and has a key to see.
-    for (const Segment& segment : plan.segments) {
-        for (std::int64_t i = 0; i < mostQueries; ++i) {
-            const auto query = std::min(i, segment.queryCount - 1);
-            if (i == query) {
-                realQueries.push_back(std::ssize(queryRows));
-            }
-            queryRows.push_back(segment.queryBegin + query);
-            positions.push_back(query + segment.keyCount - segment.queryCount);
-            lastVisible.push_back(plan.causal ? positions.back() : segment.keyCount - 1);
-        }
-        for (std::int64_t i = 0; i < mostKeys; ++i) {
-            const auto key = segment.keyBegin + std::min(i, segment.keyCount - 1);
-            keyRows.push_back(plan.keyRows.empty() ? key : plan.keyRows[key]);
-        }
-    }
-    const at::Tensor keyPositions = at::arange(mostKeys, at::device(pass.device).dtype(at::kLong));
-    at::Tensor mask = keyPositions <= pass.tensor(lastVisible).view({-1, 1, mostQueries, 1});
-    if (plan.positionBias.defined()) {
-        const at::Tensor offsets = keyPositions - pass.tensor(positions).view({-1, 1}) + (mostKeys - 1);
-        const at::Tensor bias = plan.positionBias.index_select(1, offsets.view(-1))
-                                    .view({plan.positionBias.size(0), -1, mostQueries, mostKeys})
-                                    .transpose(0, 1);
-        mask = bias.masked_fill(~mask, -std::numeric_limits<double>::infinity()).to(pass.productType).contiguous();
-    }
-    return {pass.tensor(queryRows), pass.tensor(keyRows), pass.tensor(realQueries), mask};
-}
-
-at::Tensor attendPadded(const AttentionInputs& inputs, const AttentionPlan& plan, const Pass& pass) {
-    const AttentionPlan::Padded& padded = plan.padded ? *plan.padded : plan.padded.emplace(pad(plan, pass));
-    const auto width = inputs.queries.size(1);
-    const auto byHead = [&](const at::Tensor& tokens, const at::Tensor& rows) { // [segments, heads, longest, size]
-        return tokens.index_select(0, rows)
-            .view({std::ssize(plan.segments), -1, inputs.heads, width / inputs.heads})
-            .transpose(1, 2);
-    };
-    const at::Tensor output = at::scaled_dot_product_attention(
-        byHead(inputs.queries, padded.queryRows), byHead(inputs.keys, padded.keyRows),
-        byHead(inputs.values, padded.keyRows), padded.mask, pass.dropout.attention, false, inputs.scale);
-    return output.transpose(1, 2).reshape({-1, width}).index_select(0, padded.realQueries);
-}
 
 /// Attention by the CPU kernels, in fp32, a head of a segment at a time.
 class UnpaddedAttention {
@@ -170,7 +122,7 @@ std::int64_t AttentionPlan::longestKeys() const {
 
 at::Tensor attend(const AttentionInputs& inputs, const AttentionPlan& plan, Pass& pass) {
     if (!pass.cpuKernels) {
-        return attendPadded(inputs, plan, pass);
+        return attendFused(inputs, plan, pass);
     }
     const auto attention = std::make_shared<UnpaddedAttention>(inputs, plan, pass.drawMask(pass.dropout.attention));
     std::vector<at::Tensor> differentiated{inputs.queries, inputs.keys, inputs.values};

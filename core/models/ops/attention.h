@@ -29,6 +29,9 @@ struct AttentionPlan {
         at::Tensor mask;
     };
     mutable std::optional<Padded> padded;
+    /// For a GPU's kernels that need no padding: where the segments' queries and keys begin, and how many keys each
+    /// has.
+    mutable at::Tensor bounds;
 
     std::int64_t longestKeys() const;
 };

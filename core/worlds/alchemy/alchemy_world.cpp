@@ -3,6 +3,7 @@
 #include "support/error.h"
 #include "worlds/alchemy/generator.h"
 #include "worlds/alchemy/judge.h"
+#include "worlds/alchemy/recombination.h"
 #include "worlds/alchemy/variation.h"
 #include "worlds/alchemy/wording.h"
 #include "worlds/scone_contexts.h"
@@ -175,6 +176,10 @@ Transcript AlchemyWorld::generate(Random& random) const {
 
 Transcript AlchemyWorld::vary(const Transcript& transcript, Random& random) const {
     return varied(transcript, parser_.lexicon(), random);
+}
+
+Recombiner AlchemyWorld::recombiner(const Corpus& corpus, std::span<const Example> contexts) const {
+    return recombinerOf(corpus, contexts, parser_);
 }
 
 } // namespace statelens

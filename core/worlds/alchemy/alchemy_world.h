@@ -33,6 +33,8 @@ public:
     void replay(Transcript& transcript, std::size_t first) const override;
     Transcript generate(Random& random) const override;
     Transcript vary(const Transcript& transcript, Random& random) const override;
+    bool canRecombine() const override { return true; }
+    Recombiner recombiner(const Corpus& corpus, std::span<const Example> contexts) const override;
 
 private:
     std::vector<EntityCandidates> candidates_;

@@ -139,18 +139,22 @@ Interpretation interpret(const Clause& clause, const Scene& scene) {
                               [&](std::size_t at) { return std::ssize(scene.bench[at]) == stated.amount.count; });
     }
     std::vector<std::string> obstacles;
+    Interpretation likeliest;
     for (const std::size_t from : sources.positions) {
         const Referents targets = hasTarget ? resolve(clause.target, scene, from) : Referents{{from}};
         for (const std::size_t to : targets.positions) {
             Interpretation reading = attempt(stated, from, to, scene.bench);
-            if (reading.action) {
-                return reading;
+            if (!reading.action) {
+                obstacles.push_back(std::move(reading.obstacle));
+            } else if (likeliest.action) {
+                ++likeliest.rivals;
+            } else {
+                likeliest = std::move(reading);
             }
-            obstacles.push_back(std::move(reading.obstacle));
         }
         obstacles.push_back(targets.obstacle);
     }
-    return impossible(obstacles.empty() ? sources.obstacle : obstacles.front());
+    return likeliest.action ? likeliest : impossible(obstacles.empty() ? sources.obstacle : obstacles.front());
 }
 
 Clause completed(Clause repetition, const Clause& original, const Action& previous) {

@@ -6,7 +6,8 @@ namespace statelens::alchemy {
 
 struct Interpretation {
     std::optional<Action> action;
-    std::string obstacle; ///< why there is none
+    std::string obstacle;   ///< why there is none
+    std::size_t rivals = 0; ///< other possible actions that the words can mean
 };
 
 /// The likeliest possible action that a clause can mean. Its verb must not be Verb::Repeat.
