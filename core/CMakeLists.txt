@@ -1,4 +1,5 @@
 find_package(CURL REQUIRED)
+find_package(LibArchive REQUIRED)
 find_library(LIBCSV csv REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
@@ -16,7 +17,7 @@ statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_t
 statelens_library(evaluation PUBLIC statelens_training)
 statelens_library(analysis PUBLIC statelens_evaluation)
 statelens_library(studies PUBLIC statelens_evaluation)
-statelens_library(workspace PUBLIC statelens_analysis statelens_studies PRIVATE CURL::libcurl)
+statelens_library(workspace PUBLIC statelens_analysis statelens_studies PRIVATE CURL::libcurl LibArchive::LibArchive)
 statelens_library(runners PUBLIC statelens_workspace)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")

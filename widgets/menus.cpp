@@ -50,6 +50,7 @@ void addFileMenu(QMainWindow& window, Session& session) {
             emit session.workspaceWanted(folder);
         }
     });
+    add(file, "Open the e&xample", {}, [&] { session.openExample(); });
     QMenu* recent = file->addMenu("&Recent workspaces");
     for (const QString& folder : preferences::recentWorkspaces()) {
         add(recent, QString(folder).replace('&', "&&"), {},

@@ -54,6 +54,7 @@ Command scoreCommand();
 Command completeCommand();
 Command studyCommand();
 Command tourCommand();
+Command exampleCommand();
 Command workCommand();
 Command doctorCommand();
 /// The commands must outlive it.

@@ -39,7 +39,7 @@ int runProgram(int argumentCount, char** arguments) {
                                   dataSetsCommand(), trainCommand(),   evaluateCommand(), predictCommand(),
                                   errorsCommand(),   compareCommand(), spliceCommand(),   judgeCommand(),
                                   tokenizeCommand(), scoreCommand(),   completeCommand(), studyCommand(),
-                                  tourCommand(),     workCommand(),    doctorCommand()};
+                                  tourCommand(),     exampleCommand(), workCommand(),     doctorCommand()};
     commands.push_back(documentationCommand(commands));
     CLI::App program("Does a language model keep track of the world that a text describes?", "statelens-cli");
     program.set_version_flag("--version", concat("StateLens ", version()));

@@ -2,11 +2,12 @@
 #include "inputs.h"
 #include "runners/detached.h"
 #include "runners/slurm.h"
+#include "runners/workspace_jobs.h"
 #include "studies/presets.h"
-#include "studies/quick_tour.h"
 #include "studies/study_estimate.h"
 #include "studies/study_request.h"
 #include "studies/study_tables.h"
+#include "study_running.h"
 #include "support/files.h"
 #include "workspace/model_hub.h"
 
@@ -16,26 +17,10 @@
 namespace statelens::cli {
 namespace {
 
-/// How much of the machine a study takes.
-struct Effort {
-    std::int64_t threads = 0;
-    std::int64_t jobs = 1;
-
-    Option jobsOption() {
-        return number("--jobs", jobs, 1, 32,
-                      "Stages at once on each device; they share the cores unless --threads is given");
-    }
-
-    void apply() const {
-        useThreads(threads > 0 || jobs == 1 ? threads : std::max<std::int64_t>(1, cpuThreads() / jobs));
-    }
-};
-
 struct StudyArguments : StudyRequest {
     std::string action;
     std::string workspace;
     std::string on = "local";
-    std::string device = "auto";
     Effort effort;
     SlurmOptions slurm;
     bool waits = false;
@@ -68,13 +53,6 @@ Study findStudy(const StudyArguments& given, const StudyShelf& shelf, const Task
     return {std::move(plan), std::move(data)};
 }
 
-StudyReport reportOf(const Workspace& workspace, const StudyPlan& plan) {
-    std::vector<StageStatus> statuses = statusesWithSlurm(workspace, plan);
-    StudyReport report = readStudyReport(workspace.studies().store(), plan);
-    report.stages = std::move(statuses);
-    return report;
-}
-
 void printStages(const StudyReport& report, const std::vector<StageEstimate>& estimates, bool asJson, Json json) {
     for (std::size_t index = 0; index < report.stages.size(); ++index) {
         const StagePlan& stage = report.plan.stages[index];
@@ -100,21 +78,6 @@ void printStages(const StudyReport& report, const std::vector<StageEstimate>& es
     print(asJson ? toJsonLine(json) : "");
 }
 
-void printResults(const StudyReport& report) {
-    std::string text = concat(report.plan.title, ": ", describeProgress(report), ". ", report.plan.note, "\n");
-    for (const Figure& figure : report.figures) {
-        text += concat("\n", figure.title, figure.xLabel.empty() ? "" : ", by " + asciiLower(figure.xLabel), "\n");
-        for (const FigureSeries& series : figure.series) {
-            for (const FigurePoint& point : series.points) {
-                text += concat("  ", series.label, figure.xLabel.empty() ? "" : concat(" at ", point.x), ": ",
-                               describe(figure, point), "\n");
-            }
-        }
-        text += figure.floor ? concat("  ", figure.floorLabel, ": ", formatPercent(*figure.floor), "\n") : "";
-    }
-    print(printable(text + (report.findings.empty() ? "" : "\n" + join(report.findings, "\n") + "\n")));
-}
-
 void showPlan(const StudyArguments& given, const Workspace& workspace, const Study& study, const Task& task) {
     if (given.on == "slurm") {
         print(previewSlurm(workspace, study.plan, given.slurm));
@@ -125,7 +88,7 @@ void showPlan(const StudyArguments& given, const Workspace& workspace, const Stu
     const auto estimates = given.skipsTrial
                                ? std::vector<StageEstimate>()
                                : estimateStages(study.plan, study.data ? *study.data : shelf.readData(study.plan),
-                                                shelf.store(), given.device, locateWholeModel, task);
+                                                shelf.store(), given.effort.device, locateWholeModel, task);
     printStages(report, estimates, given.json, {{"name", study.plan.name}});
     print(given.json ? "" : describeCost(report.stages, estimates) + "\n");
 }
@@ -142,25 +105,21 @@ void awaitSlurm(const Workspace& workspace, const StudyPlan& plan, const Task& t
 }
 
 void launch(const StudyArguments& given, const Workspace& workspace, const StudyPlan& plan, const Task& task) {
-    const std::string id = StudyShelf::idOf(plan.name);
-    if (given.on == "slurm") {
+    if (given.on == "local") {
+        runHere(workspace, plan, given.effort, task);
+    } else if (given.on == "background") {
+        const std::string id = StudyShelf::idOf(plan.name);
+        workspace.studies().store().clearFailures(plan);
+        startDetachedWorker(workspace, {id}, given.effort.device, given.effort.jobs);
+        print(concat("Started a worker. Its log is ", (workspace.workerFolder(id) / "log").string(), "\n"));
+    } else {
         const auto jobs = submitToSlurm(workspace, plan, given.slurm);
         print(jobs.empty() ? "Nothing is left to submit.\n" : "Submitted the job arrays " + join(jobs, ", ") + ".\n");
-        if (!given.waits) {
-            return;
+        if (given.waits) {
+            awaitSlurm(workspace, plan, task);
+            printResults(reportOf(workspace, plan));
         }
-        awaitSlurm(workspace, plan, task);
-    } else {
-        workspace.studies().store().clearFailures(plan);
-        if (given.on == "background") {
-            startDetachedWorker(workspace, {id}, given.effort.jobs);
-            print(concat("Started a worker. Its log is ", (workspace.workerFolder(id) / "log").string(), "\n"));
-            return;
-        }
-        task.notice(describeCost(workspace.studies().store().statuses(plan), {}));
-        workOnJobs(workspace, {id}, given.device, task, given.effort.jobs);
     }
-    printResults(reportOf(workspace, plan));
 }
 
 void exportRows(const StudyArguments& given, const StudyShelf& shelf, const StudyPlan& plan) {
@@ -190,11 +149,13 @@ void runAction(const StudyArguments& given, const Task& task) {
         launch(given, workspace, plan, task);
     } else if (given.action == "export") {
         exportRows(given, workspace.studies(), plan);
+    } else if (given.action == "survey") {
+        print(concat("Runs with a survey: ", surveyStudy(workspace, plan, given.effort.device, task), "\n"));
     } else if (given.action == "cancel") {
         stopDetachedWork(workspace, StudyShelf::idOf(plan.name));
         cancelOnSlurm(workspace, plan.name);
     } else if (given.action == "stage") {
-        if (runStage(workspace.studies().runner(given.device), plan, plan.stage(given.stage), task) !=
+        if (runStage(workspace.studies().runner(given.effort.device), plan, plan.stage(given.stage), task) !=
             StageOutcome::Done) {
             throw Error("the stage is not done: it failed, it runs elsewhere, or a stage that it needs is not done");
         }
@@ -228,8 +189,9 @@ Command studyCommand() {
         "study",
         "Plan, run, follow and export many runs as one experiment",
         example,
-        {required(choice("ACTION", {"plan", "run", "status", "export", "cancel", "stage"}, given->action,
-                         "run resumes, and retries what failed; stage runs the one that --stage names")),
+        {required(choice("ACTION", {"plan", "run", "status", "export", "survey", "cancel", "stage"}, given->action,
+                         "run resumes, and retries what failed; survey stores its models' answers for the window; "
+                         "stage runs the one that --stage names")),
          required(
              text("STUDY", "STUDY", given->target, "A spec file, a preset, or the name of a study in the workspace")),
          required(
@@ -254,7 +216,7 @@ Command studyCommand() {
     addGroup(command, "Running",
              {choice("--on", {"local", "background", "slurm"}, given->on,
                      "local by default; plan --on slurm prints the scripts"),
-              text("--device", "NAME", given->device, "auto, the default, takes every GPU"),
+              text("--device", "NAME", given->effort.device, "auto, the default, takes every GPU"),
               threadsOption(given->effort.threads), given->effort.jobsOption()});
     addGroup(
         command, "Slurm, for each stage",
@@ -266,54 +228,6 @@ Command studyCommand() {
          text("--time", "TIME", given->slurm.time, "Such as 4:00:00; a stage that needs longer requeues itself"),
          toggle("--wait", given->waits, "Stay until the jobs have ended")});
     return command;
-}
-
-Command tourCommand() {
-    struct Arguments {
-        StudyArguments study;
-        QuickTourOptions tour;
-    };
-    const auto given = std::make_shared<Arguments>();
-    return {
-        "tour",
-        "Run the window's Quick tour: a small study on generated Alchemy",
-        "--workspace tour --seed 2",
-        {required(text("--workspace", "DIR", given->study.workspace, "The folder to keep it in; the window opens it")),
-         number("--seed", given->tour.seed, 0, largestSeed, "Draws the data and the weights; 1 by default"),
-         real("--scale", given->tour.scale, 0.001, 10, "Multiplies its data and steps; 1 by default"),
-         text("--device", "NAME", given->study.device, "auto (the default), cpu, cuda or cuda:N"),
-         threadsOption(given->study.effort.threads), given->study.effort.jobsOption()},
-        [given](const Task& task) {
-            given->study.effort.apply();
-            const Workspace workspace(given->study.workspace);
-            launch(given->study, workspace,
-                   workspace.studies().add(quickTourSpec(given->tour), quickTourData(given->tour)), task);
-        }};
-}
-
-Command workCommand() {
-    struct Arguments {
-        std::string workspace;
-        std::vector<std::string> ids;
-        Effort effort;
-    };
-    const auto given = std::make_shared<Arguments>();
-    return {"work",
-            "Work through runs and studies that a workspace holds, as a detached worker does",
-            "--workspace lab runs/text-1 studies/diagnose",
-            {required(text("--workspace", "DIR", given->workspace, "The workspace")),
-             threadsOption(given->effort.threads),
-             given->effort.jobsOption(),
-             {.names = "ID",
-              .help = "runs/NAME or studies/NAME",
-              .take = [given](const std::string& id) { given->ids.push_back(id); },
-              .valueName = "ID",
-              .required = true,
-              .repeats = true}},
-            [given](const Task& task) {
-                given->effort.apply();
-                workOnJobs(Workspace(given->workspace), given->ids, "auto", task, given->effort.jobs);
-            }};
 }
 
 } // namespace statelens::cli

@@ -19,10 +19,6 @@ std::string standardSplit(std::string_view name) {
     return lower == "test" || lower == "testing" ? "test" : "";
 }
 
-bool hasSplits(const Corpus& corpus) {
-    return std::ranges::any_of(corpus.transcripts, [](const Transcript& one) { return !one.split.empty(); });
-}
-
 std::size_t textHash(const Transcript& transcript) {
     std::size_t hash = 0;
     for (const Step& step : transcript.steps) {

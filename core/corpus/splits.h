@@ -10,8 +10,6 @@ namespace statelens {
 /// "train", "dev" or "test" for the usual names of these, such as "Validation"; otherwise empty.
 std::string standardSplit(std::string_view name);
 
-bool hasSplits(const Corpus& corpus);
-
 /// Gives about a tenth of the transcripts the split "dev", as many "test" if `withTest`, and the rest "train". A
 /// group stays together, and so do transcripts with the same text. False, with nothing changed, if they are too few.
 bool drawSplits(Corpus& corpus, std::uint64_t seed, bool withTest);

@@ -97,10 +97,19 @@ std::vector<std::string> devicesFor(const std::string& device) {
     return names.empty() ? std::vector{findDevice(device).name} : names;
 }
 
-void startDetachedWorker(const Workspace& workspace, const std::vector<std::string>& ids, std::int64_t stagesAtOnce) {
-    std::vector<std::string> command{
-        commandLineProgram().string(), "work",   "--workspace",       workspace.folder().string(), "--threads",
-        concat(cpuThreads()),          "--jobs", concat(stagesAtOnce)};
+void startDetachedWorker(const Workspace& workspace, const std::vector<std::string>& ids, const std::string& device,
+                         std::int64_t stagesAtOnce) {
+    findDevice(device); // A wrong name is told here, and not only in the worker's log.
+    std::vector<std::string> command{commandLineProgram().string(),
+                                     "work",
+                                     "--workspace",
+                                     workspace.folder().string(),
+                                     "--threads",
+                                     concat(cpuThreads()),
+                                     "--jobs",
+                                     concat(stagesAtOnce),
+                                     "--device",
+                                     device};
     command.insert(command.end(), ids.begin(), ids.end());
     const fs::path folder = workspace.workerFolder(ids.at(0));
     createFolders(folder);

@@ -9,7 +9,7 @@ std::filesystem::path commandLineProgram();
 
 /// Starts a process that works through these runs and studies, by their ids, and outlives this one.
 void startDetachedWorker(const Workspace& workspace, const std::vector<std::string>& ids,
-                         std::int64_t stagesAtOnce = 1);
+                         const std::string& device = "auto", std::int64_t stagesAtOnce = 1);
 /// Asks whichever process works on the job, on any machine that shares the workspace, to stop.
 void stopDetachedWork(const Workspace& workspace, const std::string& id);
 

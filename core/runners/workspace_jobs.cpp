@@ -66,6 +66,26 @@ Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<
             }};
 }
 
+std::size_t surveyStudy(const Workspace& workspace, const StudyPlan& plan, const std::string& device,
+                        const Task& task) {
+    const Catalogue catalogue = workspace.catalogue();
+    const Corpus corpus = readCorpus(workspace.studies().store().data(plan.data.test), task);
+    std::size_t surveyed = 0;
+    for (const StagePlan& stage : plan.stages) {
+        const RunEntry* run = catalogue.run(workspace.stageRunId(stage.key));
+        if (run == nullptr || !run->canAnswer() || !run->hasStatus(RunStatus::Finished)) {
+            continue;
+        }
+        if (const auto file = Workspace::surveyFile(*run, Workspace::testCorpusId(plan), "");
+            !std::filesystem::exists(file)) {
+            const Predictor predictor(run->folder, chooseCompute(device, "fp32", run->folder.model()));
+            writeSurvey(file, surveyRun(predictor, corpus, "", task), corpus);
+        }
+        ++surveyed;
+    }
+    return surveyed;
+}
+
 Job textWorldJob(const Workspace& workspace, const RecordingOptions& options, bool installs,
                  std::shared_ptr<std::string> corpusId) {
     return {textWorldJobId, "Making TextWorld games", "recording",

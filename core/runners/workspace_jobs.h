@@ -28,4 +28,7 @@ std::string evaluationJobId(const std::string& runId, const std::string& corpusI
 Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<const Corpus> corpus,
               const std::string& split);
 
+/// Surveys the study's test data with each of its models that can answer, unless that is stored. Gives their number.
+std::size_t surveyStudy(const Workspace& workspace, const StudyPlan& plan, const std::string& device, const Task& task);
+
 } // namespace statelens

@@ -92,9 +92,11 @@ private:
         } else {
             cell.stage = stageOf(series.method, series.control, series.of, place);
         }
-        auto& measured = std::ranges::find(plan_.stages, cell.stage, &StagePlan::key)->metrics;
+        StagePlan& stage = *std::ranges::find(plan_.stages, cell.stage, &StagePlan::key);
+        stage.keepsWeights |= spec_.keep == Keep::LastPoint && seed == spec_.firstSeed && point == spec_.points.back();
+        auto& measured = stage.metrics;
         for (const std::string& metric : wantedMetrics()) {
-            const TrainingSettings& settings = plan_.stage(cell.stage).settings;
+            const TrainingSettings& settings = stage.settings;
             const bool writesStates =
                 method.stateTerm() != nullptr && (!method.usesMarkers() || settings.stateWeight > 0);
             const bool writesText = method.teachesText() && (method.name != "multitask" || settings.stateWeight < 1);

@@ -1,6 +1,7 @@
 #include "studies/presets.h"
 
 #include "studies/expand_study.h"
+#include "worlds/textworld/facts.h"
 
 #include <algorithm>
 
@@ -26,7 +27,7 @@ Scale scaleNamed(const std::string& name) {
                 0};
     }
     if (name == "laptop") {
-        return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.2, 0.5, 0.8}, 400};
+        return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.8}, 400};
     }
     if (name != "check") {
         throw UsageError(concat("scale must be one of ", join(scaleNames(), ", "), ", not \"", name, '"'));
@@ -120,6 +121,20 @@ public:
             {"figures", figures}};
     }
 
+    /// Multitask in a model that is large enough to gain from more examples than the data has.
+    Json augmentation() const {
+        Json methods = Json::array({series("multitask", "Plain", "", {{"augment", false}}),
+                                    series("multitask", "Augmented", "", {{"augment", true}})});
+        if (facts_.canRecombine) {
+            methods.push_back(
+                series("multitask", "Augmented and recombined", "", {{"augment", true}, {"recombine", 0.8}}));
+        }
+        Json spec = bakedIn();
+        spec.erase("vary");
+        spec["methods"] = methods;
+        return spec;
+    }
+
     Json diagnosis() const {
         return {{"methods",
                  Json::array({series("probe", "Probe"), series("probe", "Probe, random encoder", "random-encoder"),
@@ -161,7 +176,7 @@ struct Definition {
     Json (PresetBuilder::*build)() const;
 };
 
-constexpr std::array<Definition, 7> definitions{{
+constexpr std::array<Definition, 8> definitions{{
     {"diagnose", "Diagnose: is annotating more worth it?", &PresetBuilder::diagnosis},
     {"probe-vs-upper-bound", "Probe against upper bound (Figures 2 and 5a)", &PresetBuilder::probes},
     {"state-vs-text", "State against text as the source (Figures 3 and 5b)", &PresetBuilder::sources},
@@ -169,19 +184,30 @@ constexpr std::array<Definition, 7> definitions{{
     {"state-layers", "The choice of state layer (Figure 6)", &PresetBuilder::layers},
     {"training-size", "Supervision over training size (Figure 8)", &PresetBuilder::sizes},
     {"baked-in", "Baked-in state probing over p (the second paper's Table 3)", &PresetBuilder::bakedIn},
+    {"augmentation", "Multitask on varied and recombined data", &PresetBuilder::augmentation},
 }};
 
-Json settingsOfScale(const std::string& scale, bool isBakedIn) {
+Json settingsOfScale(const std::string& scale, const std::string& preset, const DataFacts& facts) {
     if (scale == "check") {
         return {{"max-steps", 2},  {"batch-size", 2},  {"dev-examples", 2}, {"rounds", 1},
                 {"candidates", 2}, {"tiny-width", 16}, {"augment", false}};
     }
+    if (scale == "paper") {
+        return Json::object();
+    }
+    if (preset == "augmentation") {
+        return {{"max-steps", 8000},   {"batch-size", 128}, {"learning-rate", 2e-3},   {"eval-every", 500},
+                {"dev-examples", 400}, {"tiny-width", 128}, {"tiny-encoder-layers", 4}};
+    }
     // Variations would be more data, and the amount of data is what the figures vary.
-    return scale == "paper" ? Json::object()
-                            : Json{{"max-steps", isBakedIn ? 4000 : 1200},
-                                   {"eval-every", 100},
-                                   {"dev-examples", 200},
-                                   {"augment", false}};
+    Json settings = preset == "baked-in" ? Json{{"max-steps", 4000}, {"eval-every", 400}, {"dev-examples", 400}}
+                                         : Json{{"max-steps", 1200}, {"eval-every", 100}, {"dev-examples", 200}};
+    settings["augment"] = false;
+    // A game's contexts are long. Traded names stand in for a pretrained model's habit of copying from them.
+    if (facts.mainLayer == textworld::currentLayer) {
+        settings.update({{"batch-size", 8}, {"eval-every", 200}, {"dev-examples", 100}, {"augment", true}});
+    }
+    return settings;
 }
 
 } // namespace
@@ -213,15 +239,15 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
         throw UsageError("every preset needs annotated states, and the training data has none");
     }
     const Scale sizes = scaleNamed(scale);
-    const bool isBakedIn = name == "baked-in";
+    const bool isBakedIn = name == "baked-in" || name == "augmentation";
     Json spec{{"name", name},
               {"title", definition.title},
               {"model", !model.empty()     ? model
                         : scale == "paper" ? "facebook/bart-base"
                                            : tinyModel},
               {"replicates", isBakedIn && scale == "paper" ? 1 : sizes.replicates},
-              {"test-examples", sizes.testExamples},
-              {"settings", settingsOfScale(scale, isBakedIn)}};
+              {"test-examples", isBakedIn && scale == "laptop" ? 0 : sizes.testExamples},
+              {"settings", settingsOfScale(scale, name, facts)}};
     spec.merge_patch((PresetBuilder(sizes, facts).*definition.build)());
     if (spec["model"] != tinyModel) {
         spec["recipe"] = isBakedIn ? "baked-in" : "latent-state";

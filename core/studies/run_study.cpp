@@ -110,7 +110,8 @@ void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& t
             throw Error(concat(failed, " of ", statuses.size(), " stages failed, and ",
                                countOf(statuses, StageState::Blocked), " depend on them. The first: ", first->message));
         } else {
-            return;
+            // What is to be kept may have changed since the last stage ended.
+            return runner.afterStage ? runner.afterStage() : void();
         }
     }
 }

@@ -127,7 +127,7 @@ FigureSpec parseFigure(const Json& json, const std::vector<SeriesSpec>& series) 
 } // namespace
 
 const std::vector<std::string>& keepNames() {
-    static const std::vector<std::string> names{"all", "first-replicate", "none"};
+    static const std::vector<std::string> names{"all", "first-replicate", "none", "last-point"};
     return names;
 }
 

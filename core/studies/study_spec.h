@@ -23,7 +23,7 @@ struct FigureSpec {
 };
 
 /// Which trained weights stay on the disk once nothing more needs them.
-enum class Keep { All, FirstReplicate, None };
+enum class Keep { All, FirstReplicate, None, LastPoint };
 
 /// A study as its user writes it. docs/studies.md explains each key.
 struct StudySpec {

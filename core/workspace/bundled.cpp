@@ -12,3 +12,4 @@
 BUNDLE(recorderScript, "record_textworld.py")
 BUNDLE(textWorldRecording, "treasure-hunter.jsonl")
 BUNDLE(dataSetCatalogue, "catalogue.json")
+BUNDLE(exampleArchive, "example.tar.xz")

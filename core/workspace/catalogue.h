@@ -44,6 +44,10 @@ struct RunEntry {
     std::string devCorpus;
 
     bool hasStatus(RunStatus status) const { return record && record->status == status; }
+    /// Whether it has a model that writes states or text.
+    bool canAnswer() const {
+        return record && modelSaved && (record->abilities.states || record->abilities.writesText);
+    }
 };
 
 struct StudyEntry {

@@ -86,6 +86,13 @@ def test_only_what_is_new_is_trained(cli, table):
     assert [float(row["value"]) for row in rows] == [row["value"] for row in json.loads(study(cli, "export", "--json"))]
 
 
+def test_stages_at_once_give_the_same_table(cli, table):
+    prepare(cli)
+    study(cli, "run", "--jobs", 3)
+    assert study(cli, "export") == table
+    assert [log.count('"start"') for log in logs_of(cli).values()] == [1] * 6
+
+
 def test_killing_it_changes_nothing(cli, table):
     prepare(cli)
     draw = random.Random(1)
@@ -128,6 +135,22 @@ def test_a_background_worker_outlives_its_starter_and_removes_spare_weights(cli,
     assert study(cli, "export").startswith(table)
 
 
+def test_only_the_last_point_keeps_its_weights_and_is_surveyed(cli):
+    settings = SPEC["settings"] | {"max-steps": 2}
+    prepare(cli, keep="last-point", methods=["text"], vary={"train-examples": [4, 8]}, replicates=2, settings=settings)
+    study(cli, "run")
+    [kept] = [model.parent.parent for model in cli.folder.rglob("*.safetensors")]
+    assert {"train-examples": 8, "seed": 1}.items() <= json.loads((kept / "run.json").read_text())["settings"].items()
+    assert study(cli, "survey") == "Runs with a survey: 1\n"
+    assert [survey.parent.parent for survey in cli.folder.rglob("surveys/*.json")] == [kept]
+
+
+def test_the_example_unpacks_into_a_new_folder_only(cli):
+    assert cli.run("example", "--workspace", "my example/").split() == ["alchemy", "textworld"]
+    assert json.loads(cli.run("study", "status", "textworld", "--json", "--workspace", "my example"))["finished"]
+    assert "new or empty folder" in cli.error(1, "example", "--workspace", ".")
+
+
 def test_a_misspelt_key_is_named(cli):
     for changes, key in (({"replicate": 2}, "replicate"), ({"vary": {"anotations": [1]}}, "anotations")):
         prepare(cli, **changes)
@@ -141,7 +164,7 @@ def test_every_preset_runs(cli):
         step["states"]["left"] = step["states"]["gold"][:3]
     (cli.folder / "data.jsonl").write_text("\n".join(map(json.dumps, transcripts)))
     presets = [line.split()[0] for line in cli.run("study", "--help").split("Presets:\n")[1].splitlines() if line]
-    assert len(presets) == 7
+    assert len(presets) == 8
     for preset in presets:
         output = cli.run("study", "run", preset, "--data", "data.jsonl", "--scale", "check", *WHERE)
         assert json.loads(cli.run("study", "export", preset, "--json", *WHERE))

@@ -4,6 +4,8 @@
 #include "support/files.h"
 #include "support/process.h"
 
+#include <QSignalSpy>
+
 using namespace statelens;
 using namespace statelens::testing;
 
@@ -26,6 +28,24 @@ class ResultsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theExampleShowsCurvesStatesAndWhatIf() {
+        const ScratchFolder folder;
+        qputenv("XDG_DATA_HOME", folder.path().c_str());
+        {
+            Desk first(folder / "first");
+            QSignalSpy wanted(&first.session(), &Session::workspaceWanted);
+            first.click("openExample");
+            QVERIFY(wanted.wait(patience));
+            QCOMPARE(wanted[0][0].toString().toStdString(), (folder / "statelens/example").string());
+        }
+        Desk desk(folder / "statelens/example");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.visible<QCustomPlot>("figurePlot").size() >= 2, patience);
+        QCOMPARE(graphNamed(*desk.visible<QCustomPlot>("figurePlot").at(0), "Probe")->dataCount(), 3);
+        desk.goTo(Page::Generations, "generationsTabs", 2);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.rows("whatIfStates"), 7, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.text("whatIfSamples", 1).count("log p"), 5, patience);
+    }
+
     void aStudyIsBuiltExploredAndExported() {
         const ScratchFolder folder;
         Desk desk(folder / "a lab's");

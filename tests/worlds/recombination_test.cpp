@@ -51,7 +51,9 @@ private slots:
         const Corpus corpus = sconeOf("t\t1:gg 2:rrr 3:r 4:y 5:_ 6:g 7:ppp\tdrain 1 unit from the second beaker\t"
                                       "1:g 2:rrr 3:r 4:y 5:_ 6:g 7:ppp\n");
         Random random(1);
-        VERIFY_CONTAINS(errorOf([&] { alchemyWorld().recombiner(corpus, std::vector<Example>{{0, 0}})(1, random); }),
+        VERIFY_CONTAINS(errorOf([&] {
+                            alchemyWorld().recombiner(corpus, std::vector<Example>{{0, 0}})(1, random);
+                        }),
                         "from the 0 whose");
         VERIFY_CONTAINS(errorOf([&] { worldNamed("trip").recombiner(corpus, {}); }), "trip has none");
     }

@@ -4,6 +4,8 @@
 #include "worlds/textworld/floor_plan.h"
 #include "worlds/world.h"
 
+#include <set>
+
 using namespace statelens;
 using namespace statelens::testing;
 
@@ -45,6 +47,24 @@ class TextWorldTest : public QObject {
     }
 
 private slots:
+    void aRenamedPlayIsStillOneThatTheGameAllows() {
+        std::set<std::string> openings;
+        for (std::uint64_t seed = 0; seed < 60; ++seed) {
+            Random random(seed);
+            const Transcript other = world_.vary(game_, random);
+            openings.insert(other.steps[0].text);
+            for (std::size_t step = 0; step + 2 < other.steps.size(); step += 2) {
+                const Judgement judged = world_.judge(other, step, other.steps[step + 1].text, Strictness::Strict);
+                QVERIFY2(judged.verdict == Verdict::Coherent, judged.reason.c_str());
+                QVERIFY(judged.state == *other.steps[step + 2].state("full"));
+            }
+            const State here = factsAbout(*other.steps[0].state("current"), "player");
+            VERIFY_CONTAINS(asciiLower(other.steps[0].text), "-= " + here.at(0).value + " =-");
+        }
+        // Three rooms can be the first. The old chest is the only container that takes "an".
+        QCOMPARE(openings.size(), 3);
+    }
+
     void beliefsHoldOnlyWhatTheTextHasShown() {
         QCOMPARE(wordsAt(0, "belief"),
                  "The player is in garage; The old chest is in garage; The old chest is closed; "

@@ -7,6 +7,7 @@
 namespace statelens {
 
 StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
+    QPushButton* example = makeButton("Open the example", "openExample");
     QPushButton* tour = makeButton("Quick tour", "quickTour");
     QPushButton* open = makeButton("Open transcripts…", "openTranscripts");
     QPushButton* generate = makeButton("Generate Alchemy", "generateSample");
@@ -15,6 +16,8 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
     QPushButton* games = makeButton("Make TextWorld games…", "makeGames");
     offers_->setSpacing(14);
     offers_->setColumnStretch(1, 1);
+    addOffer(example, "Finished studies on Alchemy and TextWorld, with small models that answer your questions. It "
+                      "opens at once, as a workspace of your own.");
     addOffer(
         tour,
         "Trains small models on generated data and plots what they know: a probe against its upper bound, "
@@ -26,6 +29,7 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
     addOffer(sample, "Recorded Treasure Hunter games, with the full state and the player's beliefs.");
     addOffer(games, "New games from the real engine, as many as you need.");
 
+    connect(example, &QPushButton::clicked, &session, &Session::openExample);
     connect(catalogue, &QPushButton::clicked, this, [this, &session] { showDataSets(this, session); });
     connect(sample, &QPushButton::clicked, &session, &Session::openTextWorldSample);
     connect(games, &QPushButton::clicked, this, [this, &session] { showTextWorldMaker(this, session); });

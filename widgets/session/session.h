@@ -96,6 +96,8 @@ public:
     void importPath(const QString& path, const ReadOptions& options);
     /// Asks for a table's columns even if their names tell.
     void mapTable(const QString& path);
+    /// Unpacks the user's copy if there is none, and asks for it through workspaceWanted().
+    void openExample();
     void generateSample();
     void openTextWorldSample();
     void makeTextWorld(const RecordingOptions& options, bool installs);

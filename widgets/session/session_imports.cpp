@@ -1,7 +1,9 @@
 #include "corpus/splits.h"
 #include "widgets/session/session.h"
 #include "workspace/data_sets.h"
+#include "workspace/example.h"
 #include "worlds/world.h"
+#include <QStandardPaths>
 
 namespace statelens {
 namespace {
@@ -70,6 +72,19 @@ void Session::generateSample() {
     addCorpus("Generated Alchemy", [seed = 1'000'000 + catalogue_.corpora.size()](const Task&) {
         return Corpus{"generated", generateTranscripts(worldNamed("alchemy"), sampleTranscripts, seed)};
     });
+}
+
+void Session::openExample() {
+    const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/statelens/example";
+    disk_.ask(
+        [example = Workspace(folder.toStdString())](const Task& task) {
+            unpackExample(example, task);
+            return example.folder();
+        },
+        [this](const std::filesystem::path& unpacked) {
+            unpacked == workspace_.folder() ? emit resultWanted(Page::Results)
+                                            : emit workspaceWanted(QString::fromStdString(unpacked));
+        });
 }
 
 void Session::openTextWorldSample() {

@@ -82,8 +82,7 @@ void Session::inspectRun(const std::string& id, Page page, const std::string& tr
 std::vector<const RunEntry*> Session::usableRuns() const {
     std::vector<const RunEntry*> runs;
     for (const RunEntry& run : catalogue_.runs) {
-        if (run.modelSaved && transcript_ && run.record->domain == transcript_->domain &&
-            (run.record->abilities.states || run.record->abilities.writesText)) {
+        if (run.canAnswer() && transcript_ && run.record->domain == transcript_->domain) {
             runs.push_back(&run);
         }
     }

@@ -61,6 +61,7 @@ QWidget* StudyForm::makeFields() {
                {{"", "The study's own"},
                 {"all", "Of every run"},
                 {"first-replicate", "Of the first replicate"},
+                {"last-point", "Of its last point"},
                 {"none", "Of none"}},
                "");
     setChoices(runners_, {{"here", "This window"}, {"background", "A background worker"}, {"slurm", "Slurm"}}, "");

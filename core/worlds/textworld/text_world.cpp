@@ -2,6 +2,7 @@
 
 #include "support/error.h"
 #include "worlds/textworld/beliefs.h"
+#include "worlds/textworld/renaming.h"
 #include "worlds/textworld/situation.h"
 #include "worlds/textworld/verdicts.h"
 
@@ -108,6 +109,10 @@ void TextWorld::replay(Transcript& transcript, std::size_t first) const {
         transcript.steps[step].states[fullLayer] = after ? *after : before.states.at(fullLayer);
     }
     deriveLayers(transcript);
+}
+
+Transcript TextWorld::vary(const Transcript& transcript, Random& random) const {
+    return textworld::renamed(transcript, random);
 }
 
 std::vector<std::string> TextWorld::invalidSentences(const Transcript& transcript, std::size_t step) const {

@@ -24,6 +24,7 @@ public:
 
     std::vector<FaultKind> faultKinds() const override;
     void replay(Transcript& transcript, std::size_t first) const override;
+    Transcript vary(const Transcript& transcript, Random& random) const override;
 
 protected:
     std::string phraseOf(const Fact& fact) const override;
