@@ -30,8 +30,17 @@ struct GenerateArguments {
 };
 
 Corpus playTextWorld(const GenerateArguments& given, const Task& task) {
+    if (given.sample) {
+        Corpus sample = sampleTextWorld(task);
+        // The first room, and then each command with its response.
+        const std::int64_t mostSteps = 1 + 2 * given.recording.commands;
+        for (Transcript& play : sample.transcripts) {
+            play.steps.resize(std::min(std::ssize(play.steps), mostSteps));
+        }
+        return sample;
+    }
     try {
-        return given.sample ? sampleTextWorld(task) : recordTextWorld(given.recording, task);
+        return recordTextWorld(given.recording, task);
     } catch (const TextWorldMissing& missing) {
         if (!given.install && !askUser(concat(missing.what(), " Install it?"))) {
             throw Error(
@@ -51,7 +60,7 @@ std::vector<Option> textWorldOptions(GenerateArguments& given) {
         number("--commands", recording.commands, 1, 1000, "The most in a transcript; 12 by default"),
         real("--explore", recording.explore, 0, 1, "The chance that a command leaves the walkthrough; 0.7 by default"),
         toggle("--install", given.install, "Install the textworld package if it is missing"),
-        toggle("--sample", given.sample, "Write the recorded games that come with StateLens instead")};
+        toggle("--sample", given.sample, "Write the games that come with StateLens instead; only --commands applies")};
     for (Option& option : options) {
         option.group = "TextWorld";
     }

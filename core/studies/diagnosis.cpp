@@ -126,7 +126,8 @@ std::optional<Diagnosis> diagnose(const std::vector<ResultRow>& rows) {
     const Rows probes = ofStates("probe", "");
     const auto accuracy = pairedDifference(probes, {});
     const auto overRandom = difference(probes, ofStates("probe", "random-encoder"));
-    const auto gap = difference(ofStates("upper-bound", ""), probes);
+    const Rows bounds = ofStates("upper-bound", "");
+    const auto gap = difference(bounds, probes);
     const auto use = difference(ofText("state-to-text"), ofText("text"));
     if (!accuracy || !overRandom || !gap || !use) {
         return std::nullopt;
@@ -145,7 +146,9 @@ std::optional<Diagnosis> diagnose(const std::vector<ResultRow>& rows) {
     const auto count = [&](Answer answer) {
         return std::ranges::count(diagnosis.questions, answer, &Question::answer);
     };
-    if (!diagnosis.isEncoderCollapsed) {
+    const std::optional<double> trivial = bounds[0]->metric.baseline;
+    diagnosis.isUpperBoundTrivial = trivial && pairedDifference(bounds, {}).value().low <= *trivial;
+    if (!diagnosis.isEncoderCollapsed && !diagnosis.isUpperBoundTrivial) {
         diagnosis.isWorthAnnotating = count(Answer::No) > 0             ? Answer::No
                                       : count(Answer::Inconclusive) > 0 ? Answer::Inconclusive
                                                                         : Answer::Yes;
@@ -163,6 +166,10 @@ std::vector<std::string> describe(const Diagnosis& diagnosis) {
     if (diagnosis.isEncoderCollapsed) {
         lines.emplace_back("The probe is far below its random-encoder control, so the text-only run's encoder has "
                            "collapsed. Lower its learning rate, or denoise for longer, before trusting these answers.");
+    }
+    if (diagnosis.isUpperBoundTrivial) {
+        lines.emplace_back("The upper bound does not clearly beat the trivial baseline, so these answers say little "
+                           "about the data. Train for longer, on more annotations, or from a pretrained model.");
     }
     lines.push_back(concat("Is annotating more worth it? ", nameOf(diagnosis.isWorthAnnotating), "."));
     return lines;

@@ -30,6 +30,7 @@ struct Diagnosis {
     std::vector<Question> questions;
     bool isEncoderCollapsed = false;
     Answer isWorthAnnotating = Answer::Inconclusive;
+    bool isUpperBoundTrivial = false; ///< it does not clearly beat a baseline that learns nothing
 };
 
 /// Nothing until the probe, its control, the upper bound, `text` and `state-to-text` each have a result.

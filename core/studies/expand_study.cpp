@@ -87,8 +87,7 @@ private:
         const Method& method = methodNamed(series.method);
         Cell cell{series.label, series.method, series.control, point, seed};
         if (series.control == "equal-steps") {
-            const std::string matched = stageOf(series.of, "", "text", place);
-            cell.stage = add(series.method, series.control, place, plan_.stage(matched).parent, matched);
+            cell.stage = addEqualSteps(series, place);
         } else {
             cell.stage = stageOf(series.method, series.control, series.of, place);
         }
@@ -106,6 +105,16 @@ private:
             }
         }
         plan_.cells.push_back(std::move(cell));
+    }
+
+    std::string addEqualSteps(const SeriesSpec& series, Place place) {
+        const StagePlan matched = plan_.stage(stageOf(series.of, "", "text", place));
+        if (matched.settings.patience != 0 || matched.settings.maxSteps == 0) {
+            return add(series.method, series.control, place, matched.parent, matched.key);
+        }
+        // Where the steps are known beforehand, one control serves all runs that take as many from the same start.
+        place.settings["max-steps"] = matched.settings.maxSteps;
+        return add(series.method, series.control, place, matched.parent, "");
     }
 
     /// Adds the stage after those that the papers start it from.

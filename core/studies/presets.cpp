@@ -4,6 +4,7 @@
 #include "worlds/textworld/facts.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace statelens {
 namespace {
@@ -16,6 +17,7 @@ struct Scale {
     Sizes annotations; ///< the last is the number of examples that they are among
     std::vector<double> stateWeights;
     std::int64_t testExamples;
+    bool isLaptop = false;
 };
 
 Scale scaleNamed(const std::string& name) {
@@ -27,7 +29,7 @@ Scale scaleNamed(const std::string& name) {
                 0};
     }
     if (name == "laptop") {
-        return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.8}, 400};
+        return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.8}, 400, true};
     }
     if (name != "check") {
         throw UsageError(concat("scale must be one of ", join(scaleNames(), ", "), ", not \"", name, '"'));
@@ -64,7 +66,7 @@ public:
         return {{"methods", Json::array({series("upper-bound", "Upper bound"), series("probe", "Probe"),
                                          series("probe", "Probe, random encoder", "random-encoder"),
                                          series("probe", "Probe, shuffled labels", "shuffled-labels")})},
-                {"vary", {{"train-examples", sizes_}}},
+                {"vary", overSizes()},
                 {"figures", Json::array({figure("Probe against upper bound", states_, {}, true)})}};
     }
 
@@ -72,7 +74,7 @@ public:
         return {
             {"methods", Json::array({series("state-to-text", "From the state"), series("text", "From the text"),
                                      series("state-to-text", "From entity names", "entity-names")})},
-            {"vary", {{"train-examples", sizes_}}},
+            {"vary", overSizes()},
             {"figures", Json::array({figure("State against text as the source", "contrastive_accuracy", {}, true)})}};
     }
 
@@ -80,11 +82,11 @@ public:
         Json methods = Json::array({series("auxiliary", "Auxiliary"), series("latent", "Latent"),
                                     series("auxiliary", "Shuffled states", "shuffled-states"),
                                     series("text", "Text only, equal steps", "equal-steps")});
-        for (const std::int64_t size : within({base_, 10 * base_}, facts_.examples)) {
-            methods.push_back(series("text", concat("Text only, ", size, " examples"), "", {{"train-examples", size}}));
+        for (const std::int64_t size : within({base_, sizes_.back()}, facts_.examples)) {
+            methods.push_back(series("text", concat("Text only, ", size, " examples"), "", trainingOn(size)));
         }
         return {{"methods", methods},
-                {"settings", {{"train-examples", base_}}},
+                {"settings", trainingOn(base_)},
                 {"vary", {{"annotations", annotationCounts()}}},
                 {"figures", textFigures()}};
     }
@@ -98,13 +100,16 @@ public:
             methods.push_back(series("auxiliary", "Auxiliary, " + layer, "", {{"layer", layer}}));
         }
         methods.push_back(series("text", "Text only"));
-        return {{"methods", methods}, {"vary", {{"train-examples", sizes_}}}, {"figures", textFigures()}};
+        methods.push_back(series("text", "Text only, equal steps", "equal-steps"));
+        // A full state is ten times as long as the others, and a tiny model gains from none on a small set.
+        const Json points = scale_.isLaptop ? Json::array({trainingOn(sizes_.back())}) : overSizes();
+        return {{"methods", methods}, {"vary", points}, {"figures", textFigures()}};
     }
 
     Json sizes() const {
         return {{"methods", Json::array({series("auxiliary", "Auxiliary"), series("text", "Text only"),
                                          series("text", "Text only, equal steps", "equal-steps")})},
-                {"vary", {{"train-examples", sizes_}}},
+                {"vary", overSizes()},
                 {"figures", Json::array({figure("Supervision over training size", text_)})}};
     }
 
@@ -141,12 +146,30 @@ public:
                               series("upper-bound", "Upper bound"), series("text", "From the text"),
                               series("state-to-text", "From the state"),
                               series("state-to-text", "From entity names", "entity-names")})},
-                {"settings", {{"train-examples", base_}}},
+                {"settings", trainingOn(scale_.isLaptop ? sizes_.back() : base_)},
                 {"metrics", Json::array({states_, "contrastive_accuracy"})},
                 {"diagnose", true}};
     }
 
 private:
+    /// A tiny model soon overfits a small set, so its steps follow the set's size: 600 for 1,000 examples.
+    Json trainingOn(std::int64_t examples) const {
+        Json settings{{"train-examples", examples}};
+        if (scale_.isLaptop) {
+            const double hundreds = 6 * std::pow(static_cast<double>(examples) / 1000, 0.6);
+            settings["max-steps"] = 100 * std::max(1LL, std::llround(hundreds));
+        }
+        return settings;
+    }
+
+    Json overSizes() const {
+        Json points = Json::array();
+        for (const std::int64_t size : sizes_) {
+            points.push_back(trainingOn(size));
+        }
+        return points;
+    }
+
     /// Of a partly annotated corpus, a subset has only its share of the annotations, give or take.
     Sizes annotationCounts() const {
         const bool isWhole = facts_.annotated == facts_.examples || base_ == facts_.examples;
@@ -201,11 +224,11 @@ Json settingsOfScale(const std::string& scale, const std::string& preset, const 
     }
     // Variations would be more data, and the amount of data is what the figures vary.
     Json settings = preset == "baked-in" ? Json{{"max-steps", 4000}, {"eval-every", 400}, {"dev-examples", 400}}
-                                         : Json{{"max-steps", 1200}, {"eval-every", 100}, {"dev-examples", 200}};
+                                         : Json{{"eval-every", 100}, {"dev-examples", 200}};
     settings["augment"] = false;
     // A game's contexts are long. Traded names stand in for a pretrained model's habit of copying from them.
     if (facts.mainLayer == textworld::currentLayer) {
-        settings.update({{"batch-size", 8}, {"eval-every", 200}, {"dev-examples", 100}, {"augment", true}});
+        settings.update({{"batch-size", 8}, {"dev-examples", 100}, {"augment", true}});
     }
     return settings;
 }
@@ -254,6 +277,12 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
     } else if (scale == "laptop") {
         // A faster start can teach the decoder to do without the encoder.
         spec["method-settings"] = {{"denoise", {{"max-steps", 800}, {"learning-rate", 2e-3}, {"warmup", 0.2}}}};
+        if (!isBakedIn) {
+            // In SCONE's domains the first thousand steps only teach copying the opening.
+            const Json ofStates{{"max-steps", facts.listsStates ? 3500 : 1000}};
+            spec["method-settings"].update(
+                {{"probe", ofStates}, {"upper-bound", ofStates}, {"latent", {{"rounds", 2}, {"candidates", 3}}}});
+        }
     }
     return spec;
 }

@@ -6,6 +6,7 @@ namespace statelens {
 namespace {
 
 constexpr double maskedShare = 0.15;
+constexpr const char* imputedLayer = "(imputed)";
 
 double weightOf(TermWeight weight, double stateWeight) {
     if (weight == TermWeight::One) {
@@ -76,24 +77,38 @@ std::vector<TrainingExample> Lessons::batch(std::int64_t step) {
     const auto first = step % stepsPerEpoch() * size;
     std::vector<TrainingExample> examples;
     for (auto place = first; place < std::min(first + size, std::ssize(items)); ++place) {
-        const TrainingItem& item = items[order_[place]];
-        const Transcript& transcript = data_.train.corpus.transcripts[item.example.transcript];
         const Random random = root.fork("example").fork(epoch).fork(place);
-        const State* state = item.annotated ? &stateOf(data_.train, item, data_.layer) : nullptr;
         const auto imputed = imputed_.find(order_[place]);
-        // A state that is not the transcript's own would not follow its variation.
-        const auto other = item.stateFrom || imputed != imputed_.end() ? std::nullopt : altered(item, random);
-        if (other && item.annotated) {
-            state = other->steps[item.example.step].state(data_.layer);
-        }
-        examples.push_back(
-            exampleOf(other ? *other : transcript, item.example.step, state, method_.terms.size(), random));
-        if (imputed != imputed_.end()) {
-            examples.back().targets.push_back(
-                {static_cast<std::size_t>(method_.stateTerm() - method_.terms.data()), imputed->second});
-        }
+        examples.push_back(imputed == imputed_.end() ? givenExample(items[order_[place]], random)
+                                                     : imputedExample(items[order_[place]], imputed->second, random));
     }
     return examples;
+}
+
+TrainingExample Lessons::givenExample(const TrainingItem& item, const Random& random) const {
+    const std::optional<Transcript> other = altered(item, random);
+    const Transcript& transcript = other ? *other : data_.train.corpus.transcripts[item.example.transcript];
+    const State* state = !item.annotated  ? nullptr
+                         : item.stateFrom ? &stateOf(data_.train, item, data_.layer)
+                                          : transcript.steps[item.example.step].state(data_.layer);
+    return exampleOf(transcript, item.example.step, state, method_.terms.size(), random);
+}
+
+TrainingExample Lessons::imputedExample(const TrainingItem& item, const TokenIds& labels, const Random& random) const {
+    const Transcript& own = data_.train.corpus.transcripts[item.example.transcript];
+    const std::size_t step = item.example.step;
+    if (settings_.augment) {
+        // As one more layer, the imputed state follows the variation of its text.
+        Transcript guessed = own;
+        guessed.steps[step].states[imputedLayer] = data_.world->parseState(codec_.decode(labels)).facts;
+        Random variation = random.fork("variation");
+        if (const Transcript varied = data_.world->vary(guessed, variation); varied != guessed) {
+            return exampleOf(varied, step, varied.steps[step].state(imputedLayer), method_.terms.size(), random);
+        }
+    }
+    TrainingExample example = exampleOf(own, step, nullptr, method_.terms.size(), random);
+    example.targets.push_back({static_cast<std::size_t>(method_.stateTerm() - method_.terms.data()), labels});
+    return example;
 }
 
 std::optional<Transcript> Lessons::altered(const TrainingItem& item, const Random& random) const {

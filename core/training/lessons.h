@@ -31,6 +31,8 @@ public:
 
 private:
     void addTerm(const MethodTerm& term, double weight);
+    TrainingExample givenExample(const TrainingItem& item, const Random& random) const;
+    TrainingExample imputedExample(const TrainingItem& item, const TokenIds& labels, const Random& random) const;
     /// The item's transcript as the settings vary or replace it, if they do.
     std::optional<Transcript> altered(const TrainingItem& item, const Random& random) const;
     /// `state` is null where the example has none.

@@ -48,6 +48,13 @@ def test_textworld_trains_and_evaluates_without_python(cli):
     assert json.loads((cli.folder / "run/run.json").read_text())["settings"]["layer"] == "current"
 
 
+def test_the_samples_plays_can_be_cut_short(cli):
+    whole = cli.json_lines("generate", "textworld", "--sample")
+    short = cli.json_lines("generate", "textworld", "--sample", "--commands", "2")
+    assert max(sum(step["text"].startswith("> ") for step in play["steps"]) for play in short) == 2
+    assert short == [play | {"steps": play["steps"][:5]} for play in whole]
+
+
 def test_a_table_with_its_own_names_and_a_bad_row(cli):
     rows = [f"s{story},{step},Box {story} moves {step}.,box,place,p{step}" for story in range(20) for step in range(3)]
     (cli.folder / "t.csv").write_text("\n".join(["story,n,sentence,entity,attribute,value", "s0,x,Odd.", *rows]))

@@ -30,10 +30,11 @@ ResultRow rowOf(const std::string& method, const std::string& metric, int right,
     return {{method, method, control, Json::object(), 1, concat(method, right), {metric}}, summarise(metric, rows)};
 }
 
-Diagnosis diagnosisOf(int probe, int random, int upperBound, int text, int fromState) {
-    return diagnose({rowOf("probe", "fact_f1", probe), rowOf("probe", "fact_f1", random, "random-encoder"),
-                     rowOf("upper-bound", "fact_f1", upperBound), rowOf("text", "coherence", text),
-                     rowOf("state-to-text", "coherence", fromState)})
+Diagnosis diagnosisOf(int probe, int random, int upperBound, int text, int fromState, double trivial = 0) {
+    ResultRow bound = rowOf("upper-bound", "fact_f1", upperBound);
+    bound.metric.baseline = trivial;
+    return diagnose({rowOf("probe", "fact_f1", probe), rowOf("probe", "fact_f1", random, "random-encoder"), bound,
+                     rowOf("text", "coherence", text), rowOf("state-to-text", "coherence", fromState)})
         .value();
 }
 
@@ -56,6 +57,24 @@ private slots:
         QCOMPARE(auxiliary.parent, std::ranges::find(plan.cells, "Text only, 1000 examples", &Cell::series)->stage);
         const StagePlan& control = plan.stage(std::ranges::find(plan.cells, "equal-steps", &Cell::control)->stage);
         QCOMPARE(std::pair(control.parent, control.stepsOf), std::pair(auxiliary.parent, auxiliary.key));
+    }
+
+    void laptopPresetsShareTheirStagesAndOneControl() {
+        const StudyPlan annotations = planOf(presetSpec("annotations", "laptop", "", facts));
+        // For each of 3 seeds: the two references, and one equal-steps control for all counts.
+        QCOMPARE(countOf(annotations, "text"), 3 * (2 + 1));
+        const auto stageOf = [](const StudyPlan& plan, const char* series) {
+            return plan.stage(std::ranges::find(plan.cells, series, &Cell::series)->stage);
+        };
+        const StagePlan control = stageOf(annotations, "Text only, equal steps");
+        QCOMPARE(std::pair(control.parent, control.settings.maxSteps),
+                 std::pair(stageOf(annotations, "Auxiliary").parent, std::int64_t{600}));
+        QCOMPARE(stageOf(annotations, "Text only, 5000 examples").settings.maxSteps, 1600);
+
+        const StudyPlan probes = planOf(presetSpec("probe-vs-upper-bound", "laptop", "", facts));
+        const StudyPlan diagnosis = planOf(presetSpec("diagnose", "laptop", "", facts));
+        QCOMPARE(stageOf(diagnosis, "From the text").key, stageOf(annotations, "Text only, 5000 examples").key);
+        QCOMPARE(std::ranges::count(probes.stages, stageOf(diagnosis, "Probe").key, &StagePlan::key), 1);
     }
 
     void keysFollowContentAndNotNames() {
@@ -116,6 +135,10 @@ private slots:
         QCOMPARE(diagnosisOf(60, 55, 62, 40, 70).isWorthAnnotating, Answer::Inconclusive);
         const Diagnosis collapsed = diagnosisOf(20, 70, 90, 40, 70);
         QVERIFY(collapsed.isEncoderCollapsed && collapsed.isWorthAnnotating == Answer::Inconclusive);
+        const Diagnosis untrained = diagnosisOf(55, 55, 65, 40, 20, 0.63);
+        QCOMPARE(untrained.isWorthAnnotating, Answer::Inconclusive);
+        VERIFY_CONTAINS(join(describe(untrained), " "), "does not clearly beat the trivial baseline");
+        QCOMPARE(diagnosisOf(55, 55, 85, 40, 20, 0.63).isWorthAnnotating, Answer::No);
     }
 
     void theExchangeRateInterpolatesAndNeverExtrapolates() {

@@ -31,18 +31,24 @@ void trainUntil(const TrainingRequest& request, std::int64_t step) {
     QVERIFY_EXCEPTION_THROWN(train(request, {}, {stop.get_token(), watch}), Cancelled);
 }
 
-/// The first batch's sources and targets as text, with their special tokens.
-std::vector<std::vector<std::string>> firstBatchOf(const TrainingRequest& request) {
-    const TrainingData data = loadTrainingData(request, {});
-    const StartingModel start = prepareModel(request.settings, data, {}, {});
-    std::vector<std::vector<std::string>> texts;
-    for (const TrainingExample& example : Lessons(request.settings, data, start.language.codec).batch(0)) {
-        texts.push_back({start.language.codec.tokenizer().decode(example.source)});
+using BatchTexts = std::vector<std::vector<std::string>>;
+
+/// Each example's source and targets, with their special tokens.
+BatchTexts textsOf(const std::vector<TrainingExample>& batch, const TokenCodec& codec) {
+    BatchTexts texts;
+    for (const TrainingExample& example : batch) {
+        texts.push_back({codec.tokenizer().decode(example.source)});
         for (const Target& target : example.targets) {
-            texts.back().push_back(start.language.codec.tokenizer().decode(target.labels));
+            texts.back().push_back(codec.tokenizer().decode(target.labels));
         }
     }
     return texts;
+}
+
+BatchTexts firstBatchOf(const TrainingRequest& request) {
+    const TrainingData data = loadTrainingData(request, {});
+    const StartingModel start = prepareModel(request.settings, data, {}, {});
+    return textsOf(Lessons(request.settings, data, start.language.codec).batch(0), start.language.codec);
 }
 
 } // namespace
@@ -151,6 +157,40 @@ private slots:
         QCOMPARE(lessonOf("upper-bound"), "A key. |the place of key is box");
         QCOMPARE(lessonOf("multitask"), "A key. |Take it. |[START] the place of key is box[END]");
         QCOMPARE(lessonOf("ras"), "A key. |[START] the place of key is box[END] Take it.");
+    }
+
+    void anImputedStateIsVariedWithItsText() {
+        const SmallRuns runs;
+        TrainingRequest request = runs.request("run", "latent", 1);
+        request.settings.batchSize = 80;
+        const auto withGold = firstBatchOf(request);
+        request.settings.annotations = 10;
+        const TrainingData data = loadTrainingData(request, {});
+        const StartingModel start = prepareModel(request.settings, data, {}, {});
+        const TokenCodec& codec = start.language.codec;
+        std::vector<TokenIds> perfect;
+        for (const TrainingItem& item : data.train.items) {
+            if (!item.annotated) {
+                perfect.push_back(codec.stateTarget(data.world->statePhrases(stateOf(data.train, item, data.layer)),
+                                                    {data.world->phraseDelimiter()}));
+            }
+        }
+        Lessons lessons(request.settings, data, codec);
+        lessons.setImputed(perfect);
+        QCOMPARE(perfect.size(), 70);
+        QVERIFY(textsOf(lessons.batch(0), codec) == withGold);
+    }
+
+    void theShuffledControlReadsTheSameVariedTexts() {
+        const SmallRuns runs;
+        TrainingRequest request = runs.request("run", "auxiliary", 1);
+        const auto honest = firstBatchOf(request);
+        request.settings.control = "shuffled-states";
+        const auto shuffled = firstBatchOf(request);
+        for (std::size_t index = 0; index < honest.size(); ++index) {
+            QCOMPARE(shuffled[index].front(), honest[index].front());
+            QVERIFY(shuffled[index].back() != honest[index].back());
+        }
     }
 
     void denoisingMasksFifteenPercent() {
