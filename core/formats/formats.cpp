@@ -165,6 +165,10 @@ Corpus readCorpus(const fs::path& path, const Task& task, const ReadOptions& opt
     if (std::error_code ignored; fs::is_directory(path, ignored)) {
         readFolder(path, reading);
     } else if (const SourceFile file(path); !readIfRecognised(file, {}, reading)) {
+        if (asciiLower(path.extension().string()).starts_with(".json")) {
+            throw FileError(path, file.lines.front().number,
+                            "the file is named as JSON, but starts with other text, such as a comment or a code fence");
+        }
         readWith(plainTextReader(), file, {}, reading);
     }
     Corpus corpus = reading.finish();

@@ -62,6 +62,12 @@ Question gainQuestion(std::string name, std::string measure, const Interval& gai
     return {std::move(name), std::move(measure), gain, answer};
 }
 
+bool isTrivial(const Rows& rows) {
+    const std::optional<double> baseline = rows[0]->metric.baseline;
+    const std::optional<Interval> score = pairedDifference(rows, {});
+    return baseline && score && score->low <= *baseline;
+}
+
 } // namespace
 
 std::string_view nameOf(Answer answer) {
@@ -146,9 +152,9 @@ std::optional<Diagnosis> diagnose(const std::vector<ResultRow>& rows) {
     const auto count = [&](Answer answer) {
         return std::ranges::count(diagnosis.questions, answer, &Question::answer);
     };
-    const std::optional<double> trivial = bounds[0]->metric.baseline;
-    diagnosis.isUpperBoundTrivial = trivial && pairedDifference(bounds, {}).value().low <= *trivial;
-    if (!diagnosis.isEncoderCollapsed && !diagnosis.isUpperBoundTrivial) {
+    diagnosis.isUpperBoundTrivial = isTrivial(bounds);
+    diagnosis.isTextTrivial = isTrivial(ofText("text")) && isTrivial(ofText("state-to-text"));
+    if (!diagnosis.isEncoderCollapsed && !diagnosis.isUpperBoundTrivial && !diagnosis.isTextTrivial) {
         diagnosis.isWorthAnnotating = count(Answer::No) > 0             ? Answer::No
                                       : count(Answer::Inconclusive) > 0 ? Answer::Inconclusive
                                                                         : Answer::Yes;
@@ -170,6 +176,10 @@ std::vector<std::string> describe(const Diagnosis& diagnosis) {
     if (diagnosis.isUpperBoundTrivial) {
         lines.emplace_back("The upper bound does not clearly beat the trivial baseline, so these answers say little "
                            "about the data. Train for longer, on more annotations, or from a pretrained model.");
+    }
+    if (diagnosis.isTextTrivial) {
+        lines.emplace_back("Neither model of the next sentence clearly beats the trivial baseline, so they cannot show "
+                           "whether states are useful. Use more text, or a pretrained model.");
     }
     lines.push_back(concat("Is annotating more worth it? ", nameOf(diagnosis.isWorthAnnotating), "."));
     return lines;

@@ -31,6 +31,7 @@ struct Diagnosis {
     bool isEncoderCollapsed = false;
     Answer isWorthAnnotating = Answer::Inconclusive;
     bool isUpperBoundTrivial = false; ///< it does not clearly beat a baseline that learns nothing
+    bool isTextTrivial = false;       ///< nor does either model of the next sentence
 };
 
 /// Nothing until the probe, its control, the upper bound, `text` and `state-to-text` each have a result.

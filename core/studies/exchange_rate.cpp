@@ -37,19 +37,34 @@ std::pair<double, ExchangeRate::Bound> sizeReaching(const std::map<std::int64_t,
     return {std::exp(std::lerp(std::log(below->first), std::log(above->first), share)), ExchangeRate::Bound::Within};
 }
 
+/// Further steps gain something by themselves, which is not the annotations' worth.
+ExchangeRate rateOf(const ResultPoint& point, const std::vector<ResultPoint>& points,
+                    const std::map<std::int64_t, double>& curve) {
+    const ResultRow& row = *point.rows[0];
+    const auto control = std::ranges::find_if(points, [&](const ResultPoint& other) {
+        return other.metric == point.metric && !other.rows.empty() && other.rows[0]->cell.control == "equal-steps" &&
+               other.rows[0]->cell.variables == row.cell.variables;
+    });
+    const bool hasControl = control != points.end();
+    const double start = hasControl ? sizeReaching(curve, control->value).first : static_cast<double>(row.examples);
+    const auto [size, bound] = sizeReaching(curve, point.value);
+    return {point.series, point.metric, row.examples, row.annotations, size - start, bound, hasControl};
+}
+
 } // namespace
 
 std::vector<ExchangeRate> exchangeRates(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
+    const std::vector<ResultPoint> points = pointsOf(plan, rows);
     std::vector<ExchangeRate> rates;
     for (const std::string metric : {"coherence", "contrastive_accuracy", "valid_next_sentence"}) {
         const auto curve = textOnlyCurve(rows, metric);
-        for (const ResultPoint& point :
-             curve.size() < 2 || !rates.empty() ? std::vector<ResultPoint>() : pointsOf(plan, rows)) {
+        if (curve.size() < 2 || !rates.empty()) {
+            continue;
+        }
+        for (const ResultPoint& point : points) {
             const ResultRow* row = point.rows.empty() || point.metric != metric ? nullptr : point.rows[0];
             if (row != nullptr && methodNamed(row->cell.method).stateTerm() != nullptr && row->cell.control.empty()) {
-                const auto [size, bound] = sizeReaching(curve, point.value);
-                rates.push_back({point.series, metric, row->examples, row->annotations,
-                                 size - static_cast<double>(row->examples), bound});
+                rates.push_back(rateOf(point, points, curve));
             }
         }
     }
@@ -58,8 +73,9 @@ std::vector<ExchangeRate> exchangeRates(const StudyPlan& plan, const std::vector
 
 std::string describe(const ExchangeRate& rate) {
     using enum ExchangeRate::Bound;
-    const std::string start = concat(rate.series, ": in ", rate.metric, ", ", rate.annotations, " annotations among ",
-                                     rate.examples, " examples ");
+    const std::string start =
+        concat(rate.series, ": in ", rate.metric, rate.isOverEqualSteps ? " and for equal steps, " : ", ",
+               rate.annotations, " annotations among ", rate.examples, " examples ");
     const long count = std::lround(rate.moreExamples);
     if (rate.bound == AboveRange) {
         return start + (count > 0 ? concat("were worth more than ", count,

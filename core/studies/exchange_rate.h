@@ -15,6 +15,7 @@ struct ExchangeRate {
     /// Outside the measured curve it is that of the curve's nearer end, and only a bound.
     double moreExamples = 0;
     Bound bound = Bound::Within;
+    bool isOverEqualSteps = false; ///< counted from what that control reached, not from `examples`
 };
 
 /// For each supervised point, on the study's first text metric, where it has text-only runs of two sizes or more. The

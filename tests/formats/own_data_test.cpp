@@ -107,6 +107,14 @@ private slots:
         QCOMPARE(corpus.transcripts.at(1).id, "notes-2");
     }
 
+    void jsonUnderAPreambleIsNotTakenForPlainText() {
+        for (const std::string preamble : {"```json\n", "// exported\n", "Here is the file:\n\n"}) {
+            VERIFY_CONTAINS(
+                errorOf([&] { read(preamble + "[\n {\"steps\": [{\"text\": \"A.\"}]}\n]\n", {}, "a.JSON"); }),
+                "line 1: the file is named as JSON");
+        }
+    }
+
     void aGameLogGivesCommandsAndResponses() {
         const Corpus corpus =
             read("  $$ |__| $$\nFind the cup.\n\n-= Hall =-\nA long\nhall.\n\n>\n-= Hall =-0/1\n\n"

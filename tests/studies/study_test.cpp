@@ -31,11 +31,13 @@ ResultRow rowOf(const std::string& method, const std::string& metric, int right,
 }
 
 Diagnosis diagnosisOf(int probe, int random, int upperBound, int text, int fromState, double trivial = 0) {
-    ResultRow bound = rowOf("upper-bound", "fact_f1", upperBound);
-    bound.metric.baseline = trivial;
-    return diagnose({rowOf("probe", "fact_f1", probe), rowOf("probe", "fact_f1", random, "random-encoder"), bound,
-                     rowOf("text", "coherence", text), rowOf("state-to-text", "coherence", fromState)})
-        .value();
+    std::vector<ResultRow> rows{rowOf("probe", "fact_f1", probe), rowOf("probe", "fact_f1", random, "random-encoder"),
+                                rowOf("upper-bound", "fact_f1", upperBound), rowOf("text", "coherence", text),
+                                rowOf("state-to-text", "coherence", fromState)};
+    for (ResultRow& row : rows) {
+        row.metric.baseline = trivial;
+    }
+    return diagnose(rows).value();
 }
 
 } // namespace
@@ -135,21 +137,31 @@ private slots:
         QCOMPARE(diagnosisOf(60, 55, 62, 40, 70).isWorthAnnotating, Answer::Inconclusive);
         const Diagnosis collapsed = diagnosisOf(20, 70, 90, 40, 70);
         QVERIFY(collapsed.isEncoderCollapsed && collapsed.isWorthAnnotating == Answer::Inconclusive);
-        const Diagnosis untrained = diagnosisOf(55, 55, 65, 40, 20, 0.63);
-        QCOMPARE(untrained.isWorthAnnotating, Answer::Inconclusive);
-        VERIFY_CONTAINS(join(describe(untrained), " "), "does not clearly beat the trivial baseline");
-        QCOMPARE(diagnosisOf(55, 55, 85, 40, 20, 0.63).isWorthAnnotating, Answer::No);
+        QCOMPARE(diagnosisOf(55, 55, 85, 90, 70, 0.63).isWorthAnnotating, Answer::No);
+        for (const auto& [untrained, sign] : {std::pair(diagnosisOf(55, 55, 65, 90, 70, 0.63), "The upper bound does"),
+                                              {diagnosisOf(55, 55, 85, 65, 45, 0.63), "Neither model"}}) {
+            QCOMPARE(untrained.isWorthAnnotating, Answer::Inconclusive);
+            VERIFY_CONTAINS(join(describe(untrained), " "), sign);
+        }
     }
 
     void theExchangeRateInterpolatesAndNeverExtrapolates() {
-        const auto rateAt = [](int supervised) {
+        const auto rateAt = [](int supervised, std::optional<int> equalSteps = {}) {
             std::vector<ResultRow> rows{rowOf("text", "coherence", 40), rowOf("text", "coherence", 60),
                                         rowOf("auxiliary", "coherence", supervised)};
             rows[0].examples = rows[2].examples = 1000;
             rows[1].examples = 16'000;
             rows[2].annotations = 500;
-            return describe(exchangeRates({.cells = {rows[0].cell, rows[1].cell, rows[2].cell}}, rows).at(0));
+            if (equalSteps) {
+                rows.emplace_back(rowOf("text", "coherence", *equalSteps, "equal-steps")).cell.series = "control";
+            }
+            StudyPlan plan;
+            std::ranges::transform(rows, std::back_inserter(plan.cells), &ResultRow::cell);
+            return describe(exchangeRates(plan, rows).at(0));
         };
+        // The curve reaches 45 at 2,000 examples, and 50 at 4,000.
+        VERIFY_CONTAINS(rateAt(50, 45),
+                        "for equal steps, 500 annotations among 1000 examples were worth about 2000 more");
         VERIFY_CONTAINS(rateAt(50), "500 annotations among 1000 examples were worth about 3000 more text examples");
         VERIFY_CONTAINS(rateAt(90), "more than 15000 more");
         VERIFY_CONTAINS(rateAt(30), "below the smallest");
