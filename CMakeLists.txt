@@ -24,7 +24,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
 # An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies, so that none of them has to be patched.
-set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/statelens")
 add_link_options(LINKER:--disable-new-dtags)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
@@ -34,6 +33,14 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(LibTorch 2.9 REQUIRED)
+
+# Where CMake itself changes an RPATH on installing, it leaves an empty entry in the built program, which would then load
+# libraries from the current folder. So the programs are linked with a final RPATH, and packaging/ shortens it.
+get_filename_component(torch ${LibTorch_CPU_LIBRARY} DIRECTORY)
+set(installed_rpath "$ORIGIN/../lib/statelens")
+set(CMAKE_INSTALL_RPATH ${torch} ${installed_rpath})
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 add_subdirectory(core)
 if(STATELENS_WINDOW)

@@ -6,8 +6,14 @@ add_custom_command(OUTPUT statelens-cli.1 statelens-cli.bash DEPENDS statelens-c
     COMMAND statelens-cli documentation bash > statelens-cli.bash)
 add_custom_target(programs ALL DEPENDS statelens-cli.1 statelens-cli.bash)
 
+function(install_program name)
+    install(TARGETS ${name})
+    install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/${name}\"
+        NEW_RPATH [[${installed_rpath}]])")
+endfunction()
+
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
-install(TARGETS statelens-cli)
+install_program(statelens-cli)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/statelens-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/statelens-cli.bash DESTINATION ${data}/bash-completion/completions
     RENAME statelens-cli)
@@ -19,7 +25,7 @@ set(programs $<TARGET_FILE:statelens-cli>)
 if(STATELENS_WINDOW)
     list(APPEND programs $<TARGET_FILE:statelens>)
     add_dependencies(programs statelens)
-    install(TARGETS statelens)
+    install_program(statelens)
     install(FILES statelens.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(FILES org.statelens.StateLens.desktop DESTINATION ${data}/applications)
     install(FILES org.statelens.StateLens.metainfo.xml DESTINATION ${data}/metainfo)
@@ -31,7 +37,6 @@ if(STATELENS_WINDOW)
     install(FILES qt.conf DESTINATION ${CMAKE_INSTALL_BINDIR} COMPONENT libraries EXCLUDE_FROM_ALL)
 endif()
 
-get_filename_component(torch ${LibTorch_CPU_LIBRARY} DIRECTORY)
 configure_file(bundle.cmake.in bundle.configured @ONLY)
 file(GENERATE OUTPUT bundle.cmake INPUT ${CMAKE_CURRENT_BINARY_DIR}/bundle.configured)
 install(CODE "include([[${CMAKE_CURRENT_BINARY_DIR}/bundle.cmake]])\nbundle_libtorch()")

@@ -82,9 +82,14 @@ std::string describe(const ExchangeRate& rate) {
                                            " more text examples, where the text-only curve ends.")
                                   : "beat every text-only run, so the curve cannot say by how much.");
     }
-    return start + (rate.bound == BelowRange ? "fell below the smallest text-only run."
-                                             : concat("were worth about ", std::abs(count),
-                                                      count < 0 ? " fewer" : " more", " text examples."));
+    if (rate.bound == BelowRange) {
+        return start + "fell below the smallest text-only run.";
+    }
+    // An interpolation is not good to the last digit.
+    const long rounded = 10 * std::lround(rate.moreExamples / 10);
+    return start + (rounded == 0 ? "were worth about nothing."
+                                 : concat("were worth about ", std::abs(rounded), rounded < 0 ? " fewer" : " more",
+                                          " text examples."));
 }
 
 } // namespace statelens

@@ -130,3 +130,10 @@ def test_a_name_that_is_a_path_is_refused(cli, alchemy, name):
 def test_input_past_a_limit_is_refused(cli, content):
     (cli.folder / "data").write_text(content)
     assert "limit" in cli.error(1, "inspect", "data")
+
+
+@pytest.mark.parametrize("name", ["statelens-cli", "statelens"])
+def test_no_library_is_loaded_from_the_current_folder(cli, name):
+    (cli.folder / "libstdc++.so.6").write_text("someone else's workspace")
+    cli.program = Path(cli.program).with_name(name)
+    assert "--" in cli.run("--help", QT_QPA_PLATFORM="offscreen")

@@ -163,6 +163,7 @@ private slots:
         VERIFY_CONTAINS(rateAt(50, 45),
                         "for equal steps, 500 annotations among 1000 examples were worth about 2000 more");
         VERIFY_CONTAINS(rateAt(50), "500 annotations among 1000 examples were worth about 3000 more text examples");
+        VERIFY_CONTAINS(rateAt(45, 45), "were worth about nothing");
         VERIFY_CONTAINS(rateAt(90), "more than 15000 more");
         VERIFY_CONTAINS(rateAt(30), "below the smallest");
     }
