@@ -1,3 +1,6 @@
+# Nothing here is installed, and one test links a library of the build.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
+
 find_package(Qt6 6.2 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
 # Tests spend their time in the libraries, and compile much sooner without optimising.
