@@ -107,8 +107,8 @@ void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& t
             std::this_thread::sleep_for(std::chrono::milliseconds(300));
         } else if (const std::size_t failed = countOf(statuses, StageState::Failed); failed > 0) {
             const auto first = std::ranges::find(statuses, StageState::Failed, &StageStatus::state);
-            throw Error(concat(failed, " of ", statuses.size(), " stages failed, and ",
-                               countOf(statuses, StageState::Blocked), " depend on them. The first: ", first->message));
+            throw Error(concat(failed, " of ", statuses.size(), " stages failed, which blocks ",
+                               countOf(statuses, StageState::Blocked), " more. The first: ", first->message));
         } else {
             // What is to be kept may have changed since the last stage ended.
             return runner.afterStage ? runner.afterStage() : void();

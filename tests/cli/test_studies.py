@@ -115,10 +115,10 @@ def test_a_failure_stops_only_its_dependants_and_can_be_retried(cli, table):
     obstacle = cli.folder / WHERE[1] / "stages" / key / "run"
     obstacle.parent.mkdir(parents=True)
     obstacle.write_text("in the way")
-    assert "1 of 6 stages failed, and 2 depend on them" in cli.error(
+    assert "1 of 6 stages failed, which blocks 1 more" in cli.error(
         1, "study", "run", "spec.json", *WHERE, "--threads", 1
     )
-    assert states(cli) == ["done", "done", "done", "failed", "blocked", "blocked"]
+    assert states(cli) == ["done", "done", "done", "failed", "blocked", "done"]
     obstacle.unlink()
     study(cli, "run")
     assert study(cli, "export") == table
