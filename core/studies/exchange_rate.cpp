@@ -7,12 +7,19 @@
 namespace statelens {
 namespace {
 
+/// How many of a subset's examples a run can use depends on its method and seed: a last step has no next sentence.
+std::int64_t trainingSize(const StudyPlan& plan, const ResultRow& row) {
+    const std::int64_t subset = plan.stage(row.cell.stage).settings.trainExamples;
+    return subset > 0 ? subset : row.examples;
+}
+
 /// By size, the mean over the distinct runs.
-std::map<std::int64_t, double> textOnlyCurve(const std::vector<ResultRow>& rows, const std::string& metric) {
+std::map<std::int64_t, double> textOnlyCurve(const StudyPlan& plan, const std::vector<ResultRow>& rows,
+                                             const std::string& metric) {
     std::map<std::int64_t, std::map<std::string, double>> runs;
     for (const ResultRow& row : rows) {
         if (row.cell.method == "text" && row.cell.control.empty() && row.metric.name == metric) {
-            runs[row.examples][row.cell.stage] = row.metric.value;
+            runs[trainingSize(plan, row)][row.cell.stage] = row.metric.value;
         }
     }
     std::map<std::int64_t, double> curve;
@@ -38,7 +45,7 @@ std::pair<double, ExchangeRate::Bound> sizeReaching(const std::map<std::int64_t,
 }
 
 /// Further steps gain something by themselves, which is not the annotations' worth.
-ExchangeRate rateOf(const ResultPoint& point, const std::vector<ResultPoint>& points,
+ExchangeRate rateOf(const StudyPlan& plan, const ResultPoint& point, const std::vector<ResultPoint>& points,
                     const std::map<std::int64_t, double>& curve) {
     const ResultRow& row = *point.rows[0];
     const auto control = std::ranges::find_if(points, [&](const ResultPoint& other) {
@@ -46,9 +53,10 @@ ExchangeRate rateOf(const ResultPoint& point, const std::vector<ResultPoint>& po
                other.rows[0]->cell.variables == row.cell.variables;
     });
     const bool hasControl = control != points.end();
-    const double start = hasControl ? sizeReaching(curve, control->value).first : static_cast<double>(row.examples);
+    const std::int64_t examples = trainingSize(plan, row);
+    const double start = hasControl ? sizeReaching(curve, control->value).first : static_cast<double>(examples);
     const auto [size, bound] = sizeReaching(curve, point.value);
-    return {point.series, point.metric, row.examples, row.annotations, size - start, bound, hasControl};
+    return {point.series, point.metric, examples, row.annotations, size - start, bound, hasControl};
 }
 
 } // namespace
@@ -57,14 +65,14 @@ std::vector<ExchangeRate> exchangeRates(const StudyPlan& plan, const std::vector
     const std::vector<ResultPoint> points = pointsOf(plan, rows);
     std::vector<ExchangeRate> rates;
     for (const std::string metric : {"coherence", "contrastive_accuracy", "valid_next_sentence"}) {
-        const auto curve = textOnlyCurve(rows, metric);
+        const auto curve = textOnlyCurve(plan, rows, metric);
         if (curve.size() < 2 || !rates.empty()) {
             continue;
         }
         for (const ResultPoint& point : points) {
             const ResultRow* row = point.rows.empty() || point.metric != metric ? nullptr : point.rows[0];
             if (row != nullptr && methodNamed(row->cell.method).stateTerm() != nullptr && row->cell.control.empty()) {
-                rates.push_back(rateOf(point, points, curve));
+                rates.push_back(rateOf(plan, point, points, curve));
             }
         }
     }

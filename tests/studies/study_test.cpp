@@ -147,16 +147,25 @@ private slots:
 
     void theExchangeRateInterpolatesAndNeverExtrapolates() {
         const auto rateAt = [](int supervised, std::optional<int> equalSteps = {}) {
-            std::vector<ResultRow> rows{rowOf("text", "coherence", 40), rowOf("text", "coherence", 60),
-                                        rowOf("auxiliary", "coherence", supervised)};
-            rows[0].examples = rows[2].examples = 1000;
-            rows[1].examples = 16'000;
-            rows[2].annotations = 500;
-            if (equalSteps) {
-                rows.emplace_back(rowOf("text", "coherence", *equalSteps, "equal-steps")).cell.series = "control";
-            }
             StudyPlan plan;
-            std::ranges::transform(rows, std::back_inserter(plan.cells), &ResultRow::cell);
+            std::vector<ResultRow> rows;
+            const auto add = [&](ResultRow row, std::int64_t size) {
+                // No two runs can use as many of their subset's examples.
+                row.examples = size - std::ssize(rows);
+                row.annotations = 500;
+                row.cell.series += row.cell.control;
+                row.cell.stage = concat(rows.size());
+                plan.stages.push_back({.key = row.cell.stage, .settings = {.trainExamples = size}});
+                plan.cells.push_back(row.cell);
+                rows.push_back(std::move(row));
+            };
+            add(rowOf("text", "coherence", 35), 1000);
+            add(rowOf("text", "coherence", 45), 1000);
+            add(rowOf("text", "coherence", 60), 16'000);
+            add(rowOf("auxiliary", "coherence", supervised), 1000);
+            if (equalSteps) {
+                add(rowOf("text", "coherence", *equalSteps, "equal-steps"), 1000);
+            }
             return describe(exchangeRates(plan, rows).at(0));
         };
         // The curve reaches 45 at 2,000 examples, and 50 at 4,000.
