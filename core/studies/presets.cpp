@@ -126,7 +126,7 @@ public:
             {"figures", figures}};
     }
 
-    /// Multitask in a model that is large enough to gain from more examples than the data has.
+    /// Multitask for long enough to gain from more examples than the data has.
     Json augmentation() const {
         Json methods = Json::array({series("multitask", "Plain", "", {{"augment", false}}),
                                     series("multitask", "Augmented", "", {{"augment", true}})});
@@ -219,8 +219,7 @@ Json settingsOfScale(const std::string& scale, const std::string& preset, const 
         return Json::object();
     }
     if (preset == "augmentation") {
-        return {{"max-steps", 8000},   {"batch-size", 128}, {"learning-rate", 2e-3},   {"eval-every", 500},
-                {"dev-examples", 400}, {"tiny-width", 128}, {"tiny-encoder-layers", 4}};
+        return {{"max-steps", 12'500}, {"eval-every", 1250}, {"dev-examples", 400}};
     }
     // Variations would be more data, and the amount of data is what the figures vary.
     Json settings = preset == "baked-in" ? Json{{"max-steps", 4000}, {"eval-every", 400}, {"dev-examples", 400}}
