@@ -3,6 +3,7 @@
 #include "runners/detached.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "widgets/plots/figure_plot.h"
 
 #include <QSignalSpy>
 
@@ -28,6 +29,32 @@ class ResultsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void seriesAtASingleXStandApart() {
+        const auto series = [](const char* label) {
+            return FigureSeries{label, false, {{4072, 0.6, 0.5, 0.7, {{.value = 0.6}}, 1}}};
+        };
+        FigurePlot shown;
+        shown.resize(600, 400);
+        shown.show();
+        shown.display({.xLabel = "Training examples",
+                       .isLogarithmic = true,
+                       .xs = {4072},
+                       .series = {series("belief"), series("full")}},
+                      {});
+        auto* plot = shown.findChild<QCustomPlot*>();
+        plot->replot();
+        QCOMPARE(plot->xAxis->label(), QString("Training examples: 4,072"));
+        const QSignalSpy clicks(&shown, &FigurePlot::pointClicked);
+        for (const char* label : {"belief", "full"}) {
+            const QPoint point = graphNamed(*plot, label)->dataPixelPosition(0).toPoint();
+            QVERIFY(plot->axisRect()->rect().contains(point));
+            QTest::mouseClick(plot, Qt::LeftButton, {}, point);
+        }
+        QCOMPARE(clicks.size(), 2);
+        QCOMPARE(clicks[0][0].toInt(), 0);
+        QCOMPARE(clicks[1][0].toInt(), 1);
+    }
+
     void theExampleShowsCurvesStatesAndWhatIf() {
         const ScratchFolder folder;
         qputenv("XDG_DATA_HOME", folder.path().c_str());

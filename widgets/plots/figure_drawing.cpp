@@ -6,13 +6,22 @@
 namespace statelens {
 namespace {
 
+/// At a single x the series would hide each other, so they stand side by side.
+bool spansAnAxis(const Figure& figure) {
+    return figure.xs.size() > 1;
+}
+
+QString spelled(double x) {
+    return QLocale(QLocale::English).toString(x, 'g', 7);
+}
+
 QCPRange xRangeOf(const Figure& figure) {
-    if (figure.xLabel.empty() || figure.xs.empty()) {
+    if (!spansAnAxis(figure)) {
         return {-0.5, static_cast<double>(std::max<std::size_t>(1, figure.series.size())) - 0.5};
     }
     const double first = figure.xs.front();
     const double last = figure.xs.back();
-    const double margin = last > first ? 0.1 * (last - first) : 0.5;
+    const double margin = 0.1 * (last - first);
     return figure.isLogarithmic ? QCPRange(first / 1.35, last * 1.35) : QCPRange(first - margin, last + margin);
 }
 
@@ -152,7 +161,7 @@ SeriesStyles stylesOf(const std::vector<Figure>& figures) {
 }
 
 std::pair<double, double> placeOf(const Figure& figure, std::size_t series, double x, double value) {
-    return {figure.xLabel.empty() ? static_cast<double>(series) : x, figure.isShare ? 100 * value : value};
+    return {spansAnAxis(figure) ? x : static_cast<double>(series), figure.isShare ? 100 * value : value};
 }
 
 void layOutFigure(QCustomPlot& plot) {
@@ -172,12 +181,13 @@ void drawFigure(QCustomPlot& plot, const Figure& figure, const FigureLook& look)
     title->setText(qs(figure.title));
     title->setTextColor(plot.xAxis->labelColor());
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    for (const double x : figure.xLabel.empty() ? std::vector<double>() : figure.xs) {
-        ticker->addTick(x, QLocale(QLocale::English).toString(x, 'g', 7));
+    for (const double x : spansAnAxis(figure) ? figure.xs : std::vector<double>()) {
+        ticker->addTick(x, spelled(x));
     }
     plot.xAxis->setTicker(ticker);
-    plot.xAxis->setLabel(qs(figure.xLabel));
-    plot.xAxis->setScaleType(figure.isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    const bool namesItsX = figure.xs.size() == 1 && !figure.xLabel.empty();
+    plot.xAxis->setLabel(qs(figure.xLabel) + (namesItsX ? ": " + spelled(figure.xs.front()) : ""));
+    plot.xAxis->setScaleType(figure.isLogarithmic && spansAnAxis(figure) ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     plot.yAxis->setLabel(qs(figure.yLabel) + (figure.isShare ? " (%)" : ""));
 
     const Drawing drawing(plot, figure, look);
