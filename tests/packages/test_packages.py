@@ -73,6 +73,20 @@ def test_the_archive(packages, tmp_path):
     assert list(prefix.glob("share/doc/statelens/licences/libqt6core*/copyright"))
 
 
+def test_the_command_line_alone(tmp_path):
+    variables = os.environ | {"CMAKE_ARGS": "-DSTATELENS_WINDOW=OFF"}
+    deb, archive = run(ROOT / "packaging/package", tmp_path, env=variables).stdout.splitlines()
+    assert "qt" not in run("dpkg-deb", "--field", deb, "Depends").stdout
+    run("tar", "--extract", "--strip-components=1", "--file", archive, "--directory", tmp_path)
+    assert [path.name for path in (tmp_path / "bin").iterdir()] == ["statelens-cli"]
+    assert not list(tmp_path.rglob("libQt*"))
+    run(tmp_path / "bin/statelens-cli", "doctor", env={"HOME": str(tmp_path)})
+
+    run(ROOT / "packaging/quickstart", "build")
+    run("cmake", "--install", ROOT / "build", "--prefix", tmp_path / "next")
+    assert (tmp_path / "next/bin/statelens").exists()
+
+
 @pytest.mark.skipif("STATELENS_TEST_CLONE" not in os.environ, reason="a second build takes ten minutes")
 def test_a_build_from_a_clone(tmp_path):
     run("git", "clone", ROOT.as_uri(), tmp_path / "clone")
