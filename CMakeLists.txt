@@ -4,7 +4,7 @@ project(StateLens VERSION 0.1.0 LANGUAGES CXX)
 option(STATELENS_WINDOW "Build the window, which needs Qt and QCustomPlot" ON)
 option(STATELENS_TESTS "Build the tests, which need Qt Test" ${STATELENS_WINDOW})
 option(STATELENS_WERROR "Treat compiler warnings as errors" OFF)
-
+option(STATELENS_UNITY "Compile a library's files together, which halves a cold build and slows one after an edit" ON)
 option(STATELENS_BUNDLE_CUDA "Install LibTorch's CUDA libraries with the programs" OFF)
 set(STATELENS_SANITIZE "" CACHE STRING "For -fsanitize, such as address,undefined or thread; fuzzer needs clang")
 

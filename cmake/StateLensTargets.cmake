@@ -14,6 +14,18 @@ if(STATELENS_SANITIZE)
     add_link_options(-fsanitize=${sanitizers} -fno-sanitize=vptr)
 endif()
 
+# Most of a file's compile time goes into headers and templates that its neighbours use too. The files of a target are
+# therefore one unit, in which their local names must differ.
+function(statelens_compile_together target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${STATELENS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# For code that waits for the disk, the network, a model or the user, where slower optimisations would gain nothing. At
+# this level GCC wrongly warns of empty std::optional values.
+function(statelens_optimise_lightly target)
+    target_compile_options(${target} PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endfunction()
+
 # Makes the library statelens_NAME from the folder NAME under the current one. Its headers are included as
 # "NAME/file.h" through a link that only its dependants can see, so an include against the layering does not compile.
 function(statelens_library name)
@@ -28,6 +40,7 @@ function(statelens_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDER}/*.cpp ${ARG_FOLDER}/*.h)
     add_library(statelens_${name} STATIC ${sources})
     set_target_properties(statelens_${name} PROPERTIES LINKER_LANGUAGE CXX)
+    statelens_compile_together(statelens_${name})
     target_include_directories(statelens_${name} PUBLIC ${include_root})
     target_link_libraries(statelens_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()

@@ -16,25 +16,25 @@ statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch ${O
 statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models)
 statelens_library(evaluation PUBLIC statelens_training)
 statelens_library(analysis PUBLIC statelens_evaluation)
+statelens_library(doctor PUBLIC statelens_models PRIVATE statelens_analysis)
 statelens_library(studies PUBLIC statelens_evaluation)
 statelens_library(workspace PUBLIC statelens_analysis statelens_studies PRIVATE CURL::libcurl LibArchive::LibArchive)
-statelens_library(runners PUBLIC statelens_workspace)
+statelens_library(runners PUBLIC statelens_workspace statelens_doctor)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
 file(GLOB datasets ${PROJECT_SOURCE_DIR}/datasets/*.*)
 set_source_files_properties(workspace/bundled.cpp PROPERTIES
     COMPILE_DEFINITIONS STATELENS_DATASETS="${PROJECT_SOURCE_DIR}/datasets" OBJECT_DEPENDS "${datasets}")
 
-foreach(library formats training evaluation analysis studies workspace runners)
-    target_precompile_headers(statelens_${library} PRIVATE <nlohmann/json.hpp> <filesystem> <functional> <thread>)
+foreach(library doctor studies workspace runners)
+    statelens_optimise_lightly(statelens_${library})
 endforeach()
 # By flag and not by path, since the wheel brings its own libgomp, and both must be the one that is loaded.
 target_compile_options(statelens_models PRIVATE ${OpenMP_CXX_FLAGS})
-target_precompile_headers(statelens_models PRIVATE <ATen/ATen.h> <ATen/Parallel.h>)
 
 set(kernel_options -ffp-contract=fast -fno-math-errno)
 set_source_files_properties(models/cpu/avx512.cpp models/cpu/avx2.cpp models/cpu/baseline.cpp
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${kernel_options}")
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${kernel_options}")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     set_property(SOURCE models/cpu/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -march=x86-64-v4)
     set_property(SOURCE models/cpu/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -march=x86-64-v3)

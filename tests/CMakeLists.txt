@@ -2,13 +2,13 @@
 set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
 
 find_package(Qt6 6.2 REQUIRED COMPONENTS Test)
-set(CMAKE_AUTOMOC ON)
 # Tests spend their time in the libraries, and compile much sooner without optimising.
 add_compile_options(-O0)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 add_subdirectory(faults)
+add_subdirectory(gpu)
 
 statelens_library(helpers PUBLIC statelens_support Qt6::Test)
 target_precompile_headers(statelens_helpers PRIVATE <QTest> <nlohmann/json.hpp>)
@@ -34,6 +34,10 @@ function(statelens_test_folder folder)
     foreach(source ${sources})
         get_filename_component(name ${source} NAME_WE)
         statelens_test_program(${name} ${source} ${ARGN})
+        # AUTOMOC would add an empty file to each program, which takes a second to compile.
+        qt_generate_moc(${source} ${name}.moc)
+        target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.moc)
+        target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
         if(NOT folder STREQUAL "widgets")
             add_dependencies(core-tests ${name})
         endif()

@@ -5,4 +5,4 @@ set(CMAKE_AUTOMOC ON)
 statelens_library(widgets FOLDER ${CMAKE_CURRENT_SOURCE_DIR}
     PUBLIC statelens_runners Qt6::Widgets
     PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::Svg)
-target_precompile_headers(statelens_widgets PRIVATE <QtWidgets> <nlohmann/json.hpp> <filesystem> <thread>)
+statelens_optimise_lightly(statelens_widgets)

@@ -54,7 +54,7 @@ void printErrors(const Arguments& given, const Task& task) {
     constexpr std::size_t suggestions = 50;
     const RunFolder run(given.run);
     const Corpus corpus = loadCorpus(given.data, given.reading, task);
-    const Predictor predictor(run, given.compute.resolve(run.model()));
+    const Predictor predictor(run, given.compute.resolve(run.model(), task));
     const Survey survey = surveyRun(predictor, corpus, given.split, task);
     if (survey.contexts.empty()) {
         throw FileError(given.data, given.split.empty() ? "has no context that the run can read"
@@ -113,7 +113,7 @@ void printSplice(const Arguments& given, const Task& task) {
     const ContextAt donor = contextAt(given.donor, given.donorStep < 0 ? given.step : given.donorStep);
     const RunFolder run(given.run);
     print(toJsonLine(
-        toJson(spliceEntity({run, given.compute.resolve(run.model())}, context, donor, given.entity, task))));
+        toJson(spliceEntity({run, given.compute.resolve(run.model(), task)}, context, donor, given.entity, task))));
 }
 
 Command aboutRun(Command command, Arguments& given) {

@@ -56,13 +56,13 @@ std::string textField(const Json& line, const std::string& name) {
 
 void ComputeChoice::addOptionsTo(Command& command) {
     command.options.push_back(text("--device", "NAME", device, "auto (the default), cpu, cuda or cuda:N"));
-    command.options.push_back(choice("--precision", {"fp32", "bf16", "auto"}, precision, "fp32 by default"));
+    command.options.push_back(choice("--precision", {"fp32", "tf32", "bf16", "auto"}, precision, "fp32 by default"));
     command.options.push_back(threadsOption(threads));
 }
 
-Compute ComputeChoice::resolve(const std::filesystem::path& modelFolder) const {
+Compute ComputeChoice::resolve(const std::filesystem::path& modelFolder, const Task& task) const {
     useThreads(threads);
-    return chooseCompute(device, precision, modelFolder);
+    return chooseCompute(device, precision, modelFolder, task);
 }
 
 Option threadsOption(std::int64_t& threads) {

@@ -28,7 +28,7 @@ struct ComputeChoice {
     std::int64_t threads = 0;
 
     void addOptionsTo(Command& command);
-    Compute resolve(const std::filesystem::path& modelFolder) const;
+    Compute resolve(const std::filesystem::path& modelFolder, const Task& task) const;
 };
 
 Option threadsOption(std::int64_t& threads);

@@ -39,7 +39,7 @@ std::string inWords(const Json& value) {
     return parts.empty() ? "none" : join(parts, ", ");
 }
 
-std::string reportOf(Json summary, const Audit& audit) {
+std::string inspectionText(Json summary, const Audit& audit) {
     constexpr std::size_t casesShown = 3;
     const std::vector<std::string> warnings = summary["warnings"];
     summary.erase("warnings");
@@ -128,7 +128,8 @@ Command inspectCommand() {
             given->audit.mostSteps = given->whole ? 0 : given->audit.mostSteps;
             const Audit audit = auditCorpus(corpus, given->audit, locateTokenizer, task);
             Json summary = summaryOf(corpus, audit);
-            print(given->json ? (summary["audit"] = toJson(audit), toJsonLine(summary)) : reportOf(summary, audit));
+            print(given->json ? (summary["audit"] = toJson(audit), toJsonLine(summary))
+                              : inspectionText(summary, audit));
         }};
     addReadOptions(command, given->reading);
     return command;

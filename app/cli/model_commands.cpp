@@ -36,7 +36,7 @@ std::filesystem::path folderOf(const std::string& model, ModelFiles files, const
 
 LanguageModel loadModel(const ModelArguments& given, const Task& task) {
     const auto folder = folderOf(given.model, ModelFiles::All, task);
-    return LanguageModel::load(folder, given.compute.resolve(folder));
+    return LanguageModel::load(folder, given.compute.resolve(folder, task));
 }
 
 /// These commands promise Transformers' numbers, so they refuse what they would have to cut.
@@ -70,17 +70,20 @@ void inBatches(const std::vector<Question>& questions, const Model& model, const
     constexpr std::size_t mostTokens = 4096;
     for (std::size_t first = 0; first < questions.size();) {
         task.advance({"Computing", static_cast<std::int64_t>(first), std::ssize(questions)});
-        std::vector<TokenIds> sources;
-        for (std::size_t tokens = 0; tokens < mostTokens && first + sources.size() < questions.size();) {
-            const Question& question = questions[first + sources.size()];
-            sources.push_back(question.source);
-            tokens += question.source.size();
-            for (const TokenIds& candidate : question.candidates) {
-                tokens += candidate.size();
+        model.withinMemory(task, [&] {
+            const std::size_t tokensAtOnce = model.atOnce(mostTokens);
+            std::vector<TokenIds> sources;
+            for (std::size_t tokens = 0; tokens < tokensAtOnce && first + sources.size() < questions.size();) {
+                const Question& question = questions[first + sources.size()];
+                sources.push_back(question.source);
+                tokens += question.source.size();
+                for (const TokenIds& candidate : question.candidates) {
+                    tokens += candidate.size();
+                }
             }
-        }
-        answer(std::span(questions).subspan(first, sources.size()), model.encode(sources, task.stop));
-        first += sources.size();
+            answer(std::span(questions).subspan(first, sources.size()), model.encode(sources, task.stop));
+            first += sources.size();
+        });
     }
 }
 

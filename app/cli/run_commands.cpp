@@ -103,7 +103,8 @@ void evaluateRun(const RunArguments& given, const Task& task) {
     requireMetricNames(options.metrics);
     const RunFolder run(given.run);
     const Corpus corpus = dataOf(given, run.read(), task);
-    const Evaluation evaluation = evaluate(Predictor(run, given.compute.resolve(run.model())), corpus, options, task);
+    const Evaluation evaluation =
+        evaluate(Predictor(run, given.compute.resolve(run.model(), task)), corpus, options, task);
     if (evaluation.overlongContexts > 0) {
         task.notice(concat("warning: ", evaluation.overlongContexts, " of ", evaluation.contexts,
                            " contexts are too long for the model, and keep only their end"));
@@ -143,7 +144,7 @@ Json samplesToJson(const std::vector<Sample>& samples) {
 void predictWithRun(const RunArguments& given, const Task& task) {
     const RunFolder run(given.run);
     const Corpus corpus = dataOf(given, run.read(), task);
-    const Predictor predictor(run, given.compute.resolve(run.model()));
+    const Predictor predictor(run, given.compute.resolve(run.model(), task));
     const RunRecord& record = predictor.record();
     if (!record.abilities.states && !record.abilities.writesText) {
         throw FileError(run.path(), concat("a ", record.settings.method, " run writes neither states nor sentences"));

@@ -111,8 +111,11 @@ Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const 
 
     const std::optional<Transcript> mixed = withDonorsState(context, donor, entity);
     const std::vector sentences(variants.size(), continuationsOf(predictor, both, examples, mixed, task));
-    const auto scores = predictor.sentenceScores(
-        {Model::assemble(model.encode(sources, task.stop), variants), 0, variants.size(), task.stop}, sentences);
+    std::vector<std::vector<SentenceScore>> scores;
+    model.withinMemory(task, [&] {
+        const Encodings spliced = Model::assemble(predictor.language().model.encode(sources, task.stop), variants);
+        scores = predictor.sentenceScores({spliced, 0, variants.size(), task.stop}, sentences);
+    });
     Splice splice{textAt(codec, sources[0], mentions[0]), textAt(codec, sources[1], mentions[1])};
     for (const std::string& text : sentences.front()) {
         const std::size_t index = splice.sentences.size();

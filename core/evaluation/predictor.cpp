@@ -108,21 +108,25 @@ template <typename Result, typename Ask>
 std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const Example> examples,
                                          const std::string& activity, const Task& task, const Ask& ask) const {
     requireDomainOf(record_, corpus);
-    const std::size_t factor = language_.model.batchFactor();
+    const Model& model = language_.model;
     std::vector<Result> results;
     while (results.size() < examples.size()) {
         task.advance({activity, std::ssize(results), std::ssize(examples)});
-        std::vector<TokenIds> sources;
-        std::size_t tokens = 0;
-        for (const Example& example : examples.subspan(results.size())) {
-            sources.push_back(sourceTokens(corpus, example));
-            tokens += sources.back().size();
-            if (sources.size() == factor * mostContexts || tokens >= factor * mostSourceTokens) {
-                break;
+        model.withinMemory(task, [&] {
+            const std::size_t contexts = model.atOnce(mostContexts);
+            const std::size_t sourceTokensAtOnce = model.atOnce(mostSourceTokens);
+            std::vector<TokenIds> sources;
+            std::size_t tokens = 0;
+            for (const Example& example : examples.subspan(results.size())) {
+                sources.push_back(sourceTokens(corpus, example));
+                tokens += sources.back().size();
+                if (sources.size() == contexts || tokens >= sourceTokensAtOnce) {
+                    break;
+                }
             }
-        }
-        const ContextBatch batch{language_.model.encode(sources, task.stop), results.size(), sources.size(), task.stop};
-        std::ranges::move(ask(batch), std::back_inserter(results));
+            const ContextBatch batch{model.encode(sources, task.stop), results.size(), sources.size(), task.stop};
+            std::ranges::move(ask(batch), std::back_inserter(results));
+        });
     }
     return results;
 }

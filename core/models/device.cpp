@@ -1,13 +1,14 @@
 #include "models/device.h"
 
+#include "models/gpus.h"
 #include "support/error.h"
+#include "support/process.h"
 
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
 #include <c10/core/CachingDeviceAllocator.h>
 #include <torch/version.h>
 
-#include <dlfcn.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -16,60 +17,6 @@
 
 namespace statelens {
 namespace {
-
-struct Gpus {
-    std::vector<DeviceInfo> devices;
-    std::string whyNone;
-};
-
-/// Through the driver's C interface, so that building needs no CUDA toolkit.
-DeviceInfo describeGpu(void* driver, int index) {
-    const auto call = [driver](const char* name, auto... arguments) {
-        const auto function = reinterpret_cast<int (*)(decltype(arguments)...)>(dlsym(driver, name));
-        if (function == nullptr || function(arguments...) != 0) {
-            throw Error(concat("the NVIDIA driver's ", name, " failed"));
-        }
-    };
-    constexpr int computeCapabilityMajor = 75;
-    constexpr int firstWithBf16 = 8;
-    int handle = 0;
-    int major = 0;
-    std::size_t memory = 0;
-    std::array<char, 256> name{};
-    call("cuInit", 0U);
-    call("cuDeviceGet", &handle, index);
-    call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), handle);
-    call("cuDeviceTotalMem_v2", &memory, handle);
-    call("cuDeviceGetAttribute", &major, computeCapabilityMajor, handle);
-    return {concat("cuda:", index), name.data(), memory, 0, major >= firstWithBf16};
-}
-
-Gpus loadGpus() {
-    void* driver = dlopen("libcuda.so.1", RTLD_NOW);
-    if (driver == nullptr) {
-        return {{}, "there is no NVIDIA driver"};
-    }
-    Dl_info cpuLibrary{};
-    dladdr(reinterpret_cast<void*>(&at::get_num_threads), &cpuLibrary);
-    const auto cudaLibrary = std::filesystem::path(cpuLibrary.dli_fname).parent_path() / "libtorch_cuda.so";
-    if (dlopen(cudaLibrary.c_str(), RTLD_NOW | RTLD_GLOBAL) == nullptr) {
-        return {{}, concat("LibTorch's CUDA libraries do not load: ", dlerror())};
-    }
-    try {
-        // cuDNN's attention compiles a plan for each new shape, and hardly two batches have the same.
-        at::globalContext().setSDPUseCuDNN(false);
-        Gpus gpus;
-        for (int index = 0; index < at::detail::getCUDAHooks().deviceCount(); ++index) {
-            gpus.devices.push_back(describeGpu(driver, index));
-        }
-        if (gpus.devices.empty()) {
-            gpus.whyNone = "CUDA sees no device; the driver may be older than this LibTorch needs";
-        }
-        return gpus;
-    } catch (const std::exception& failure) {
-        return {{}, failure.what()};
-    }
-}
 
 /// Every step allocates and frees the same tensors. By default glibc returns them to the system, and faults each page
 /// in again.
@@ -80,7 +27,7 @@ void keepFreedMemory() {
     mallopt(M_TOP_PAD, 64 * megabyte);
 }
 
-/// LibTorch remembers at its first use whether CUDA is there, so this comes before any other call.
+/// Every function here calls this before it uses LibTorch.
 const Gpus& prepareProcess() {
     static const Gpus gpus = [] {
         keepFreedMemory();
@@ -109,15 +56,16 @@ DeviceInfo describeCpu() {
 }
 
 std::uint64_t reservedOnGpu(const std::string& name) {
-    c10::DeviceAllocator* allocator = c10::getDeviceAllocator(at::kCUDA);
-    return allocator->initialized() ? allocator->getDeviceStats(at::Device(name).index()).reserved_bytes[0].current : 0;
+    const at::Device place(name);
+    c10::DeviceAllocator* allocator = c10::getDeviceAllocator(place.type());
+    return allocator->initialized() ? allocator->getDeviceStats(place.index()).reserved_bytes[0].current : 0;
 }
 
 } // namespace
 
 std::vector<DeviceInfo> availableDevices() {
     std::vector<DeviceInfo> devices{describeCpu()};
-    for (const DeviceInfo& gpu : prepareProcess().devices) {
+    for (const DeviceInfo& gpu : prepareProcess().usable) {
         devices.push_back(gpu);
         devices.back().usedMemory = reservedOnGpu(gpu.name);
     }
@@ -131,20 +79,65 @@ DeviceInfo findDevice(const std::string& name) {
     }
     std::vector<std::string> names;
     for (const DeviceInfo& device : devices) {
-        if (device.name == (name == "cuda" ? "cuda:0" : name)) {
+        if (device.name == name || (name == "cuda" && device.name.starts_with("cuda:"))) {
             return device;
         }
         names.push_back(device.name);
     }
-    if (!name.starts_with("cuda")) {
+    requireDeviceName(name);
+    const Gpus& gpus = prepareProcess();
+    std::string cause = gpus.whyNone.empty() ? "this machine has " + join(names, ", ") : gpus.whyNone;
+    if (gpus.refused.contains(name)) {
+        cause = gpus.refused.at(name);
+    }
+    throw Error(concat("device ", name, " is not available: ", cause));
+}
+
+void requireDeviceName(const std::string& name) {
+    const bool isNumbered =
+        name.starts_with("cuda:") && name.size() > 5 && name.find_first_not_of("0123456789", 5) == std::string::npos;
+    if (name != "auto" && name != "cpu" && name != "cuda" && !isNumbered) {
         throw UsageError(concat("device must be auto, cpu, cuda or cuda:N, not \"", name, "\""));
     }
-    throw Error(concat("device ", name, " is not available: ",
-                       devices.size() == 1 ? whyNoGpu() : "this machine has " + join(names, ", ")));
 }
 
 std::string whyNoGpu() {
-    return prepareProcess().whyNone;
+    return prepareProcess().usable.empty() ? prepareProcess().whyNone : "";
+}
+
+std::vector<std::string> gpuFaults() {
+    const Gpus& gpus = prepareProcess();
+    std::vector<std::string> faults;
+    for (const auto& [name, cause] : gpus.refused) {
+        faults.push_back(cause);
+    }
+    if (faults.empty() && gpus.hasDriver && !gpus.whyNone.empty()) {
+        faults.push_back(gpus.whyNone);
+    }
+    return faults;
+}
+
+std::string fallbackNotice(const std::string& name) {
+    if (name != "auto" || gpuFaults().empty() || whyNoGpu().empty()) {
+        return "";
+    }
+    return concat("warning: computing on the processor (cpu) and not on a GPU, because ", whyNoGpu(), ".");
+}
+
+std::string whyNoCudaLibraries() {
+    // Loading them here would register CUDA with a LibTorch that other threads may be using.
+    const ProcessResult listing = runProcess({"ldd", cudaLibrary().string()});
+    std::vector<std::string> missing;
+    for (const std::string_view line : split(listing.output, "\n")) {
+        // The driver belongs to the machine that has the card.
+        if (contains(line, "not found") && !contains(line, "libcuda.so")) {
+            missing.push_back(wordsOf(line).front());
+        }
+    }
+    if (!std::filesystem::exists(cudaLibrary())) {
+        missing.push_back(cudaLibrary().filename());
+    }
+    return missing.empty() ? "" : concat("this LibTorch lacks ", missing.front(), ". ", cudaLibrariesRemedy);
 }
 
 std::string libTorchVersion() {

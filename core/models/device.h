@@ -8,7 +8,8 @@
 namespace statelens {
 
 /// With Bf16, matrix products and attention take bf16; weights, norms, losses and the optimiser stay in fp32.
-enum class Precision { Fp32, Bf16 };
+/// Tf32 is fp32 in which a GPU rounds the factors of matrix products to ten bits.
+enum class Precision { Fp32, Bf16, Tf32 };
 
 struct DeviceInfo {
     std::string name;        ///< "cpu" or "cuda:N"
@@ -16,6 +17,7 @@ struct DeviceInfo {
     std::uint64_t totalMemory = 0;
     std::uint64_t usedMemory = 0; ///< by this process
     bool hasBf16Instructions = false;
+    bool hasTf32Instructions = false;
 
     bool isGpu() const { return name != "cpu"; }
 };
@@ -28,12 +30,20 @@ struct Compute {
     bool portableKernels = false;
 };
 
-/// The CPU, then each GPU. The first call loads CUDA where there is a driver, which can take a second.
+/// The CPU, then each usable GPU. The first call loads CUDA where there is a driver, which can take a second.
 std::vector<DeviceInfo> availableDevices();
 /// "auto" is the first GPU, or else the CPU; "cuda" is the first GPU. A missing device is an Error that says why.
 DeviceInfo findDevice(const std::string& name);
 /// Why availableDevices() lists no GPU; empty when it does.
 std::string whyNoGpu();
+/// What keeps this machine's cards from being used, each with its remedy. A machine without a driver has no such fault.
+std::vector<std::string> gpuFaults();
+/// What to tell the user if `name` is "auto" and such a fault makes that the processor. Otherwise it is empty.
+std::string fallbackNotice(const std::string& name);
+/// Throws a UsageError unless some machine could have a device of this name.
+void requireDeviceName(const std::string& name);
+/// Empty if this LibTorch could use a GPU on a machine that has one, such as a cluster's node.
+std::string whyNoCudaLibraries();
 
 std::string libTorchVersion();
 int cpuThreads();

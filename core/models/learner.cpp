@@ -8,12 +8,12 @@
 namespace statelens {
 namespace {
 
-std::map<std::string, WeightPointer> trainedWeights(const Network& network, const LearnerOptions& options) {
-    std::map<std::string, WeightPointer> trained;
+WeightMap trainedWeights(const Network& network, const LearnerOptions& options) {
+    WeightMap trained;
     const auto add = [&](const WeightMap& weights, const std::string& prefix) {
         for (const auto& [name, named] : weights) {
             if (named.kind != WeightKind::OutputBias) {
-                trained[prefix + name] = named.weight;
+                trained.emplace(prefix + name, named);
             }
         }
     };
@@ -52,7 +52,8 @@ class Learner::Implementation {
 public:
     Implementation(const Network& network, LearnerOptions options)
         : network_(network), options_(std::move(options)),
-          optimiser_(trainedWeights(network, options_), options_.weightDecay, options_.clipNorm),
+          optimiser_(trainedWeights(network, options_), options_.weightDecay, options_.clipNorm,
+                     network.newPass({}).productType),
           cache_(network, options_.encodingCacheBytes), lossSums_(noLosses()), lossTokens_(options_.terms.size()) {}
 
     void step(std::span<const TrainingExample> batch, double learningRate, Random random, const Task& task) {

@@ -2,6 +2,7 @@
 
 #include "models/learning/adamw.h"
 #include "models/network/network.h"
+#include "models/ops/product_mode.h"
 #include "models/weights/safetensors.h"
 
 namespace statelens {
@@ -20,15 +21,14 @@ class LinearProbe::Implementation {
 public:
     Implementation(const Network& network, std::int64_t layer, const std::vector<std::vector<TokenIds>>& candidateSets,
                    const LearnerOptions& options)
-        : matrix(zeroMatrix(network)), optimiser({{"probe", matrix}}, options.weightDecay, options.clipNorm),
+        : matrix(zeroMatrix(network)), optimiser({{"probe", {matrix, WeightKind::Matrix, matrix->value.sizes().vec()}}},
+                                                 options.weightDecay, options.clipNorm, at::kFloat),
           lossSum(at::zeros({}, matrix->value.options().dtype(at::kDouble))), network_(network), layer_(layer),
           bytesLeft_(options.encodingCacheBytes) {
         for (const std::vector<TokenIds>& phrases : candidateSets) {
-            const Encodings::Data encoded = encode(phrases, {});
             std::vector<at::Tensor> means;
-            for (std::size_t index = 0; index < phrases.size(); ++index) {
-                means.push_back(encoded.hidden.slice(0, encoded.starts[index], encoded.starts[index + 1]).mean(0));
-            }
+            forEachEncoded(phrases, {},
+                           [&](std::size_t /*index*/, const at::Tensor& hidden) { means.push_back(hidden.mean(0)); });
             // Taking away what all candidates share changes no probability, and conditions the problem far better.
             const at::Tensor vectors = at::stack(means);
             candidates_.push_back(vectors - vectors.mean(0));
@@ -38,8 +38,8 @@ public:
     /// Calls `take` with the log-probabilities of the questions about each candidate set, and their places in the
     /// batch.
     template <typename Take>
-    void ask(std::span<const TrainingExample> batch, const std::stop_token& stop, const Take& take) {
-        const std::vector<at::Tensor> pooled = pool(batch, stop);
+    void ask(std::span<const TrainingExample> batch, const Task& task, const Take& take) {
+        const std::vector<at::Tensor> pooled = pool(batch, task);
         std::map<std::size_t, std::vector<std::int64_t>> placesOfSet;
         std::vector<std::int64_t> answers;
         for (const TrainingExample& example : batch) {
@@ -51,7 +51,8 @@ public:
         if (answers.empty()) {
             return;
         }
-        const Pass pass = network_.newPass(stop);
+        const Pass pass = network_.newPass(task.stop);
+        const ProductMode mode = productMode();
         const at::Tensor mapped = at::linear(at::cat(pooled), matrix->value);
         for (const auto& [set, places] : placesOfSet) {
             const at::Tensor rows = pass.tensor(places);
@@ -61,14 +62,17 @@ public:
     }
 
     /// The summed loss, and the number of questions.
-    std::pair<at::Tensor, std::int64_t> loss(std::span<const TrainingExample> batch, const std::stop_token& stop) {
+    std::pair<at::Tensor, std::int64_t> loss(std::span<const TrainingExample> batch, const Task& task) {
         std::pair total(at::zeros({}, matrix->value.options().requires_grad(false)), std::int64_t{0});
-        ask(batch, stop, [&](const at::Tensor& logProbabilities, const at::Tensor& answers, const auto& places) {
+        ask(batch, task, [&](const at::Tensor& logProbabilities, const at::Tensor& answers, const auto& places) {
             total = {total.first - logProbabilities.gather(1, answers.unsqueeze(1)).sum(),
                      total.second + std::ssize(places)};
         });
         return total;
     }
+
+    /// The probe's own products are in fp32, whatever the encoder's are in.
+    ProductMode productMode() const { return ProductMode(Pass{.device = matrix->value.device()}); }
 
     WeightPointer matrix;
     AdamW optimiser;
@@ -89,8 +93,24 @@ private:
         return encoded;
     }
 
+    /// Calls `visit` with each source's index and vectors. It encodes as many at a time as the memory allows.
+    void forEachEncoded(std::span<const TokenIds> sources, const Task& task,
+                        const std::function<void(std::size_t, const at::Tensor&)>& visit) const {
+        constexpr std::size_t sourcesOnProcessor = 256;
+        for (std::size_t first = 0; first < sources.size();) {
+            Encodings::Data encoded;
+            network_.withinMemory(task, [&] {
+                const std::size_t count = std::min(network_.atOnce(sourcesOnProcessor), sources.size() - first);
+                encoded = encode(sources.subspan(first, count), task.stop);
+            });
+            for (std::size_t index = 0; index + 1 < encoded.starts.size(); ++index) {
+                visit(first++, encoded.hidden.slice(0, encoded.starts[index], encoded.starts[index + 1]));
+            }
+        }
+    }
+
     /// For each example with questions, a row for each of them.
-    std::vector<at::Tensor> pool(std::span<const TrainingExample> batch, const std::stop_token& stop) {
+    std::vector<at::Tensor> pool(std::span<const TrainingExample> batch, const Task& task) {
         std::vector<at::Tensor> pooled;
         std::vector<std::pair<std::size_t, Key>> missing;
         std::vector<TokenIds> sources;
@@ -105,10 +125,8 @@ private:
                 pooled.emplace_back();
             }
         }
-        const Encodings::Data encoded = sources.empty() ? Encodings::Data() : encode(sources, stop);
-        for (std::size_t index = 0; index < missing.size(); ++index) {
+        forEachEncoded(sources, task, [&](std::size_t index, const at::Tensor& hidden) {
             const auto& [place, key] = missing[index];
-            const at::Tensor hidden = encoded.hidden.slice(0, encoded.starts[index], encoded.starts[index + 1]);
             std::vector<at::Tensor> means;
             for (const std::vector<std::int64_t>& tokens : key.second) {
                 means.push_back(hidden.index_select(0, network_.newPass({}).tensor(tokens)).mean(0));
@@ -118,7 +136,7 @@ private:
                 bytesLeft_ -= pooled[place].nbytes();
                 cache_.emplace(key, pooled[place]);
             }
-        }
+        });
         return pooled;
     }
 
@@ -137,10 +155,13 @@ LinearProbe::~LinearProbe() = default;
 
 void LinearProbe::step(std::span<const TrainingExample> batch, double learningRate, Random /*random*/,
                        const Task& task) {
-    const auto [sum, count] = implementation_->loss(batch, task.stop);
+    const auto [sum, count] = implementation_->loss(batch, task);
     if (count > 0) {
         implementation_->optimiser.clearGradients();
-        (sum / count).backward();
+        {
+            const ProductMode mode = implementation_->productMode();
+            (sum / count).backward();
+        }
         implementation_->optimiser.step(learningRate);
         implementation_->lossSum += sum.detach();
         implementation_->questions += count;
@@ -155,7 +176,7 @@ std::vector<TermLoss> LinearProbe::takeLosses() {
 
 std::vector<TermLoss> LinearProbe::measure(std::span<const TrainingExample> batch, std::stop_token stop) {
     const at::NoGradGuard noGradients;
-    const auto [sum, count] = implementation_->loss(batch, stop);
+    const auto [sum, count] = implementation_->loss(batch, {std::move(stop)});
     return {{sum.item<double>(), count}};
 }
 
@@ -171,7 +192,7 @@ std::vector<std::vector<double>> LinearProbe::probabilities(std::span<const Trai
                                                             std::stop_token stop) const {
     const at::NoGradGuard noGradients;
     std::vector<std::vector<double>> all;
-    implementation_->ask(batch, stop,
+    implementation_->ask(batch, {std::move(stop)},
                          [&](const at::Tensor& logProbabilities, const at::Tensor& /*answers*/, const auto& places) {
                              const at::Tensor host = logProbabilities.exp().to(at::kCPU, at::kDouble).contiguous();
                              all.resize(std::max<std::size_t>(all.size(), places.back() + 1));

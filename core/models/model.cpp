@@ -3,7 +3,7 @@
 #include "models/decoding/candidate_search.h"
 #include "models/decoding/generation.h"
 #include "models/weights/model_folder.h"
-#include "models/weights/random_bart.h"
+#include "models/weights/random_model.h"
 
 namespace statelens {
 
@@ -17,8 +17,8 @@ Model Model::load(const std::filesystem::path& folder, const Compute& compute) {
     return Model(readModelFolder(folder, compute));
 }
 
-Model Model::createBart(const BartShape& shape, Random random, const Compute& compute) {
-    return Model(createRandomBart(shape, random, compute));
+Model Model::create(ModelFamily family, const ModelShape& shape, Random random, const Compute& compute) {
+    return Model(createRandomModel(family, shape, random, compute));
 }
 
 void Model::save(const std::filesystem::path& folder) const {
@@ -34,20 +34,15 @@ std::size_t Model::maxLength() const {
 }
 
 std::size_t Model::parameterCount() const {
-    std::size_t count = 0;
-    for (const auto& [name, named] : network_->mainWeights()) {
-        count += named.kind == WeightKind::OutputBias ? 0 : named.weight->value.numel();
-    }
-    return count;
+    return network_->parameterCount();
 }
 
-std::size_t Model::batchFactor() const {
-    // A GPU needs wide batches to be busy, and a large model's must still fit a small card.
-    constexpr std::size_t mostParametersOfSmall = 10'000'000;
-    if (network_->newPass({}).device.is_cpu()) {
-        return 1;
-    }
-    return parameterCount() <= mostParametersOfSmall ? 16 : 2;
+std::size_t Model::atOnce(std::size_t onProcessor) const {
+    return network_->atOnce(onProcessor);
+}
+
+void Model::withinMemory(const Task& task, const std::function<void()>& attempt) const {
+    network_->withinMemory(task, attempt);
 }
 
 bool Model::hasStateDecoder() const {
@@ -61,7 +56,7 @@ void Model::growVocabulary(std::size_t size, Random random) {
 void Model::addStateDecoder() {
     const WeightMap& original = network_->decoderWeights(DecoderRole::Main);
     network_->setStateDecoder([&](const WeightSpec& spec) {
-        return original.contains(spec.name) ? original.at(spec.name).weight->value.detach().clone() : at::Tensor();
+        return original.contains(spec.name) ? original.at(spec.name).value().clone() : at::Tensor();
     });
 }
 
@@ -71,8 +66,7 @@ void Model::removeStateDecoder() {
 
 void Model::randomiseEncoder(Random random) {
     for (const auto& [name, named] : network_->encoderWeights()) {
-        at::Tensor& value = named.weight->value;
-        value = initialValue({name, value.sizes().vec(), named.kind}, random.fork(name)).to(value.device());
+        named.value().copy_(initialValue({name, named.shape, named.kind}, random.fork(name)));
         named.weight->changed();
     }
 }

@@ -2,6 +2,7 @@
 
 #include "models/device.h"
 #include "support/random.h"
+#include "support/task.h"
 #include "support/tokens.h"
 
 #include <filesystem>
@@ -18,8 +19,9 @@ class Network;
 /// A model has its main decoder, and may have a second one for states.
 enum class DecoderRole { Main, State };
 
-/// A BART with random weights.
-struct BartShape {
+enum class ModelFamily { Bart, T5 };
+
+struct ModelShape {
     std::int64_t vocabulary = 0;
     std::int64_t width = 0;
     std::int64_t heads = 0;
@@ -85,7 +87,8 @@ class Model {
 public:
     /// From a folder with config.json and safetensors weights.
     static Model load(const std::filesystem::path& folder, const Compute& compute);
-    static Model createBart(const BartShape& shape, Random random, const Compute& compute);
+    /// With random weights, which are the same on every device.
+    static Model create(ModelFamily family, const ModelShape& shape, Random random, const Compute& compute);
     Model(Model&&) noexcept;
     Model& operator=(Model&&) noexcept;
     ~Model();
@@ -97,9 +100,13 @@ public:
     /// The most tokens that a source or a target may have.
     std::size_t maxLength() const;
     std::size_t parameterCount() const;
-    /// How many times more contexts to answer at once than suits a processor.
-    std::size_t batchFactor() const;
     bool hasStateDecoder() const;
+
+    /// How many contexts, or tokens of them, to answer at once, given the number that suits a processor.
+    std::size_t atOnce(std::size_t onProcessor) const;
+    /// Runs `attempt`, which encodes, scores or generates. When memory runs out, atOnce() and the decoder's cache are
+    /// halved for good, and it is run again, with a notice. It must ask atOnce() anew, and keep nothing of a failure.
+    void withinMemory(const Task& task, const std::function<void()>& attempt) const;
 
     /// Does nothing if the model has that many rows already.
     void growVocabulary(std::size_t size, Random random);

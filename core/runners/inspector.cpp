@@ -6,7 +6,7 @@
 namespace statelens {
 
 Inspector::Loaded::Loaded(const RunEntry& run)
-    : id(run.id), saved(run.modelSaved), predictor(run.folder, chooseCompute("auto", "auto", run.folder.model())) {}
+    : id(run.id), saved(run.modelSaved), predictor(run.folder, chooseCompute("auto", "auto", run.folder.model(), {})) {}
 
 const Predictor& Inspector::predictorOf(const RunEntry& run) {
     constexpr std::size_t mostParameters = 450'000'000; // three of BART-base

@@ -45,7 +45,7 @@ Catalogue liveCatalogue(const Workspace& workspace) {
 Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
     return {evaluationJobId(run.id, corpus.id), "Evaluating " + run.name, "evaluation",
             [folder = run.folder, corpus](const Task& task) {
-                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model()));
+                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task));
                 const RunRecord& record = predictor.record();
                 Corpus data = readCorpus(corpus.file, task);
                 const bool wasHeldOut =
@@ -61,7 +61,7 @@ Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<
     const std::filesystem::path file = Workspace::surveyFile(run, corpusId, split);
     return {file.string(), "Surveying " + run.name, "evaluation",
             [file, folder = run.folder, corpus = std::move(corpus), split](const Task& task) {
-                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model()));
+                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task));
                 writeSurvey(file, surveyRun(predictor, *corpus, split, task), *corpus);
             }};
 }
@@ -78,7 +78,7 @@ std::size_t surveyStudy(const Workspace& workspace, const StudyPlan& plan, const
         }
         if (const auto file = Workspace::surveyFile(*run, Workspace::testCorpusId(plan), "");
             !std::filesystem::exists(file)) {
-            const Predictor predictor(run->folder, chooseCompute(device, "fp32", run->folder.model()));
+            const Predictor predictor(run->folder, chooseCompute(device, "fp32", run->folder.model(), task));
             writeSurvey(file, surveyRun(predictor, corpus, "", task), corpus);
         }
         ++surveyed;

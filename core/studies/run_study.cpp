@@ -44,7 +44,7 @@ void measureStage(const StageRunner& runner, const StudyPlan& plan, const StageP
         return;
     }
     const RunFolder run = store.run(stage.key);
-    const Predictor predictor(run, chooseCompute(runner.device, "fp32", run.model()));
+    const Predictor predictor(run, chooseCompute(runner.device, "fp32", run.model(), task));
     const Evaluation all = evaluate(predictor, readCorpus(store.data(plan.data.test)), {.metrics = missing}, task);
     for (const Metric& metric : all.metrics) {
         writeEvaluation(store.metric(plan, stage.key, metric.name), {{metric}, all.contexts, all.overlongContexts});

@@ -117,12 +117,14 @@ ImputationRound imputeStates(const TrainingData& data, const LanguageModel& lang
         }
     }
     const Imputer imputer{data, language, scorer, candidates, longestState(data, language.codec), random, task.stop};
-    const std::size_t atOnce = examplesAtOnce * language.model.batchFactor();
     ImputationRound round;
     while (round.states.size() < examples.size()) {
         task.advance({"Imputing states", std::ssize(round.states), std::ssize(examples)});
         const auto rest = std::span(examples).subspan(round.states.size());
-        std::ranges::move(imputer.impute(rest.first(std::min(atOnce, rest.size()))), std::back_inserter(round.states));
+        language.model.withinMemory(task, [&] {
+            const std::size_t count = std::min(language.model.atOnce(examplesAtOnce), rest.size());
+            std::ranges::move(imputer.impute(rest.first(count)), std::back_inserter(round.states));
+        });
     }
     measure(round, data, examples);
     return round;

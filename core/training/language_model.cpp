@@ -34,20 +34,35 @@ void LanguageModel::addMarkers(Random random) {
     model.growVocabulary(codec.tokenizer().size(), random);
 }
 
-Compute chooseCompute(const std::string& device, const std::string& precision, const fs::path& modelFolder) {
+Compute chooseCompute(const std::string& device, const std::string& precision, const fs::path& modelFolder,
+                      const Task& task) {
     // Below this, converting numbers costs more than the faster products save.
     constexpr std::uintmax_t leastBytesForBf16 = 40'000'000;
     const DeviceInfo found = findDevice(device);
+    if (const std::string notice = fallbackNotice(device); !notice.empty()) {
+        task.notice(notice);
+    }
+    const auto refuse = [&] {
+        throw Error(concat(found.name, " (", found.description, ") cannot compute in ", precision,
+                           ", which needs a GPU of compute capability 8.0 or later; choose fp32"));
+    };
+    if (precision == nameOf(Precision::Tf32)) {
+        if (!found.hasTf32Instructions) {
+            refuse();
+        }
+        return {found.name, Precision::Tf32};
+    }
     const bool bf16 = precision == "auto" ? found.hasBf16Instructions && weightBytes(modelFolder) >= leastBytesForBf16
                                           : precision == nameOf(Precision::Bf16);
     if (bf16 && found.isGpu() && !found.hasBf16Instructions) {
-        throw Error(concat(found.name, " (", found.description, ") cannot compute in bf16; choose fp32"));
+        refuse();
     }
     return {found.name, bf16 ? Precision::Bf16 : Precision::Fp32};
 }
 
 std::string nameOf(Precision precision) {
-    return precision == Precision::Bf16 ? "bf16" : "fp32";
+    constexpr std::array names{"fp32", "bf16", "tf32"};
+    return names.at(static_cast<std::size_t>(precision));
 }
 
 } // namespace statelens

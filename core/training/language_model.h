@@ -17,10 +17,11 @@ struct LanguageModel {
     void addMarkers(Random random);
 };
 
-/// `precision` is "fp32", "bf16" or "auto", which takes bf16 where the device has instructions for it and the weights
-/// in the folder are large enough to gain by them.
-Compute chooseCompute(const std::string& device, const std::string& precision,
-                      const std::filesystem::path& modelFolder);
+/// `precision` is "fp32", "tf32", "bf16" or "auto", which takes bf16 where the device has instructions for it and the
+/// weights in the folder are large enough to gain by them. If the device "auto" passes over a faulty GPU, the task is
+/// told.
+Compute chooseCompute(const std::string& device, const std::string& precision, const std::filesystem::path& modelFolder,
+                      const Task& task);
 std::string nameOf(Precision precision);
 
 } // namespace statelens

@@ -115,11 +115,11 @@ const std::vector<SettingField>& settingFields() {
 
         {"precision",
          "Precision",
-         "auto takes bf16 for large models on devices with instructions for it",
+         "auto takes bf16 for large models on devices with instructions for it; tf32 is a faster fp32 on GPUs",
          &S::precision,
          0,
          0,
-         {"auto", "fp32", "bf16"},
+         {"auto", "fp32", "tf32", "bf16"},
          mayChangeOnResume},
         {"device", "Device", "auto, cpu, cuda or cuda:N", &S::device, 0, 0, {}, mayChangeOnResume},
         {"log-every",

@@ -29,16 +29,17 @@ LanguageModel createTiny(const TrainingSettings& settings, const TrainingData& d
     constexpr std::int64_t headWidth = 16;
     auto tokenizer = learnTinyTokenizer(settings, data);
     const SpecialTokens special = tokenizer->specialTokens();
-    Model model = Model::createBart({.vocabulary = static_cast<std::int64_t>(tokenizer->size()),
-                                     .width = settings.tinyWidth,
-                                     .heads = settings.tinyWidth / headWidth,
-                                     .feedForward = 4 * settings.tinyWidth,
-                                     .encoderLayers = settings.tinyEncoderLayers,
-                                     .decoderLayers = settings.tinyDecoderLayers,
-                                     .begin = special.begin.value(),
-                                     .padding = special.padding,
-                                     .end = special.end},
-                                    Random(settings.seed).fork("weights"), compute);
+    Model model = Model::create(ModelFamily::Bart,
+                                {.vocabulary = static_cast<std::int64_t>(tokenizer->size()),
+                                 .width = settings.tinyWidth,
+                                 .heads = settings.tinyWidth / headWidth,
+                                 .feedForward = 4 * settings.tinyWidth,
+                                 .encoderLayers = settings.tinyEncoderLayers,
+                                 .decoderLayers = settings.tinyDecoderLayers,
+                                 .begin = special.begin.value(),
+                                 .padding = special.padding,
+                                 .end = special.end},
+                                Random(settings.seed).fork("weights"), compute);
     TokenCodec codec(std::move(tokenizer), model.maxLength());
     return {std::move(model), std::move(codec)};
 }
@@ -111,7 +112,8 @@ StartingModel prepareModel(const TrainingSettings& settings, const TrainingData&
         folder = parent ? parent->model() : locateModel(settings.model, task);
     }
     task.advance({.activity = "Preparing the model"});
-    const Compute compute = chooseCompute(settings.device, settings.precision, folder);
+    // A run tells of a fallback to the processor among its opening notices, which its log keeps.
+    const Compute compute = chooseCompute(settings.device, settings.precision, folder, {});
     LanguageModel language = isNew ? createTiny(settings, data, compute) : LanguageModel::load(folder, compute);
     const Method& method = methodNamed(settings.method);
     fitToMethod(language, settings, method);

@@ -98,6 +98,9 @@ std::vector<std::string> openingNotices(const RunRecord& record, const StartingM
     std::vector<std::string> notices{concat("Training ", record.parameters, " parameters on ", record.train.examples,
                                             " examples, in ", record.precision, " on ", device.name, " (",
                                             device.description, ", ", formatBytes(device.totalMemory), ").")};
+    if (const std::string fallback = fallbackNotice(record.settings.device); !fallback.empty()) {
+        notices.push_back(fallback);
+    }
     notices.insert(notices.end(), data.notices.begin(), data.notices.end());
     if (const auto& notice = methodNamed(record.settings.method).noticeWithoutParent;
         !notice.empty() && record.parentFingerprint.empty()) {

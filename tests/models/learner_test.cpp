@@ -1,6 +1,5 @@
+#include "models/memory_limit.h"
 #include "small_models.h"
-
-#include <c10/core/CPUAllocator.h>
 
 #include <cmath>
 
@@ -29,24 +28,6 @@ double lossAfterSteps(Model model, const LearnerOptions& options, int steps, con
     }
     return learner.measure(drawBatch()).front().mean();
 }
-
-/// While it lives, a tensor above the limit fails as it does on a full GPU.
-class SmallMemory : public c10::Allocator {
-public:
-    explicit SmallMemory(std::size_t limit) : limit_(limit) { c10::SetCPUAllocator(this, priority); }
-    ~SmallMemory() override { c10::SetCPUAllocator(c10::GetDefaultCPUAllocator(), priority); }
-
-    c10::DataPtr allocate(std::size_t bytes) override {
-        TORCH_CHECK_WITH(OutOfMemoryError, bytes <= limit_, "out of memory");
-        return c10::GetDefaultCPUAllocator()->allocate(bytes);
-    }
-
-    void copy_data(void* to, const void* from, std::size_t count) const override { default_copy_data(to, from, count); }
-
-private:
-    static constexpr std::uint8_t priority = 100;
-    std::size_t limit_;
-};
 
 } // namespace
 
@@ -84,7 +65,7 @@ private slots:
         Learner learner(model, twoTerms());
         std::string notice;
         {
-            const SmallMemory memory(70'000);
+            const MemoryLimit memory("cpu", 1'500'000);
             for (int step = 0; step < 3; ++step) {
                 learner.step(drawBatch(), 3e-3, Random(step),
                              {.onNotice = [&](const std::string& text) { notice = text; }});
@@ -92,7 +73,7 @@ private slots:
         }
         VERIFY_CONTAINS(notice, "effective batch size is still 16");
         QVERIFY(std::abs(learner.measure(drawBatch()).front().mean() - expected) < 1e-4);
-        const SmallMemory memory(500);
+        const MemoryLimit memory("cpu", 500);
         VERIFY_CONTAINS(errorOf([&] { learner.step(drawBatch(), 3e-3, Random(1), {}); }), "even one example");
     }
 

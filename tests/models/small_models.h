@@ -12,7 +12,7 @@ namespace statelens::testing {
 inline constexpr std::size_t smallVocabulary = 23;
 
 inline Model smallBart(const Compute& compute = {"cpu"}) {
-    return Model::createBart({smallVocabulary, 32, 2, 48, 2, 2}, Random(1), compute);
+    return Model::create(ModelFamily::Bart, {smallVocabulary, 32, 2, 48, 2, 2}, Random(1), compute);
 }
 
 /// Writes a gated T5 with random weights, byte by byte from the format's description.

@@ -64,7 +64,7 @@ private slots:
 
             // The start of the data gives the same answers as the whole, and sooner.
             corpus.transcripts.resize(run.record->domain == "alchemy" ? 40 : 6);
-            const Predictor predictor(run.folder, chooseCompute("cpu", "fp32", run.folder.model()));
+            const Predictor predictor(run.folder, chooseCompute("cpu", "fp32", run.folder.model(), {}));
             Agreement states;
             Agreement samples;
             for (const SurveyedContext& now : surveyRun(predictor, corpus, "", {}).contexts) {

@@ -37,7 +37,7 @@ std::array<QStringList, 3> vocabularyOf(const Corpus& corpus, const Task& task) 
     return lists;
 }
 
-QStringListModel& wordsOf(const QLineEdit& field) {
+QStringListModel& completionsOf(const QLineEdit& field) {
     return *static_cast<QStringListModel*>(field.completer()->model());
 }
 
@@ -136,7 +136,7 @@ void FactEditor::learnVocabulary() {
     learning_.ask([corpus = session_.corpus()](const Task& task) { return vocabularyOf(*corpus, task); },
                   [this](const std::array<QStringList, 3>& lists) {
                       for (std::size_t part = 0; part < fields_.size(); ++part) {
-                          wordsOf(*fields_.at(part)).setStringList(lists.at(part));
+                          completionsOf(*fields_.at(part)).setStringList(lists.at(part));
                       }
                   });
 }
@@ -158,8 +158,8 @@ void FactEditor::setFact(bool removes) {
     }
     facts.insert(facts.end(), removes ? 0 : 1, fact);
     for (const QLineEdit* field : fields_) {
-        if (const QStringList known = wordsOf(*field).stringList(); !known.contains(field->text().simplified())) {
-            wordsOf(*field).setStringList(known + QStringList{field->text().simplified()});
+        if (const QStringList known = completionsOf(*field).stringList(); !known.contains(field->text().simplified())) {
+            completionsOf(*field).setStringList(known + QStringList{field->text().simplified()});
         }
     }
     save(asSortedSet(std::move(facts)), removes ? "removing a fact" : "setting a fact");

@@ -23,7 +23,7 @@ public:
 
     void backward(const HeadGradients& gradients) const {
         computeWeights();
-        compare(head_.values, gradients.output, gradients_);
+        compare(head_.values, gradients.output, head_.size, gradients_);
         const Dropper drop(head_.mask);
         for (Index query = 0; query < width_; query += lanes) {
             Floats expected{};
@@ -42,8 +42,8 @@ public:
             }
         }
         dropWeights();
-        sumOverQueries(weights_, gradients.output, gradients.values);
-        sumOverQueries(gradients_, head_.queries, gradients.keys);
+        sumOverQueries(weights_, gradients.output, head_.size, gradients.values);
+        sumOverQueries(gradients_, head_.queries, head_.queryStride, gradients.keys);
         sumOverKeys(gradients_, head_.keys, gradients.queries);
     }
 
@@ -51,26 +51,26 @@ private:
     Index maskIndex(Index at) const { return first_ * head_.keyCount + at; }
 
     /// to[key][query] = byKey[key] . byQuery[query]
-    void compare(const float* byKey, const float* byQuery, float* to) const {
+    void compare(const float* byKey, const float* byQuery, Index stride, float* to) const {
         for (Index i = 0; i < head_.size; ++i) {
             store(transposed_ + (i + 1) * width_ - lanes, Floats{});
         }
-        transpose(byQuery + first_ * head_.stride, count_, head_.size, head_.stride, transposed_, width_);
+        transpose(byQuery + first_ * stride, count_, head_.size, stride, transposed_, width_);
         multiply({keyCount_, width_, head_.size, byKey, head_.keyStride, 1, transposed_, width_, to, width_});
     }
 
     void sumOverKeys(const float* matrix, const float* byKey, float* byQuery) const {
         multiply({count_, head_.size, keyCount_, matrix, 1, width_, byKey, head_.keyStride,
-                  byQuery + first_ * head_.stride, head_.stride});
+                  byQuery + first_ * head_.size, head_.size});
     }
 
-    void sumOverQueries(const float* matrix, const float* byQuery, float* byKey) const {
-        multiply({keyCount_, head_.size, count_, matrix, width_, 1, byQuery + first_ * head_.stride, head_.stride,
-                  byKey, head_.stride, true});
+    void sumOverQueries(const float* matrix, const float* byQuery, Index stride, float* byKey) const {
+        multiply({keyCount_, head_.size, count_, matrix, width_, 1, byQuery + first_ * stride, stride, byKey,
+                  head_.size, true});
     }
 
     void computeWeights() const {
-        compare(head_.keys, head_.queries, weights_);
+        compare(head_.keys, head_.queries, head_.queryStride, weights_);
         for (Index key = 0; head_.bias && key < keyCount_; ++key) {
             for (Index query = 0; query < count_; ++query) {
                 weights_[key * width_ + query] += head_.bias[key - firstPosition_ - query] / head_.scale;

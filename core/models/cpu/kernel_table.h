@@ -7,8 +7,8 @@ namespace statelens::cpu {
 namespace {
 
 /// The kernels as compiled for the including file's instruction set.
-constexpr Kernels kernelTable{multiply,  transpose,         attend,    attendBackward, add, dropout, gelu,
-                              normalise, normaliseBackward, logSumExp, scaledExp};
+constexpr Kernels kernelTable{multiply, transpose, attend,    attendBackward,    copy,      add,
+                              dropout,  gelu,      normalise, normaliseBackward, logSumExp, scaledExp};
 
 } // namespace
 } // namespace statelens::cpu

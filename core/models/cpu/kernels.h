@@ -19,6 +19,12 @@ struct Values {
     bool bf16 = false;
 };
 
+/// Rows that lie `stride` numbers apart, from the number at `first` on.
+struct Rows {
+    Values values;
+    Index first, stride;
+};
+
 /// Whether an element is dropped is a hash of the key and its index, so the backward pass needs no stored mask.
 struct Mask {
     float rate = 0;
@@ -38,10 +44,10 @@ struct Product {
     const float* bias = nullptr;
 };
 
-/// One head of one sequence. Rows of keys and values are `keyStride` apart; all others, gradients too, `stride`.
+/// One head of one sequence. Values have the stride of the keys. The output and the gradients have none between rows.
 struct Head {
     Index queryCount, keyCount, size;
-    Index stride, keyStride;
+    Index queryStride, keyStride;
     const float* queries;
     const float* keys;
     const float* values;
@@ -76,6 +82,7 @@ struct Kernels {
     void (*transpose)(const float* from, Index rows, Index columns, Index fromStride, float* to, Index toStride);
     void (*attend)(const Head&, float* output);
     void (*attendBackward)(const Head&, const HeadGradients&);
+    void (*copy)(const Rows& from, const Rows& to, Index rows, Index columns);
     void (*add)(Values from, float* to, Index begin, Index end);
     void (*dropout)(Values from, Values to, Index begin, Index end, Mask);
     /// dropout(gelu(input)), or with `outputGradient` the input's gradient.

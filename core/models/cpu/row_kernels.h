@@ -5,6 +5,17 @@
 namespace statelens::cpu {
 namespace {
 
+inline void copy(const Rows& from, const Rows& to, Index rows, Index columns) {
+    const Rows source = from;
+    const Rows target = to;
+    for (Index row = 0; row < rows; ++row) {
+        for (Index column = 0; column < columns; column += lanes) {
+            const Floats numbers = load(source.values, source.first + row * source.stride + column, columns - column);
+            store(target.values, target.first + row * target.stride + column, numbers, columns - column);
+        }
+    }
+}
+
 inline void add(Values from, float* to, Index begin, Index end) {
     for (Index at = begin; at < end; at += lanes) {
         store(to + at, load(to + at, end - at) + load(from, at, end - at), end - at);

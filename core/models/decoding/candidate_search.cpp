@@ -6,11 +6,16 @@
 namespace statelens {
 namespace {
 
-using Order = std::vector<std::size_t>;
+/// Some of a set's candidates, whose prefix tree fits into the decoder's cache.
+struct Share {
+    const CandidateSet* set = nullptr;
+    std::span<const std::size_t> order; ///< their indices, in the lexicographic order of their tokens
+    std::int64_t nodes = 0;             ///< the most that a search of them adds to the decoder
+};
 
 /// In lexicographic order, the candidates that share their first `depth` tokens are a range.
 struct Branch {
-    std::size_t set = 0;
+    std::size_t share = 0;
     std::size_t begin = 0;
     std::size_t end = 0;
     std::size_t depth = 0;
@@ -18,28 +23,30 @@ struct Branch {
     double logProbability = 0;    ///< of the shared tokens, which no candidate of the branch can exceed
 };
 
-/// Walks the prefix trees of all sets together, in waves that are each one batch for the decoder.
+void keepBest(std::vector<ScoredCandidate>& results, std::optional<std::size_t> count) {
+    std::ranges::sort(results, [](const ScoredCandidate& a, const ScoredCandidate& b) {
+        return std::tie(b.logProbability, a.index) < std::tie(a.logProbability, b.index);
+    });
+    results.resize(std::min(results.size(), count.value_or(results.size())));
+}
+
+/// Walks the prefix trees of several shares together, in waves that are each one batch for the decoder.
 class Search {
 public:
-    Search(const Network& network, const Encodings& encodings, std::span<const CandidateSet> sets,
+    Search(const Network& network, const Encodings& encodings, std::span<const Share> shares, std::int64_t nodes,
            std::optional<std::size_t> count, const DecodingOptions& options)
-        : decoder_(network, encodings, options), sets_(sets), count_(count), frontiers_(sets.size()),
-          results_(sets.size()) {
-        for (const CandidateSet& set : sets) {
-            orders_.push_back(&orderOf(set.candidates, network));
-        }
-    }
+        : decoder_(network, encodings, options, nodes, false), shares_(shares), count_(count),
+          frontiers_(shares.size()), results_(shares.size()) {}
 
     std::vector<std::vector<ScoredCandidate>> run() {
-        for (std::size_t set = 0; set < sets_.size(); ++set) {
-            if (!sets_[set].candidates.empty()) {
-                open({set, 0, sets_[set].candidates.size()}, decoder_.start(sets_[set].context, sets_[set].prefix));
-            }
+        for (std::size_t share = 0; share < shares_.size(); ++share) {
+            const CandidateSet& set = *shares_[share].set;
+            open({share, 0, shares_[share].order.size()}, decoder_.start(set.context, set.prefix));
         }
         for (std::size_t wave = 0; !opened_.empty(); ++wave) {
             settle(edgeLogProbabilities());
-            for (std::size_t set = 0; set < sets_.size(); ++set) {
-                advance(set, wave);
+            for (std::size_t share = 0; share < shares_.size(); ++share) {
+                advance(share, wave);
             }
         }
         return std::move(results_);
@@ -57,23 +64,12 @@ private:
         std::optional<std::size_t> opened;
     };
 
-    const Order& orderOf(std::span<const TokenIds> candidates, const Network& network) {
-        const auto [place, isNew] = sorted_.try_emplace({candidates.data(), candidates.size()}, candidates.size());
-        if (isNew) {
-            std::ranges::for_each(candidates, [&](const TokenIds& tokens) { network.requireValid(tokens); });
-            std::iota(place->second.begin(), place->second.end(), 0);
-            std::ranges::sort(place->second,
-                              [&](std::size_t a, std::size_t b) { return candidates[a] < candidates[b]; });
-        }
-        return place->second;
+    const TokenIds& candidate(std::size_t share, std::size_t rank) const {
+        return shares_[share].set->candidates[shares_[share].order[rank]];
     }
 
-    const TokenIds& candidate(std::size_t set, std::size_t rank) const {
-        return sets_[set].candidates[(*orders_[set])[rank]];
-    }
-
-    TokenId lastToken(const Branch& branch) const { return candidate(branch.set, branch.begin)[branch.depth - 1]; }
-    bool goesOn(const Branch& branch) const { return candidate(branch.set, branch.end - 1).size() > branch.depth; }
+    TokenId lastToken(const Branch& branch) const { return candidate(branch.share, branch.begin)[branch.depth - 1]; }
+    bool goesOn(const Branch& branch) const { return candidate(branch.share, branch.end - 1).size() > branch.depth; }
 
     /// Asks for the next token's probabilities. Where there is nothing to decide, it goes on within the same wave.
     void open(const Branch& branch, TreeDecoder::Node node) {
@@ -81,12 +77,12 @@ private:
         opened_.push_back({node, branch.logProbability});
         const std::size_t firstEdge = edges_.size();
         for (std::size_t rank = branch.begin; rank < branch.end; ++rank) {
-            const TokenIds& tokens = candidate(branch.set, rank);
+            const TokenIds& tokens = candidate(branch.share, rank);
             if (tokens.size() == branch.depth) {
                 continue;
             }
             if (edges_.size() == firstEdge || lastToken(edges_.back().branch) != tokens[branch.depth]) {
-                edges_.push_back({from, {branch.set, rank, rank, branch.depth + 1, node}});
+                edges_.push_back({from, {branch.share, rank, rank, branch.depth + 1, node}});
             }
             edges_.back().branch.end = rank + 1;
         }
@@ -127,14 +123,14 @@ private:
             if (std::isnan(branch.logProbability)) {
                 throw Error("the model gives probabilities that are not numbers; its weights are damaged");
             }
-            for (auto rank = branch.begin; rank < branch.end && candidate(branch.set, rank).size() == branch.depth;
+            for (auto rank = branch.begin; rank < branch.end && candidate(branch.share, rank).size() == branch.depth;
                  ++rank) {
-                results_[branch.set].push_back({(*orders_[branch.set])[rank], branch.logProbability});
+                results_[branch.share].push_back({shares_[branch.share].order[rank], branch.logProbability});
             }
             if (edge.opened) {
                 opened_[*edge.opened].logProbability = branch.logProbability;
             } else if (goesOn(branch)) {
-                frontiers_[branch.set].push_back(branch);
+                frontiers_[branch.share].push_back(branch);
             }
         }
         edges_.clear();
@@ -142,17 +138,14 @@ private:
     }
 
     /// Drops the branches that cannot win, and opens the most promising of the others.
-    void advance(std::size_t set, std::size_t wave) {
-        auto& results = results_[set];
-        auto& frontier = frontiers_[set];
-        std::ranges::sort(results, [](const ScoredCandidate& a, const ScoredCandidate& b) {
-            return std::tie(b.logProbability, a.index) < std::tie(a.logProbability, b.index);
-        });
+    void advance(std::size_t share, std::size_t wave) {
+        auto& results = results_[share];
+        auto& frontier = frontiers_[share];
+        keepBest(results, count_);
         if (!count_) {
             return;
         }
-        if (results.size() >= *count_) {
-            results.resize(*count_);
+        if (results.size() == *count_) {
             std::erase_if(frontier, [&](const Branch& branch) {
                 return results.empty() || branch.logProbability < results.back().logProbability;
             });
@@ -166,15 +159,44 @@ private:
     }
 
     TreeDecoder decoder_;
-    std::span<const CandidateSet> sets_;
+    std::span<const Share> shares_;
     std::optional<std::size_t> count_;
-    std::map<std::pair<const TokenIds*, std::size_t>, Order> sorted_; ///< sets often share their candidates
-    std::vector<const Order*> orders_;
     std::vector<std::vector<Branch>> frontiers_;
     std::vector<std::vector<ScoredCandidate>> results_;
     std::vector<Opened> opened_;
     std::vector<Edge> edges_;
 };
+
+std::vector<std::size_t> lexicographicOrder(std::span<const TokenIds> candidates, const Network& network) {
+    for (const TokenIds& tokens : candidates) {
+        network.requireValid(tokens);
+    }
+    std::vector<std::size_t> order(candidates.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, [&](std::size_t a, std::size_t b) { return candidates[a] < candidates[b]; });
+    return order;
+}
+
+/// Cuts a set into shares of at most `mostNodes` nodes, or of one candidate where that has more.
+void addShares(std::vector<Share>& shares, const CandidateSet& set, std::span<const std::size_t> order,
+               std::int64_t mostNodes) {
+    for (std::size_t rank = 0; rank < order.size(); ++rank) {
+        // A candidate's last token is only scored, and needs no node.
+        const TokenIds& tokens = set.candidates[order[rank]];
+        if (rank > 0) {
+            const TokenIds& before = set.candidates[order[rank - 1]];
+            const std::int64_t added =
+                tokens.end() - 1 -
+                std::mismatch(tokens.begin(), tokens.end() - 1, before.begin(), before.end() - 1).first;
+            if (Share& last = shares.back(); last.nodes + added <= mostNodes) {
+                last.order = {last.order.data(), last.order.size() + 1};
+                last.nodes += added;
+                continue;
+            }
+        }
+        shares.push_back({&set, order.subspan(rank, 1), std::ssize(set.prefix) + std::ssize(tokens)});
+    }
+}
 
 } // namespace
 
@@ -182,7 +204,33 @@ std::vector<std::vector<ScoredCandidate>> searchCandidates(const Network& networ
                                                            std::span<const CandidateSet> sets,
                                                            std::optional<std::size_t> count,
                                                            const DecodingOptions& options) {
-    return Search(network, encodings, sets, count, options).run();
+    const std::int64_t mostNodes = TreeDecoder::mostNodes(network, options);
+    // Sets often have the same candidates, which are then sorted once.
+    std::map<std::pair<const TokenIds*, std::size_t>, std::vector<std::size_t>> orders;
+    std::vector<Share> shares;
+    for (const CandidateSet& set : sets) {
+        const auto [order, isNew] = orders.try_emplace({set.candidates.data(), set.candidates.size()});
+        if (isNew) {
+            order->second = lexicographicOrder(set.candidates, network);
+        }
+        addShares(shares, set, order->second, mostNodes);
+    }
+    std::vector<std::vector<ScoredCandidate>> results(sets.size());
+    for (auto first = shares.begin(); first != shares.end();) {
+        std::int64_t nodes = first->nodes;
+        auto end = first + 1;
+        for (; end != shares.end() && nodes + end->nodes <= mostNodes; ++end) {
+            nodes += end->nodes;
+        }
+        for (const auto& ranked : Search(network, encodings, {first, end}, nodes, count, options).run()) {
+            auto& ofSet = results[first++->set - sets.data()];
+            ofSet.insert(ofSet.end(), ranked.begin(), ranked.end());
+        }
+    }
+    for (auto& ofSet : results) {
+        keepBest(ofSet, count);
+    }
+    return results;
 }
 
 } // namespace statelens

@@ -15,44 +15,52 @@ struct Sequence {
 
 /// By the inverse distribution function. Each sequence draws from its own stream, so batching changes nothing.
 at::Tensor sample(const at::Tensor& logits, std::span<Sequence> sequences, double temperature, const Pass& pass) {
-    std::vector<float> draws;
+    std::vector<double> draws;
     for (Sequence& sequence : sequences) {
         // Safely below 1, so that rounding cannot step past the last possible token.
-        draws.push_back(static_cast<float>(sequence.random.uniform() * (1 - 1e-6)));
+        draws.push_back(sequence.random.uniform() * (1 - 1e-6));
     }
     at::Tensor weights = logits.to(at::kFloat);
     if (temperature != 1) {
         weights.div_(temperature);
     }
+    // A GPU adds floats up in an order that lets their running sum rise at a token of probability zero. Sums of whole
+    // numbers are exact, so a banned token can never be drawn.
+    constexpr double certainty = 1LL << 50;
     const at::Tensor normalisers = logNormalisers(weights, pass);
-    toProbabilities(weights, normalisers, at::ones_like(normalisers), pass);
-    const at::Tensor cumulative = weights.cumsum_(1);
-    const at::Tensor thresholds = (pass.tensor(draws) * cumulative.select(1, -1)).unsqueeze(1);
-    return at::searchsorted(cumulative, thresholds, /*out_int32=*/false, /*right=*/true)
-        .squeeze(1)
-        .clamp_max(logits.size(1) - 1);
+    toProbabilities(weights, normalisers, at::full_like(normalisers, certainty), pass);
+    const at::Tensor cumulative = weights.to(at::kLong).cumsum_(1);
+    const at::Tensor thresholds = (pass.tensor(draws) * cumulative.select(1, -1)).to(at::kLong).unsqueeze(1);
+    return at::searchsorted(cumulative, thresholds, /*out_int32=*/false, /*right=*/true).squeeze(1);
+}
+
+/// How many tokens the request may still write.
+std::size_t roomOf(const GenerationRequest& request, const GenerationOptions& generation, const Network& network) {
+    const auto maxLength = static_cast<std::size_t>(network.architecture().maxLength);
+    return std::min(generation.maxTokens, maxLength - std::min(maxLength, request.prefix.size()));
 }
 
 class Generator {
 public:
+    /// No sequence has more than `longest` nodes.
     Generator(const Network& network, const Encodings& encodings, std::span<const GenerationRequest> requests,
-              const GenerationOptions& generation, const DecodingOptions& options)
-        : decoder_(network, encodings, options), generation_(generation), endTokens_(generation.endTokens),
-          results_(requests.size()) {
+              std::int64_t longest, const GenerationOptions& generation, const DecodingOptions& options)
+        : sharesNodes_(network.newPass({}).cpuKernels),
+          decoder_(network, encodings, options, longest * std::ssize(requests), !sharesNodes_), generation_(generation),
+          lastToken_(network.vocabularySize() - 1), endTokens_(generation.endTokens), results_(requests.size()) {
         endTokens_.push_back(network.architecture().end);
-        const auto maxLength = static_cast<std::size_t>(network.architecture().maxLength);
         for (std::size_t index = 0; index < requests.size() && generation.maxTokens > 0; ++index) {
             const GenerationRequest& request = requests[index];
-            const bool repeats = index > 0 && request.context == requests[index - 1].context &&
+            const bool repeats = sharesNodes_ && index > 0 && request.context == requests[index - 1].context &&
                                  request.prefix == requests[index - 1].prefix;
             active_.push_back({index, repeats ? active_.back().last : decoder_.start(request.context, request.prefix),
-                               request.random, std::min(generation.maxTokens, maxLength - request.prefix.size())});
+                               request.random, roomOf(request, generation, network)});
         }
     }
 
     std::vector<TokenIds> run() {
         // Looking at the tokens makes the host wait for a GPU, so there it happens once in several steps.
-        const std::size_t stepsBetweenLooks = decoder_.pass().cpuKernels ? 1 : 8;
+        const std::size_t stepsBetweenLooks = sharesNodes_ ? 1 : 8;
         while (!active_.empty()) {
             const auto steps = std::min(stepsBetweenLooks, std::ranges::min(active_, {}, &Sequence::room).room);
             std::vector<at::Tensor> chosen{choose({})};
@@ -79,7 +87,8 @@ private:
                                     : sample(logits, std::span(active_).subspan(firstRow, logits.size(0)),
                                              generation_.temperature, decoder_.pass()));
             });
-        return at::cat(parts);
+        // Damaged weights give probabilities that are not numbers, and even then the token must exist.
+        return at::cat(parts).clamp_max_(lastToken_);
     }
 
     /// Takes [sequences, steps] tokens, and keeps only the sequences that go on.
@@ -107,8 +116,11 @@ private:
         active_ = std::move(unfinished);
     }
 
+    /// A processor is spared the arithmetic of samples that agree. A GPU gains more from a chain for each sequence.
+    bool sharesNodes_;
     TreeDecoder decoder_;
     const GenerationOptions& generation_;
+    std::int64_t lastToken_;
     TokenIds endTokens_;
     std::vector<Sequence> active_;
     std::vector<TokenIds> results_;
@@ -119,7 +131,20 @@ private:
 std::vector<TokenIds> generateTokens(const Network& network, const Encodings& encodings,
                                      std::span<const GenerationRequest> requests, const GenerationOptions& generation,
                                      const DecodingOptions& options) {
-    return Generator(network, encodings, requests, generation, options).run();
+    std::int64_t longest = 1;
+    for (const GenerationRequest& request : requests) {
+        const std::size_t nodes = request.prefix.size() + roomOf(request, generation, network);
+        longest = std::max(longest, static_cast<std::int64_t>(nodes));
+    }
+    const auto together =
+        static_cast<std::size_t>(std::max<std::int64_t>(1, TreeDecoder::mostNodes(network, options) / longest));
+    std::vector<TokenIds> results;
+    while (results.size() < requests.size()) {
+        const auto group = requests.subspan(results.size(), std::min(together, requests.size() - results.size()));
+        std::ranges::move(Generator(network, encodings, group, longest, generation, options).run(),
+                          std::back_inserter(results));
+    }
+    return results;
 }
 
 } // namespace statelens

@@ -7,25 +7,20 @@ namespace {
 
 constexpr TreeDecoder::Node noParent = -1;
 
-void storeRows(at::Tensor& store, const at::Tensor& rows, std::int64_t first, std::int64_t rowsNeeded) {
-    if (!store.defined() || store.size(0) < rowsNeeded) {
-        const at::Tensor larger = at::empty({2 * rowsNeeded, rows.size(1)}, rows.options());
-        if (first > 0) {
-            larger.narrow(0, 0, first).copy_(store.narrow(0, 0, first));
-        }
-        store = larger;
-    }
-    store.narrow(0, first, rows.size(0)).copy_(rows);
-}
-
 } // namespace
 
-TreeDecoder::TreeDecoder(const Network& network, const Encodings& encodings, const DecodingOptions& options)
+TreeDecoder::TreeDecoder(const Network& network, const Encodings& encodings, const DecodingOptions& options,
+                         std::int64_t nodes, bool inChains)
     : network_(network), stack_(network.decoder(options.decoder)), encodings_(encodings.data()), options_(options),
-      pass_(network.newPass(options.stop)), cache_(stack_.layers.size()) {}
+      pass_(network.newPass(options.stop)), nodes_(nodes), inChains_(inChains), cache_(stack_.layers.size()) {}
+
+std::int64_t TreeDecoder::mostNodes(const Network& network, const DecodingOptions& options) {
+    const Pass pass = network.newPass({});
+    return pass.workingBytes / network.decoder(options.decoder).cachedBytesPerToken(pass);
+}
 
 TreeDecoder::Node TreeDecoder::start(std::size_t context, const TokenIds& prefix) {
-    links_.push_back({context, noParent, 0, network_.architecture().decoderStart});
+    links_.push_back({context, trees_++, noParent, 0, network_.architecture().decoderStart});
     Node last = std::ssize(links_) - 1;
     for (const TokenId token : prefix) {
         last = add(last, token);
@@ -34,7 +29,7 @@ TreeDecoder::Node TreeDecoder::start(std::size_t context, const TokenIds& prefix
 }
 
 TreeDecoder::Node TreeDecoder::add(Node parent, TokenId token) {
-    const Link link{links_[parent].context, parent, links_[parent].position + 1, token};
+    const Link link{links_[parent].context, links_[parent].tree, parent, links_[parent].position + 1, token};
     if (link.position >= network_.architecture().maxLength) {
         throw Error(
             concat("a target has more than the ", network_.architecture().maxLength, " tokens that this model takes"));
@@ -54,13 +49,14 @@ at::Tensor TreeDecoder::compute(const std::vector<Node>& wanted, at::Tensor toke
         std::transform(links_.begin() + first, links_.end(), std::back_inserter(ids), std::mem_fn(&Link::token));
         tokens = pass_.tensor(ids);
     }
-    // Bounds the activations, and on a GPU the gathered keys of every node's ancestors.
-    constexpr std::int64_t mostNodes = 1024;
-    constexpr std::int64_t mostAncestors = 131072;
+    growCache();
+    // These bound the activations, and the keys that a GPU gathers for nodes with few ancestors in common.
+    const auto mostAtOnce = static_cast<std::int64_t>(network_.atOnce(1024));
+    const std::int64_t mostAncestors = inChains_ ? std::numeric_limits<std::int64_t>::max() : 64 * mostAtOnce;
     std::vector<at::Tensor> parts;
     while (computed_ < last) {
         Node end = computed_;
-        for (std::int64_t deepest = 0; end < last && end - computed_ < mostNodes; ++end) {
+        for (std::int64_t deepest = 0; end < last && end - computed_ < mostAtOnce; ++end) {
             deepest = std::max(deepest, links_[end].position + 1);
             if (end > computed_ && deepest * (end - computed_) > mostAncestors) {
                 break;
@@ -71,30 +67,63 @@ at::Tensor TreeDecoder::compute(const std::vector<Node>& wanted, at::Tensor toke
     return at::cat(parts).index_select(0, pass_.tensor(wanted) - first);
 }
 
+void TreeDecoder::growCache() {
+    const std::int64_t slots = inChains_ ? trees_ : 1;
+    std::int64_t needed = inChains_ ? 0 : std::ssize(links_);
+    for (Node node = computed_; inChains_ && node < std::ssize(links_); ++node) {
+        needed = std::max(needed, links_[node].position + 1);
+    }
+    const std::int64_t rows = std::max(needed, std::min(std::max<std::int64_t>(2 * needed, 32), nodes_ / slots));
+    const auto type = at::device(pass_.device).dtype(pass_.productType);
+    const std::array shape{slots, rows, 2 * stack_.layers.front().self.output.weight->value.size(1)};
+    for (at::Tensor& store : cache_) {
+        if (store.defined() && store.size(1) >= needed) {
+            return;
+        }
+        // Attention reads past a short chain's end with a weight of zero, so what it finds there must be finite.
+        const at::Tensor larger = inChains_ ? at::zeros(shape, type) : at::empty(shape, type);
+        if (store.defined()) {
+            const std::int64_t filled = inChains_ ? store.size(1) : computed_;
+            larger.narrow(1, 0, filled).copy_(store.narrow(1, 0, filled));
+        }
+        store = larger;
+    }
+}
+
 at::Tensor TreeDecoder::computeUpTo(Node end, const at::Tensor& tokens) {
     StackInput input{.tokens = tokens, .source = encodings_.projected.at(options_.decoder)};
-    auto& keyRows = input.selfPlan.keyRows;
+    AttentionPlan& plan = input.selfPlan;
+    plan.slotRows = inChains_ ? cache_.front().size(1) : 0;
+    std::vector<std::int64_t> rowsInChains;
     for (Node node = computed_; node < end; ++node) {
         const Link& link = links_[node];
         input.positions.push_back(link.position);
-        input.selfPlan.segments.push_back({node - computed_, 1, std::ssize(keyRows), link.position + 1});
-        keyRows.resize(keyRows.size() + link.position + 1);
-        auto row = keyRows.rbegin();
+        encodings_.addQueries(input.crossPlan, link.context, 1);
+        if (inChains_) {
+            plan.segments.push_back({node - computed_, 1, link.tree * plan.slotRows, link.position + 1});
+            rowsInChains.push_back(link.tree * plan.slotRows + link.position);
+            continue;
+        }
+        plan.segments.push_back({node - computed_, 1, std::ssize(plan.keyRows), link.position + 1});
+        plan.keyRows.resize(plan.keyRows.size() + link.position + 1);
+        auto row = plan.keyRows.rbegin();
         for (Node ancestor = node; ancestor != noParent; ancestor = links_[ancestor].parent) {
             *row++ = ancestor;
         }
-        encodings_.addQueries(input.crossPlan, link.context, 1);
     }
-    input.remember = [this](std::size_t layer, const KeysAndValues& added) { return remember(layer, added); };
+    const at::Tensor rows = inChains_ ? pass_.tensor(rowsInChains) : at::Tensor();
+    input.remember = [&](std::size_t layer, const at::Tensor& added) {
+        at::Tensor store = cache_[layer].flatten(0, 1);
+        if (inChains_) {
+            store.index_copy_(0, rows, added);
+        } else {
+            store.slice(0, computed_, end).copy_(added);
+        }
+        return store;
+    };
     at::Tensor hidden = stack_.run(std::move(input), pass_);
     computed_ = end;
     return hidden;
-}
-
-KeysAndValues TreeDecoder::remember(std::size_t layer, const KeysAndValues& added) {
-    storeRows(cache_[layer].keys, added.keys, computed_, std::ssize(links_));
-    storeRows(cache_[layer].values, added.values, computed_, std::ssize(links_));
-    return cache_[layer];
 }
 
 void TreeDecoder::forEachChunkOfLogits(
@@ -103,7 +132,7 @@ void TreeDecoder::forEachChunkOfLogits(
     constexpr std::int64_t cpuBudget = 8'000'000;
     const auto rows = rowsPerChunk(network_.vocabularySize(), cpuBudget, pass_);
     for (std::int64_t first = 0; first < hidden.size(0); first += rows) {
-        const at::Tensor logits = stack_.vocabulary.forward(hidden.slice(0, first, first + rows), pass_);
+        const at::Tensor logits = stack_.logits(hidden.slice(0, first, first + rows), pass_);
         ban(logits, options_.banned);
         visit(logits, first);
     }

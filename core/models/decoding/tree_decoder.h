@@ -11,7 +11,14 @@ public:
     /// Nodes are numbered in the order that they are added.
     using Node = std::int64_t;
 
-    TreeDecoder(const Network& network, const Encodings& encodings, const DecodingOptions& options);
+    /// The cache never grows past `nodes`, which the caller must not exceed. With `inChains`, all trees are started
+    /// before the first compute(), none branches, and each has an equal part of the nodes. A chain's keys then lie
+    /// together in the cache, and attention reads them where they are.
+    TreeDecoder(const Network& network, const Encodings& encodings, const DecodingOptions& options, std::int64_t nodes,
+                bool inChains);
+
+    /// How many nodes fit into the network's working memory.
+    static std::int64_t mostNodes(const Network& network, const DecodingOptions& options);
 
     const Pass& pass() const { return pass_; }
 
@@ -29,13 +36,14 @@ public:
 private:
     struct Link {
         std::size_t context;
+        std::int64_t tree;
         Node parent;
         std::int64_t position;
         TokenId token;
     };
 
     at::Tensor computeUpTo(Node end, const at::Tensor& tokens);
-    KeysAndValues remember(std::size_t layer, const KeysAndValues& added);
+    void growCache();
 
     const at::NoGradGuard noGradients_;
     const Network& network_;
@@ -43,9 +51,13 @@ private:
     const Encodings::Data& encodings_;
     const DecodingOptions& options_;
     Pass pass_;
+    std::int64_t nodes_;
+    bool inChains_;
     std::vector<Link> links_;
+    std::int64_t trees_ = 0;
     Node computed_ = 0;
-    std::vector<KeysAndValues> cache_; ///< by layer, a row for each node
+    /// By layer, [slots, rows, key and value]. A forest has one slot with a row for each node; chains have a slot each.
+    std::vector<at::Tensor> cache_;
 };
 
 } // namespace statelens

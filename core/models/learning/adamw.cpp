@@ -7,40 +7,61 @@ namespace {
 
 /// The norm is taken by rows of this length, which is parallel, accurate, and the same for any number of threads.
 constexpr std::int64_t rowLength = 4096;
+/// Each weight starts at a multiple of this many numbers, which cuBLAS's fastest kernels need of a bf16 matrix.
+constexpr std::int64_t weightAlignment = 128;
 
-std::int64_t roundedUp(std::int64_t count, std::int64_t multiple) {
-    return (count + multiple - 1) / multiple * multiple;
+bool isMatrix(const WeightPointer& weight) {
+    return weight->value.dim() > 1;
 }
 
 } // namespace
 
-AdamW::AdamW(std::map<std::string, WeightPointer> weights, double weightDecay, double clipNorm)
-    : weights_(std::move(weights)), clipNorm_(clipNorm), groups_{Group{weightDecay}, Group{0}} {
-    std::int64_t total = 0;
-    for (const auto& [name, weight] : weights_) {
-        total += roundedUp(weight->value.numel(), cpu::widestVector);
+AdamW::AdamW(const WeightMap& weights, double weightDecay, double clipNorm, at::ScalarType productType)
+    : weightDecay_(weightDecay), clipNorm_(clipNorm) {
+    for (const auto& [name, named] : weights) {
+        if (std::ranges::count(weights_, named.weight) == 0) {
+            weights_.push_back(named.weight);
+        }
     }
-    const auto options = weights_.begin()->second->value.options();
-    gradients_ = at::zeros({roundedUp(total, rowLength) / rowLength, rowLength}, options);
-    state_["steps"] = steps_ = at::zeros({}, options);
-
-    std::int64_t offset = 0;
-    for (const auto& [name, weight] : weights_) {
-        at::Tensor& value = weight->value;
-        Group& group = groups_[value.dim() > 1 ? 0 : 1];
-        group.values.push_back(state_["weight/" + name] = value.detach());
-        group.means.push_back(state_["mean/" + name] = at::zeros_like(value));
-        group.variances.push_back(state_["variance/" + name] = at::zeros_like(value));
-        group.gradients.push_back(gradients_.view(-1).narrow(0, offset, value.numel()).view(value.sizes()));
-        value.set_requires_grad(true);
-        value.mutable_grad() = group.gradients.back();
-        offset += roundedUp(value.numel(), cpu::widestVector);
+    std::ranges::stable_partition(weights_, isMatrix);
+    std::map<WeightPointer, std::int64_t> offsets;
+    std::int64_t end = 0;
+    for (const WeightPointer& weight : weights_) {
+        offsets[weight] = end;
+        end += roundedUp(weight->value.numel(), weightAlignment);
+        matricesEnd_ = isMatrix(weight) ? end : matricesEnd_;
+    }
+    const auto partOf = [&](const at::Tensor& buffer, const WeightPointer& weight) {
+        return buffer.narrow(0, offsets.at(weight), weight->value.numel()).view(weight->value.sizes());
+    };
+    requireRoom(weights_.front()->value.device(), "this model's gradients and optimiser", [&] {
+        // The weights move first, so that their old memory is free again before the rest is taken.
+        values_ = at::zeros({roundedUp(end, rowLength)}, weights_.front()->value.options().requires_grad(false));
+        for (const WeightPointer& weight : weights_) {
+            weight->value = partOf(values_, weight).copy_(weight->value.detach()).detach();
+            weight->changed();
+        }
+        gradients_ = at::zeros_like(values_);
+        means_ = at::zeros_like(values_);
+        variances_ = at::zeros_like(values_);
+        rounded_ = productType == at::kFloat ? at::Tensor() : values_.to(productType);
+        state_["steps"] = steps_ = at::zeros({}, values_.options());
+    });
+    for (const WeightPointer& weight : weights_) {
+        weight->value.set_requires_grad(true);
+        weight->value.mutable_grad() = partOf(gradients_, weight);
+        weight->rounded = rounded_.defined() ? partOf(rounded_, weight) : at::Tensor();
+    }
+    for (const auto& [name, named] : weights) {
+        state_["weight/" + name] = named.value();
+        state_["mean/" + name] = named.within(partOf(means_, named.weight));
+        state_["variance/" + name] = named.within(partOf(variances_, named.weight));
     }
 }
 
 AdamW::~AdamW() {
-    for (const auto& [name, weight] : weights_) {
-        weight->value = weight->value.detach();
+    for (const WeightPointer& weight : weights_) {
+        *weight = {weight->value.detach()};
     }
 }
 
@@ -52,16 +73,32 @@ void AdamW::step(double learningRate) {
     const at::NoGradGuard noGradients;
     std::optional<at::Tensor> divisor;
     if (clipNorm_ > 0) {
-        const at::Tensor norm = at::linalg_vector_norm(at::linalg_vector_norm(gradients_, 2, 1).to(at::kDouble), 2);
+        const at::Tensor byRow = at::linalg_vector_norm(gradients_.view({-1, rowLength}), 2, 1);
+        const at::Tensor norm = at::linalg_vector_norm(byRow.to(at::kDouble), 2);
         divisor = ((norm + 1e-6) / clipNorm_).clamp_min(1).to(at::kFloat);
     }
     steps_.add_(1);
-    for (const Group& group : groups_) {
-        at::_fused_adamw_(group.values, group.gradients, group.means, group.variances, {},
-                          std::vector(group.values.size(), steps_), learningRate, 0.9, 0.999, group.weightDecay, 1e-8,
-                          /*amsgrad=*/false, /*maximize=*/false, divisor);
+    update(0, matricesEnd_, learningRate, weightDecay_, divisor);
+    update(matricesEnd_, values_.numel(), learningRate, 0, divisor);
+    announceChange();
+}
+
+void AdamW::update(std::int64_t begin, std::int64_t end, double learningRate, double weightDecay,
+                   const std::optional<at::Tensor>& divisor) {
+    // A linear probe has no biases, and CUDA's kernel crashes when it is given nothing.
+    if (begin == end) {
+        return;
     }
-    for (const auto& [name, weight] : weights_) {
+    const auto part = [&](const at::Tensor& buffer) { return std::vector{buffer.slice(0, begin, end)}; };
+    at::_fused_adamw_(part(values_), part(gradients_), part(means_), part(variances_), {}, {steps_}, learningRate, 0.9,
+                      0.999, weightDecay, 1e-8, /*amsgrad=*/false, /*maximize=*/false, divisor);
+}
+
+void AdamW::announceChange() {
+    if (rounded_.defined()) {
+        rounded_.copy_(values_);
+    }
+    for (const WeightPointer& weight : weights_) {
         weight->changed();
     }
 }
@@ -76,9 +113,7 @@ void AdamW::restore(const std::filesystem::path& path) {
     for (const auto& [name, tensor] : state_) {
         tensor.copy_(file.read(name, tensor.sizes()));
     }
-    for (const auto& [name, weight] : weights_) {
-        weight->changed();
-    }
+    announceChange();
 }
 
 } // namespace statelens

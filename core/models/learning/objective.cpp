@@ -48,7 +48,7 @@ void banByTerm(const at::Tensor& logits, const at::Tensor& termOfRow, std::span<
 
 /// The output layer, the cross-entropy and their backward pass, in place and a chunk of tokens at a time, so that the
 /// logits of a whole batch never exist. Adds to `lossByTerm`, and when learning gives the gradient of `hidden`.
-at::Tensor outputLoss(const Linear& vocabulary, const at::Tensor& hidden, const PackedTargets& packed,
+at::Tensor outputLoss(const Stack& decoder, const at::Tensor& hidden, const PackedTargets& packed,
                       std::span<const LossTerm> terms, std::span<const float> tokenWeights,
                       const at::Tensor& lossByTerm, const Pass& pass) {
     const at::NoGradGuard noGradients;
@@ -57,7 +57,7 @@ at::Tensor outputLoss(const Linear& vocabulary, const at::Tensor& hidden, const 
     const at::Tensor weightByTerm = pass.tensor(std::vector(tokenWeights.begin(), tokenWeights.end()));
     // Each chunk costs a pass over the whole table's gradient, so they are few and even.
     constexpr std::int64_t cpuBudget = 48'000'000;
-    const auto chunks = at::divup(hidden.size(0), rowsPerChunk(vocabulary.weight->value.size(0), cpuBudget, pass));
+    const auto chunks = at::divup(hidden.size(0), rowsPerChunk(decoder.vocabularySize, cpuBudget, pass));
     const auto rows = at::divup(hidden.size(0), chunks);
 
     std::vector<at::Tensor> gradients;
@@ -65,7 +65,7 @@ at::Tensor outputLoss(const Linear& vocabulary, const at::Tensor& hidden, const 
         const at::Tensor part = hidden.slice(0, first, first + rows);
         const at::Tensor labels = allLabels.slice(0, first, first + rows);
         const at::Tensor termOfRow = allTerms.slice(0, first, first + rows);
-        const at::Tensor logits = vocabulary.forward(part, pass);
+        const at::Tensor logits = decoder.logits(part, pass);
         if (!pass.learning) {
             banByTerm(logits, termOfRow, terms);
         }
@@ -76,7 +76,7 @@ at::Tensor outputLoss(const Linear& vocabulary, const at::Tensor& hidden, const 
             const at::Tensor weights = weightByTerm.index_select(0, termOfRow);
             toProbabilities(logits, normalisers, weights, pass);
             logits.scatter_(1, labels, (at::expm1(-losses) * weights).unsqueeze(1).to(pass.productType));
-            gradients.push_back(vocabulary.backward(part, logits, true, pass));
+            gradients.push_back(decoder.vocabulary.backward(part, logits, pass.productType, pass));
         }
     }
     return pass.learning ? at::cat(gradients) : at::Tensor();
@@ -106,12 +106,11 @@ at::Tensor runObjective(const Network& network, std::span<const TrainingExample>
             continue;
         }
         const Stack& decoder = network.decoder(role);
-        const std::vector<KeysAndValues> source = decoder.project(encodings.hidden, pass);
+        const std::vector<at::Tensor> source = decoder.project(encodings.hidden, pass);
         packed.input.tokens = pass.tensor(packed.tokens);
         packed.input.source = source;
         outputs.push_back(decoder.run(std::move(packed.input), pass));
-        gradients.push_back(
-            outputLoss(decoder.vocabulary, outputs.back(), packed, terms, tokenWeights, lossByTerm, pass));
+        gradients.push_back(outputLoss(decoder, outputs.back(), packed, terms, tokenWeights, lossByTerm, pass));
     }
     if (pass.learning && !outputs.empty()) {
         // Otherwise the backward passes of all threads that share a GPU would queue for one thread of LibTorch's.

@@ -38,6 +38,18 @@ Activation activationNamed(const std::string& name) {
     return known.at(name);
 }
 
+/// One layer that gives the outputs of all the named ones side by side.
+Linear joinedLinear(const WeightSource& source, const std::vector<std::string>& names, std::int64_t out,
+                    std::int64_t in, bool hasBias) {
+    std::vector<WeightSpec> weights;
+    std::vector<WeightSpec> biases;
+    for (const std::string& name : names) {
+        weights.push_back({name + ".weight", {out, in}, WeightKind::Matrix});
+        biases.push_back({name + ".bias", {out}, WeightKind::Bias});
+    }
+    return {source.joined(weights), hasBias ? source.joined(biases) : nullptr};
+}
+
 Stack buildBart(const Json& config, Side side, const WeightSource& source) {
     const std::string sideName = side == Side::Encoder ? "encoder" : "decoder";
     const std::string root = "model." + sideName + ".";
@@ -45,17 +57,24 @@ Stack buildBart(const Json& config, Side side, const WeightSource& source) {
     const auto inner = sizeOf(config, sideName + "_ffn_dim");
     const auto vocabulary = sizeOf(config, "vocab_size");
     const auto linear = [&](const std::string& name, std::int64_t out, std::int64_t in) {
-        return Linear{source({name + ".weight", {out, in}, WeightKind::Matrix}),
-                      source({name + ".bias", {out}, WeightKind::Bias})};
+        return joinedLinear(source, {name}, out, in, true);
     };
     const auto norm = [&](const std::string& name) {
         return Norm{source({name + ".weight", {width}, WeightKind::Gain}),
                     source({name + ".bias", {width}, WeightKind::Bias}), 1e-5};
     };
-    const auto attention = [&](const std::string& name) {
-        return AttentionBlock{linear(name + ".q_proj", width, width), linear(name + ".k_proj", width, width),
-                              linear(name + ".v_proj", width, width), linear(name + ".out_proj", width, width),
-                              norm(name + "_layer_norm")};
+    const auto attention = [&](const std::string& name, bool isCross) {
+        const auto joined = [&](const std::vector<std::string>& names) {
+            return joinedLinear(source, names, width, width, true);
+        };
+        AttentionBlock block{.output = linear(name + ".out_proj", width, width), .norm = norm(name + "_layer_norm")};
+        if (isCross) {
+            block.projection = joined({name + ".q_proj"});
+            block.sourceProjection = joined({name + ".k_proj", name + ".v_proj"});
+        } else {
+            block.projection = joined({name + ".q_proj", name + ".k_proj", name + ".v_proj"});
+        }
+        return block;
     };
 
     Stack stack;
@@ -65,6 +84,7 @@ Stack buildBart(const Json& config, Side side, const WeightSource& source) {
     }
     stack.attentionScale = std::sqrt(static_cast<double>(stack.heads) / static_cast<double>(width));
     stack.activation = activationNamed(config.value("activation_function", "gelu"));
+    stack.vocabularySize = vocabulary;
     stack.tokenTable = source({"model.shared.weight", {vocabulary, width}, WeightKind::TokenTable});
     stack.tokenScale = config.value("scale_embedding", false) ? std::sqrt(width) : 1;
     stack.firstPositionRow = 2;
@@ -73,8 +93,8 @@ Stack buildBart(const Json& config, Side side, const WeightSource& source) {
     stack.outerNorm = norm(root + "layernorm_embedding");
     for (std::int64_t index = 0; index < sizeOf(config, sideName + "_layers"); ++index) {
         const std::string name = concat(root, "layers.", index, ".");
-        stack.layers.push_back({attention(name + "self_attn"),
-                                side == Side::Decoder ? attention(name + "encoder_attn") : AttentionBlock{},
+        stack.layers.push_back({attention(name + "self_attn", false),
+                                side == Side::Decoder ? attention(name + "encoder_attn", true) : AttentionBlock{},
                                 {linear(name + "fc1", inner, width),
                                  {},
                                  linear(name + "fc2", width, inner),
@@ -97,17 +117,25 @@ Stack buildT5(const Json& config, Side side, const WeightSource& source) {
     const auto heads = sizeOf(config, "num_heads");
     const auto attentionWidth = heads * sizeOf(config, "d_kv");
     const auto linear = [&](const std::string& name, std::int64_t out, std::int64_t in) {
-        return Linear{source({name + ".weight", {out, in}, WeightKind::Matrix}), nullptr};
+        return joinedLinear(source, {name}, out, in, false);
     };
     const auto norm = [&](const std::string& name) {
         return Norm{source({name + "layer_norm.weight", {width}, WeightKind::Gain}), nullptr,
                     config.value("layer_norm_epsilon", 1e-6)};
     };
-    const auto attention = [&](const std::string& block, const std::string& kind) {
-        return AttentionBlock{linear(block + kind + ".q", attentionWidth, width),
-                              linear(block + kind + ".k", attentionWidth, width),
-                              linear(block + kind + ".v", attentionWidth, width),
-                              linear(block + kind + ".o", width, attentionWidth), norm(block)};
+    const auto attention = [&](const std::string& parent, bool isCross) {
+        const std::string name = parent + (isCross ? "EncDecAttention" : "SelfAttention");
+        const auto joined = [&](const std::vector<std::string>& names) {
+            return joinedLinear(source, names, attentionWidth, width, false);
+        };
+        AttentionBlock block{.output = linear(name + ".o", width, attentionWidth), .norm = norm(parent)};
+        if (isCross) {
+            block.projection = joined({name + ".q"});
+            block.sourceProjection = joined({name + ".k", name + ".v"});
+        } else {
+            block.projection = joined({name + ".q", name + ".k", name + ".v"});
+        }
+        return block;
     };
     const std::string projection = config.value("feed_forward_proj", "relu");
     const bool gated = projection.starts_with("gated-");
@@ -123,6 +151,7 @@ Stack buildT5(const Json& config, Side side, const WeightSource& source) {
     stack.normFirst = true;
     stack.activation =
         projection == "gated-gelu" ? Activation::TanhGelu : activationNamed(std::string(split(projection, "-").back()));
+    stack.vocabularySize = vocabulary;
     stack.tokenTable = source({"shared.weight", {vocabulary, width}, WeightKind::TokenTable});
     const auto buckets = wholeNumber(config, "relative_attention_num_buckets", 4, 100'000, 32);
     stack.relativeBias = RelativeBias{
@@ -135,8 +164,8 @@ Stack buildT5(const Json& config, Side side, const WeightSource& source) {
     const auto layers = decoder ? sizeOf(config, "num_decoder_layers", encoderLayers) : encoderLayers;
     for (std::int64_t index = 0; index < layers; ++index) {
         const std::string name = concat(root, "block.", index, ".layer.");
-        stack.layers.push_back({attention(name + "0.", "SelfAttention"),
-                                decoder ? attention(name + "1.", "EncDecAttention") : AttentionBlock{},
+        stack.layers.push_back({attention(name + "0.", false),
+                                decoder ? attention(name + "1.", true) : AttentionBlock{},
                                 feedForward(name + (decoder ? "2." : "1."))});
     }
     if (decoder) {

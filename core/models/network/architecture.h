@@ -15,7 +15,12 @@ struct WeightSpec {
 };
 
 /// Supplies weights by reading, drawing or copying them. For an OutputTable it gives null if that is the token table.
-using WeightSource = std::function<WeightPointer(const WeightSpec&)>;
+struct WeightSource {
+    /// Several tensors as one weight, one below another, so that one product serves them all.
+    std::function<WeightPointer(const std::vector<WeightSpec>&)> joined;
+
+    WeightPointer operator()(const WeightSpec& spec) const { return joined({spec}); }
+};
 
 enum class Side { Encoder, Decoder };
 

@@ -3,6 +3,40 @@
 #include <numbers>
 
 namespace statelens {
+namespace {
+
+/// Tensor cores work on tiles, and fall back to slow kernels for an output layer whose size is not a multiple of this.
+constexpr std::int64_t vocabularyMultiple = 64;
+constexpr std::int64_t usualWorkingBytes = 2'000'000'000;
+/// By then a batch is one context, and the decoder's cache holds about one sequence.
+constexpr int mostHalvings = 11;
+
+bool isByToken(WeightKind kind) {
+    return kind == WeightKind::TokenTable || kind == WeightKind::OutputTable || kind == WeightKind::OutputBias;
+}
+
+at::Tensor joinedValue(std::vector<at::Tensor> parts, WeightKind kind) {
+    if (kind == WeightKind::OutputBias) {
+        parts.front() = parts.front().view(-1);
+    }
+    if (isByToken(kind)) {
+        std::vector<std::int64_t> padding = parts.front().sizes().vec();
+        padding.front() = roundedUp(padding.front(), vocabularyMultiple) - padding.front();
+        parts.push_back(at::zeros(padding, parts.front().options()));
+    }
+    return parts.size() == 1 ? parts.front() : at::cat(parts);
+}
+
+/// Near the mean, a new token is unlikely everywhere and leaves other predictions as they were.
+at::Tensor withNewTokens(const at::Tensor& value, WeightKind kind, std::int64_t added, Random random) {
+    if (kind == WeightKind::OutputBias) {
+        return at::constant_pad_nd(value, {0, added});
+    }
+    const at::Tensor noise = drawNormal({added, value.size(1)}, random).to(value.device());
+    return at::cat({value, value.mean(0) + noise * value.std(at::IntArrayRef{0}) * 0.3});
+}
+
+} // namespace
 
 void Encodings::Data::addQueries(AttentionPlan& crossPlan, std::size_t context, std::int64_t count) const {
     auto& segments = crossPlan.segments;
@@ -17,6 +51,7 @@ Network::Network(Json config, const TensorSource& source, const Compute& compute
     : config_(std::move(config)), architecture_(architectureOf(config_)) {
     inference_.device = at::Device(findDevice(compute.device).name);
     inference_.productType = compute.precision == Precision::Bf16 ? at::kBFloat16 : at::kFloat;
+    inference_.allowsTf32 = compute.precision == Precision::Tf32;
     inference_.cpuKernels = inference_.device.is_cpu() && !compute.portableKernels;
     encoder_ = build(Side::Encoder, source, {});
     mainDecoder_ = build(Side::Decoder, source, encoder_.weights);
@@ -24,26 +59,71 @@ Network::Network(Json config, const TensorSource& source, const Compute& compute
 
 Network::Part Network::build(Side side, const TensorSource& source, const WeightMap& shared) const {
     Part part;
-    // Read afresh, since the vocabulary may have grown.
-    part.stack = architectureOf(config_).buildStack(side, [&](const WeightSpec& spec) -> WeightPointer {
-        if (const auto found = shared.find(spec.name); found != shared.end()) {
+    const auto join = [&](const std::vector<WeightSpec>& specs) -> WeightPointer {
+        if (const auto found = shared.find(specs.front().name); found != shared.end()) {
             return part.weights.insert(*found).first->second.weight;
         }
-        const at::Tensor value = source(spec);
-        if (!value.defined()) {
-            return nullptr;
+        auto weight = std::make_shared<Weight>();
+        std::vector<at::Tensor> values;
+        std::int64_t offset = 0;
+        for (const WeightSpec& spec : specs) {
+            if (!values.emplace_back(source(spec)).defined()) {
+                return nullptr;
+            }
+            part.weights.emplace(spec.name, NamedWeight{weight, spec.kind, spec.shape, offset});
+            offset += values.back().numel();
         }
-        auto weight = std::make_shared<Weight>(Weight{value.to(inference_.device)});
-        part.weights.emplace(spec.name, NamedWeight{weight, spec.kind});
+        weight->value = joinedValue(std::move(values), specs.front().kind).to(inference_.device);
         return weight;
-    });
+    };
+    // The configuration is read afresh, since the vocabulary may have grown.
+    requireRoom(inference_.device, "this model's weights",
+                [&] { part.stack = architectureOf(config_).buildStack(side, {join}); });
     return part;
 }
 
 Pass Network::newPass(std::stop_token stop) const {
     Pass pass = inference_;
     pass.stop = std::move(stop);
+    pass.workingBytes = usualWorkingBytes >> halvings_;
+    pass.ones = std::make_shared<at::Tensor>();
     return pass;
+}
+
+std::size_t Network::parameterCount() const {
+    std::size_t count = 0;
+    for (const auto& [name, named] : mainWeights()) {
+        count += named.kind == WeightKind::OutputBias ? 0 : c10::multiply_integers(named.shape);
+    }
+    return count;
+}
+
+std::size_t Network::atOnce(std::size_t onProcessor) const {
+    // A GPU needs wide batches to be busy, and a large model's must still fit a small card.
+    constexpr std::size_t mostParametersOfSmall = 10'000'000;
+    std::size_t count = onProcessor;
+    if (!inference_.device.is_cpu()) {
+        count *= parameterCount() <= mostParametersOfSmall ? 16 : 2;
+    }
+    return std::max<std::size_t>(1, count >> halvings_);
+}
+
+void Network::withinMemory(const Task& task, const std::function<void()>& attempt) const {
+    const int before = halvings_;
+    for (; halvings_ <= mostHalvings; ++halvings_) {
+        try {
+            attempt();
+        } catch (const c10::OutOfMemoryError&) {
+            continue;
+        }
+        if (halvings_ > before) {
+            task.notice(concat("Memory ran out, so 1/", 1 << halvings_,
+                               " as much is now computed at once. The results stay the same."));
+        }
+        return;
+    }
+    halvings_ = before;
+    throw Error(concat(inference_.device, " has too little free memory for even one context of this model"));
 }
 
 const Network::Part& Network::decoderPart(DecoderRole role) const {
@@ -71,25 +151,21 @@ void Network::growVocabulary(std::int64_t size, Random random) {
     if (added <= 0) {
         return;
     }
-    const at::NoGradGuard noGradients;
-    const auto grow = [&](const WeightMap& weights) {
-        for (const auto& [name, named] : weights) {
-            at::Tensor& value = named.weight->value;
-            if (named.kind == WeightKind::OutputBias) {
-                value = at::constant_pad_nd(value, {0, added});
-            } else if (named.kind == WeightKind::TokenTable || named.kind == WeightKind::OutputTable) {
-                // Near the mean, a new token is unlikely everywhere and leaves other predictions as they were.
-                const at::Tensor noise = drawNormal({added, value.size(1)}, random.fork(name)).to(value.device());
-                value = at::cat({value, value.mean(0) + noise * value.std(at::IntArrayRef{0}) * 0.3});
+    const auto grown = [&](const WeightMap& weights) {
+        return [&weights, added, random](const WeightSpec& spec) {
+            if (!weights.contains(spec.name)) {
+                return at::Tensor();
             }
-            named.weight->changed();
-        }
+            at::Tensor value = weights.at(spec.name).value();
+            return isByToken(spec.kind) ? withNewTokens(value, spec.kind, added, random.fork(spec.name)) : value;
+        };
     };
-    grow(mainWeights());
-    if (stateDecoder_) {
-        grow(stateDecoder_->weights);
-    }
     config_["vocab_size"] = size;
+    encoder_ = build(Side::Encoder, grown(encoder_.weights), {});
+    mainDecoder_ = build(Side::Decoder, grown(mainDecoder_.weights), encoder_.weights);
+    if (stateDecoder_) {
+        setStateDecoder(grown(stateDecoder_->weights));
+    }
 }
 
 void Network::requireValid(const TokenIds& tokens) const {
@@ -125,6 +201,15 @@ Encodings::Data Network::encode(std::span<const TokenIds> sources, Pass& pass, s
         encodings.hidden = stack.run(std::move(input), pass);
     }
     return encodings;
+}
+
+void requireRoom(const at::Device& device, const std::string& what, const std::function<void()>& allocate) {
+    try {
+        allocate();
+    } catch (const c10::OutOfMemoryError&) {
+        throw Error(concat(device, " has too little free memory for ", what,
+                           "; stop other work on it, or choose a smaller model or another device"));
+    }
 }
 
 at::Tensor drawNormal(at::IntArrayRef shape, Random random) {

@@ -5,9 +5,18 @@
 
 namespace statelens {
 
+/// One of Transformers' tensors, as a part of a weight that may also hold others, or padding.
 struct NamedWeight {
     WeightPointer weight;
     WeightKind kind;
+    std::vector<std::int64_t> shape;
+    std::int64_t offset = 0; ///< in numbers
+
+    /// The same part of a tensor that is laid out like the weight, as a view.
+    at::Tensor within(const at::Tensor& whole) const {
+        return whole.detach().view(-1).narrow(0, offset, c10::multiply_integers(shape)).view(shape);
+    }
+    at::Tensor value() const { return within(weight->value); }
 };
 
 /// By the names that Transformers saves.
@@ -21,7 +30,7 @@ struct Encodings::Data {
     at::Tensor hidden;
     std::vector<std::int64_t> starts; ///< with one more entry for the end
     /// Computed once for each decoder that reads them.
-    mutable std::map<DecoderRole, std::vector<KeysAndValues>> projected;
+    mutable std::map<DecoderRole, std::vector<at::Tensor>> projected;
 
     /// Lets `count` more decoder tokens look at a context.
     void addQueries(AttentionPlan& crossPlan, std::size_t context, std::int64_t count) const;
@@ -34,9 +43,13 @@ public:
 
     const Json& config() const { return config_; }
     const Architecture& architecture() const { return architecture_; }
-    std::int64_t vocabularySize() const { return encoder_.stack.tokenTable->value.size(0); }
+    std::int64_t vocabularySize() const { return encoder_.stack.vocabularySize; }
     /// For inference; training sets the rest.
     Pass newPass(std::stop_token stop) const;
+    /// These two are as in Model.
+    std::size_t atOnce(std::size_t onProcessor) const;
+    void withinMemory(const Task& task, const std::function<void()>& attempt) const;
+    std::size_t parameterCount() const;
 
     const Stack& decoder(DecoderRole role) const { return decoderPart(role).stack; }
     bool hasStateDecoder() const { return stateDecoder_.has_value(); }
@@ -66,10 +79,14 @@ private:
     Json config_;
     Architecture architecture_;
     Pass inference_;
+    mutable int halvings_ = 0; ///< of the work that is done at once, since memory ran out
     Part encoder_;
     Part mainDecoder_;
     std::optional<Part> stateDecoder_;
 };
+
+/// Runs `allocate`, and turns LibTorch's report of a full memory into an Error that says what did not fit.
+void requireRoom(const at::Device& device, const std::string& what, const std::function<void()>& allocate);
 
 /// Standard normal numbers from the stream, the same on every device.
 at::Tensor drawNormal(at::IntArrayRef shape, Random random);

@@ -45,8 +45,10 @@ void StackInput::addSequence(std::int64_t length) {
 at::Tensor Stack::run(StackInput input, Pass& pass) const {
     at::Tensor hidden = scaled(lookUp(*tokenTable, input.tokens), tokenScale);
     if (positionTable) {
-        hidden =
-            outerNorm.ofSum(hidden, lookUp(*positionTable, pass.tensor(input.positions) + firstPositionRow), 0, pass);
+        for (std::int64_t& position : input.positions) {
+            position += firstPositionRow;
+        }
+        hidden = outerNorm.ofSum(hidden, lookUp(*positionTable, pass.tensor(input.positions)), 0, pass);
     }
     hidden = dropout(hidden, pass.dropout.hidden, pass);
     if (relativeBias) {
@@ -54,24 +56,24 @@ at::Tensor Stack::run(StackInput input, Pass& pass) const {
     }
 
     const auto addBranch = [&](const Norm& norm, const auto& branchOf) {
-        const at::Tensor branch = branchOf((normFirst ? norm(hidden) : hidden).to(pass.productType));
+        const at::Tensor branch = branchOf(normFirst ? norm(hidden) : hidden);
         hidden = normFirst ? hidden + dropout(branch, pass.dropout.hidden, pass)
                            : norm.ofSum(hidden, branch, pass.dropout.hidden, pass);
-    };
-    const auto attendTo = [&](const AttentionBlock& block, const at::Tensor& x, const KeysAndValues& seen,
-                              const AttentionPlan& plan) {
-        return block.output(attend({block.query(x, pass), seen.keys, seen.values, heads, attentionScale}, plan, pass),
-                            pass);
     };
     for (std::size_t index = 0; index < layers.size(); ++index) {
         const Layer& layer = layers[index];
         addBranch(layer.self.norm, [&](const at::Tensor& x) {
-            const KeysAndValues added{layer.self.key(x, pass), layer.self.value(x, pass)};
-            return attendTo(layer.self, x, input.remember ? input.remember(index, added) : added, input.selfPlan);
+            AttentionInputs inputs{layer.self.projection(x, pass), {}, heads, attentionScale};
+            if (input.remember) {
+                inputs.keysAndValues = input.remember(index, inputs.projected.slice(1, inputs.width()));
+            }
+            return layer.self.output(attend(inputs, input.selfPlan, pass), pass);
         });
         if (!input.source.empty()) {
             addBranch(layer.cross.norm, [&](const at::Tensor& x) {
-                return attendTo(layer.cross, x, input.source[index], input.crossPlan);
+                const AttentionInputs inputs{layer.cross.projection(x, pass), input.source[index], heads,
+                                             attentionScale};
+                return layer.cross.output(attend(inputs, input.crossPlan, pass), pass);
             });
         }
         addBranch(layer.feedForward.norm, [&](const at::Tensor& x) {
@@ -89,13 +91,24 @@ at::Tensor Stack::run(StackInput input, Pass& pass) const {
     return scaled(hidden, outputScale).to(pass.productType);
 }
 
-std::vector<KeysAndValues> Stack::project(const at::Tensor& encoded, const Pass& pass) const {
-    std::vector<KeysAndValues> projected;
+std::vector<at::Tensor> Stack::project(const at::Tensor& encoded, const Pass& pass) const {
+    std::vector<at::Tensor> projected;
     projected.reserve(layers.size());
     for (const Layer& layer : layers) {
-        projected.push_back({layer.cross.key(encoded, pass), layer.cross.value(encoded, pass)});
+        projected.push_back(layer.cross.sourceProjection(encoded, pass));
     }
     return projected;
+}
+
+at::Tensor Stack::logits(const at::Tensor& hidden, const Pass& pass) const {
+    at::Tensor result = vocabulary.forward(hidden, pass);
+    result.slice(1, vocabularySize).fill_(-std::numeric_limits<double>::infinity());
+    return result;
+}
+
+std::int64_t Stack::cachedBytesPerToken(const Pass& pass) const {
+    const auto width = layers.front().self.output.weight->value.size(1);
+    return std::ssize(layers) * 2 * width * static_cast<std::int64_t>(c10::elementSize(pass.productType));
 }
 
 } // namespace statelens

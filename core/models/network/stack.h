@@ -6,15 +6,10 @@
 
 namespace statelens {
 
-struct KeysAndValues {
-    at::Tensor keys;
-    at::Tensor values;
-};
-
 struct AttentionBlock {
-    Linear query;
-    Linear key;
-    Linear value;
+    /// Queries, keys and values in one product. In cross-attention it gives the queries alone.
+    Linear projection;
+    Linear sourceProjection; ///< in cross-attention, the keys and values
     Linear output;
     Norm norm;
 };
@@ -45,11 +40,11 @@ struct StackInput {
     at::Tensor tokens;
     std::vector<std::int64_t> positions;
     AttentionPlan selfPlan;
-    /// For a decoder: the source as each layer sees it, and which tokens look at which part of it.
-    std::span<const KeysAndValues> source;
+    /// For a decoder: each layer's keys and values of the source, and which tokens look at which part of it.
+    std::span<const at::Tensor> source;
     AttentionPlan crossPlan;
     /// For cached decoding: stores a layer's new keys and values, and gives all that the plan refers to.
-    std::function<KeysAndValues(std::size_t layer, const KeysAndValues& added)> remember;
+    std::function<at::Tensor(std::size_t layer, const at::Tensor& added)> remember;
 
     /// Appends a sequence that attends to itself.
     void addSequence(std::int64_t length);
@@ -71,13 +66,18 @@ struct Stack {
     Activation activation = Activation::Gelu;
     std::vector<Layer> layers;
 
-    Linear vocabulary; ///< a decoder's output layer
+    Linear vocabulary;               ///< a decoder's output layer, with rows of padding
+    std::int64_t vocabularySize = 0; ///< without the padding
     double outputScale = 1;
 
     /// [tokens, width] in the product type; a decoder's is ready for `vocabulary`.
     at::Tensor run(StackInput input, Pass& pass) const;
     /// What each decoder layer needs of the encoder's result.
-    std::vector<KeysAndValues> project(const at::Tensor& encoded, const Pass& pass) const;
+    std::vector<at::Tensor> project(const at::Tensor& encoded, const Pass& pass) const;
+    /// The output layer, outside autograd. The columns of its padding have probability zero.
+    at::Tensor logits(const at::Tensor& hidden, const Pass& pass) const;
+    /// The size of one token's keys and values in all layers.
+    std::int64_t cachedBytesPerToken(const Pass& pass) const;
 };
 
 } // namespace statelens

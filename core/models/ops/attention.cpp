@@ -7,114 +7,185 @@
 namespace statelens {
 namespace {
 
+/// One head's columns of a matrix whose rows are tokens.
+struct Columns {
+    Columns(const at::Tensor& matrix, std::int64_t first)
+        : values(valuesOf(matrix)), stride(matrix.size(1)), first(first) {}
+
+    cpu::Rows from(std::int64_t row, std::int64_t column) const {
+        return {values, row * stride + first + column, stride};
+    }
+
+    cpu::Values values;
+    std::int64_t stride;
+    std::int64_t first;
+};
+
+/// The queries, keys and values of some inputs, or of their gradients.
+struct Operands {
+    explicit Operands(const AttentionInputs& inputs)
+        : queries(inputs.projected, 0),
+          keys(inputs.attendsToItself() ? Columns(inputs.projected, inputs.width()) : Columns(inputs.keysAndValues, 0)),
+          values(keys) {
+        values.first += inputs.width();
+    }
+
+    Columns queries;
+    Columns keys;
+    Columns values;
+};
+
 /// Attention by the CPU kernels, in fp32, a head of a segment at a time.
 class UnpaddedAttention {
 public:
     UnpaddedAttention(AttentionInputs inputs, const AttentionPlan& plan, cpu::Mask mask)
-        : inputs_(std::move(inputs)), segments_(plan.segments), causal_(plan.causal), bias_(plan.positionBias),
-          longestKeys_(plan.longestKeys()), mask_(mask) {}
+        : inputs_(std::move(inputs)), size_(inputs_.width() / inputs_.heads), segments_(plan.segments),
+          causal_(plan.causal), bias_(plan.positionBias), longestKeys_(plan.longestKeys()),
+          longestQueries_(plan.longestQueries()),
+          coversKeys_(inputs_.attendsToItself() || plan.coversKeys(inputs_.keysAndValues.size(0))), mask_(mask) {}
 
     at::Tensor forward(const std::vector<std::int64_t>& keyRows) const {
-        const at::Tensor output = at::empty(inputs_.queries.sizes(), at::kFloat);
-        float* outputs = output.data_ptr<float>();
-        forEachHead(keyRows, [&](const cpu::Head& head, const Offsets& offsets) {
-            cpuKernels().attend(head, outputs + offsets.query);
+        at::Tensor output = at::empty({inputs_.projected.size(0), inputs_.width()}, inputs_.projected.scalar_type());
+        const Columns outputs(output, 0);
+        forEachHead(keyRows, [&](const cpu::Head& head, const Job& job) {
+            cpuKernels().attend(head, job.spare);
+            copy(dense(job.spare), outputs.from(job.segment.queryBegin, job.column), head.queryCount);
         });
-        return output.to(inputs_.queries.scalar_type());
+        return output;
     }
 
+    /// For `projected`, `keysAndValues` if that is given, and the position bias.
     Gradients backward(const at::Tensor& outputGradient) const {
-        const at::Tensor output = outputGradient.to(at::kFloat);
-        const at::Tensor queries = at::empty(inputs_.queries.sizes(), at::kFloat);
-        const at::Tensor keys = at::zeros(inputs_.keys.sizes(), at::kFloat);
-        const at::Tensor values = at::zeros(inputs_.values.sizes(), at::kFloat);
+        AttentionInputs gradients{at::empty_like(inputs_.projected)};
+        if (!inputs_.attendsToItself()) {
+            const at::Tensor& seen = inputs_.keysAndValues;
+            gradients.keysAndValues = coversKeys_ ? at::empty_like(seen) : at::zeros_like(seen);
+        }
         const auto biasWidth = 2 * longestKeys_ - 1;
         const at::Tensor bias =
             bias_.defined() ? at::zeros({std::ssize(segments_), inputs_.heads, biasWidth}, at::kFloat) : at::Tensor();
-        forEachHead({}, [&](const cpu::Head& head, const Offsets& offsets) {
+        const Columns from(outputGradient, 0);
+        const Operands to(gradients);
+        forEachHead({}, [&](const cpu::Head& head, const Job& job) {
+            float* output = job.spare;
+            float* queries = output + head.queryCount * size_;
+            float* keys = queries + head.queryCount * size_;
+            float* values = keys + head.keyCount * size_;
+            copy(from.from(job.segment.queryBegin, job.column), dense(output), head.queryCount);
+            std::fill_n(keys, 2 * head.keyCount * size_, 0.0F);
             cpuKernels().attendBackward(
-                head, {output.const_data_ptr<float>() + offsets.query, queries.data_ptr<float>() + offsets.query,
-                       keys.data_ptr<float>() + offsets.key, values.data_ptr<float>() + offsets.key,
-                       bias.defined() ? bias.data_ptr<float>() + offsets.job * biasWidth + longestKeys_ - 1 : nullptr});
+                head, {output, queries, keys, values,
+                       bias.defined() ? bias.data_ptr<float>() + job.index * biasWidth + longestKeys_ - 1 : nullptr});
+            copy(dense(queries), to.queries.from(job.segment.queryBegin, job.column), head.queryCount);
+            copy(dense(keys), to.keys.from(job.segment.keyBegin, job.column), head.keyCount);
+            copy(dense(values), to.values.from(job.segment.keyBegin, job.column), head.keyCount);
         });
-        const auto type = inputs_.queries.scalar_type();
-        return {queries.to(type), keys.to(type), values.to(type), bias.defined() ? bias.sum(0) : bias};
+        Gradients all{gradients.projected};
+        if (!inputs_.attendsToItself()) {
+            all.push_back(gradients.keysAndValues);
+        }
+        all.push_back(bias.defined() ? bias.sum(0) : bias);
+        return all;
     }
 
 private:
-    struct Offsets {
-        std::int64_t job;
-        std::int64_t query;
-        std::int64_t key;
+    struct Job {
+        std::int64_t index;
+        const Segment& segment;
+        std::int64_t column;
+        float* spare; ///< room for two of the head's matrices by query, and two by key
     };
 
-    /// Copies one head's columns of the segment's rows, as fp32.
-    static void gather(const at::Tensor& tokens, const Segment& segment, const std::vector<std::int64_t>& keyRows,
-                       std::int64_t column, std::int64_t size, float* to) {
-        const auto width = tokens.size(1);
-        const auto copyFrom = [&](const auto* from) {
-            for (auto key = segment.keyBegin; key < segment.keyBegin + segment.keyCount; ++key, to += size) {
-                std::copy_n(from + (keyRows.empty() ? key : keyRows[key]) * width + column, size, to);
+    cpu::Rows dense(float* numbers) const { return {{numbers}, 0, size_}; }
+    void copy(const cpu::Rows& from, const cpu::Rows& to, std::int64_t rows) const {
+        cpuKernels().copy(from, to, rows, size_);
+    }
+
+    /// Where the kernel finds one head of a segment's keys or values, and their stride. They are copied to `spare` if
+    /// they are bf16 or scattered.
+    std::pair<const float*, std::int64_t> locate(const Columns& columns, std::int64_t begin, std::int64_t count,
+                                                 std::int64_t column, const std::vector<std::int64_t>& rows,
+                                                 float* spare) const {
+        if (!rows.empty()) {
+            for (std::int64_t index = 0; index < count; ++index) {
+                copy(columns.from(rows[begin + index], column), dense(spare + index * size_), 1);
             }
-        };
-        if (tokens.scalar_type() == at::kFloat) {
-            copyFrom(tokens.const_data_ptr<float>());
+        } else if (columns.values.bf16) {
+            copy(columns.from(begin, column), dense(spare), count);
         } else {
-            copyFrom(tokens.const_data_ptr<at::BFloat16>());
+            return {static_cast<const float*>(columns.values.data) + columns.from(begin, column).first, columns.stride};
         }
+        return {spare, size_};
     }
 
     template <typename Visit>
     void forEachHead(const std::vector<std::int64_t>& keyRows, const Visit& visit) const {
-        const at::Tensor queries = inputs_.queries.to(at::kFloat);
-        const auto width = queries.size(1);
-        const auto size = width / inputs_.heads;
-
-        const bool gathers = !keyRows.empty() || inputs_.keys.scalar_type() != at::kFloat;
+        const Operands operands(inputs_);
         at::parallel_for(0, std::ssize(segments_) * inputs_.heads, 1, [&](std::int64_t first, std::int64_t last) {
-            const auto kernelScratch = cpu::queryBlock * (2 * longestKeys_ + size);
-            const at::Tensor scratch = at::empty({kernelScratch + 2 * longestKeys_ * size}, at::kFloat);
-            float* keys = scratch.data_ptr<float>() + kernelScratch;
-            float* values = keys + longestKeys_ * size;
-            for (auto job = first; job < last; ++job) {
-                const Segment& segment = segments_[job / inputs_.heads];
-                const auto headIndex = job % inputs_.heads;
-                const Offsets offsets{job, segment.queryBegin * width + headIndex * size,
-                                      segment.keyBegin * width + headIndex * size};
-                if (gathers) {
-                    gather(inputs_.keys, segment, keyRows, headIndex * size, size, keys);
-                    gather(inputs_.values, segment, keyRows, headIndex * size, size, values);
-                }
+            const auto kernelScratch = cpu::queryBlock * (2 * longestKeys_ + size_);
+            const auto byQuery = longestQueries_ * size_;
+            const auto byKey = longestKeys_ * size_;
+            const at::Tensor scratch = at::empty({kernelScratch + 3 * byQuery + 4 * byKey}, at::kFloat);
+            float* copies = scratch.data_ptr<float>() + kernelScratch;
+            for (auto index = first; index < last; ++index) {
+                const Segment& segment = segments_[index / inputs_.heads];
+                const auto headIndex = index % inputs_.heads;
+                const Job job{index, segment, headIndex * size_, copies + byQuery + 2 * byKey};
+                const auto [queries, queryStride] =
+                    locate(operands.queries, segment.queryBegin, segment.queryCount, job.column, {}, copies);
+                const auto [keys, keyStride] =
+                    locate(operands.keys, segment.keyBegin, segment.keyCount, job.column, keyRows, copies + byQuery);
+                const float* values = locate(operands.values, segment.keyBegin, segment.keyCount, job.column, keyRows,
+                                             copies + byQuery + byKey)
+                                          .first;
                 const float* bias = bias_.defined()
                                         ? bias_.const_data_ptr<float>() + headIndex * bias_.size(1) + longestKeys_ - 1
                                         : nullptr;
                 visit(cpu::Head{.queryCount = segment.queryCount,
                                 .keyCount = segment.keyCount,
-                                .size = size,
-                                .stride = width,
-                                .keyStride = gathers ? size : width,
-                                .queries = queries.const_data_ptr<float>() + offsets.query,
-                                .keys = gathers ? keys : inputs_.keys.const_data_ptr<float>() + offsets.key,
-                                .values = gathers ? values : inputs_.values.const_data_ptr<float>() + offsets.key,
+                                .size = size_,
+                                .queryStride = queryStride,
+                                .keyStride = keyStride,
+                                .queries = queries,
+                                .keys = keys,
+                                .values = values,
                                 .scale = static_cast<float>(inputs_.scale),
                                 .causal = causal_,
                                 .bias = bias,
-                                .mask = {mask_.rate, Random(mask_.key).fork(job).next()},
+                                .mask = {mask_.rate, Random(mask_.key).fork(index).next()},
                                 .scratch = scratch.data_ptr<float>()},
-                      offsets);
+                      job);
             }
         });
     }
 
     AttentionInputs inputs_;
+    std::int64_t size_;
     std::vector<Segment> segments_;
     bool causal_;
     at::Tensor bias_;
     std::int64_t longestKeys_;
+    std::int64_t longestQueries_;
+    bool coversKeys_;
     cpu::Mask mask_;
 };
 
 } // namespace
+
+std::int64_t AttentionPlan::longestQueries() const {
+    return std::ranges::max(segments, {}, &Segment::queryCount).queryCount;
+}
+
+bool AttentionPlan::coversKeys(std::int64_t rows) const {
+    std::int64_t end = 0;
+    for (const Segment& segment : segments) {
+        if (segment.keyBegin != end) {
+            return false;
+        }
+        end += segment.keyCount;
+    }
+    return end == rows;
+}
 
 std::int64_t AttentionPlan::longestKeys() const {
     return std::ranges::max(segments, {}, &Segment::keyCount).keyCount;
@@ -125,7 +196,10 @@ at::Tensor attend(const AttentionInputs& inputs, const AttentionPlan& plan, Pass
         return attendFused(inputs, plan, pass);
     }
     const auto attention = std::make_shared<UnpaddedAttention>(inputs, plan, pass.drawMask(pass.dropout.attention));
-    std::vector<at::Tensor> differentiated{inputs.queries, inputs.keys, inputs.values};
+    std::vector<at::Tensor> differentiated{inputs.projected};
+    if (!inputs.attendsToItself()) {
+        differentiated.push_back(inputs.keysAndValues);
+    }
     if (plan.positionBias.defined()) {
         differentiated.push_back(plan.positionBias);
     }

@@ -18,15 +18,17 @@ struct AttentionPlan {
     bool causal = false;
     /// If not empty, segments count their keys in this list of rows: a node of a tree sees its ancestors. No learning.
     std::vector<std::int64_t> keyRows;
+    /// If not 0, the keys lie in slots of this many rows, and each segment's keys begin a slot. No learning.
+    std::int64_t slotRows = 0;
     /// [heads, 2 * longestKeys() - 1], by key position minus query position; or undefined.
     at::Tensor positionBias;
 
     /// The padded form that LibTorch's fused attention needs, built on first use.
     struct Padded {
         at::Tensor queryRows;
-        at::Tensor keyRows;
+        at::Tensor keyRows; ///< undefined where the keys are read in their slots
         at::Tensor realQueries;
-        at::Tensor mask;
+        at::Tensor mask; ///< [blocks, 1 or heads, queries, keys]
     };
     mutable std::optional<Padded> padded;
     /// For a GPU's kernels that need no padding: where the segments' queries and keys begin, and how many keys each
@@ -34,16 +36,25 @@ struct AttentionPlan {
     mutable at::Tensor bounds;
 
     std::int64_t longestKeys() const;
+    std::int64_t longestQueries() const;
+    /// Whether the segments' keys follow one another, and are all of these rows.
+    bool coversKeys(std::int64_t rows) const;
 };
 
+/// Queries, keys and values are each heads * size wide. Those that one product gave stay side by side in its result.
 struct AttentionInputs {
-    at::Tensor queries; ///< each [tokens, heads * size]
-    at::Tensor keys;
-    at::Tensor values;
+    /// A row for each token that attends: its query, then its own key and value unless `keysAndValues` is given.
+    at::Tensor projected;
+    /// A row for each token that is attended to, if those are others: its key, then its value.
+    at::Tensor keysAndValues;
     std::int64_t heads = 0;
     double scale = 1;
+
+    bool attendsToItself() const { return !keysAndValues.defined(); }
+    std::int64_t width() const { return attendsToItself() ? projected.size(1) / 3 : keysAndValues.size(1) / 2; }
 };
 
+/// [tokens, heads * size]
 at::Tensor attend(const AttentionInputs& inputs, const AttentionPlan& plan, Pass& pass);
 
 } // namespace statelens

@@ -1,9 +1,11 @@
 #include "models/ops/linear.h"
 
+#include "models/ops/product_mode.h"
 #include "support/task.h"
 
 #include <ATen/Parallel.h>
 #include <ATen/core/dispatch/Dispatcher.h>
+#include <torch/version.h>
 
 namespace statelens {
 namespace {
@@ -76,16 +78,43 @@ at::Tensor multiply(const at::Tensor& a, const at::Tensor& b, const at::Tensor& 
     return c;
 }
 
-/// On the CPU, LibTorch would first make an fp32 copy of a bf16 addend.
-void accumulate(at::Tensor& sum, const at::Tensor& addend, const Pass& pass) {
-    if (!pass.cpuKernels) {
-        sum.add_(addend);
+/// A GPU multiplies bf16 matrices straight into an fp32 one, which saves a cast and an addition. LibTorch can add to
+/// that result in place since version 2.11.
+bool multipliesIntoFp32(const Pass& pass) {
+    constexpr bool isOffered = TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR >= 211;
+    return isOffered && !pass.device.is_cpu() && pass.productType == at::kBFloat16;
+}
+
+/// Adds a b to the fp32 matrix `sum`, by LibTorch's products.
+void addProduct(at::Tensor sum, const at::Tensor& a, const at::Tensor& b, const Pass& pass) {
+    if (pass.productType == at::kFloat) {
+        sum.addmm_(a, b);
+    } else if (multipliesIntoFp32(pass)) {
+        at::addmm_out(sum, sum, a, b, at::kFloat);
+    } else if (!pass.cpuKernels) {
+        sum.add_(at::mm(a, b));
+    } else {
+        // LibTorch would first make an fp32 copy of the bf16 addend.
+        const at::Tensor addend = at::mm(a, b);
+        const cpu::Values from = valuesOf(addend);
+        float* to = sum.data_ptr<float>();
+        at::parallel_for(0, sum.numel(), at::internal::GRAIN_SIZE,
+                         [&](std::int64_t begin, std::int64_t end) { cpuKernels().add(from, to, begin, end); });
+    }
+}
+
+/// Adds the sum of the matrix's rows to `sum`.
+void addRows(const at::Tensor& sum, const at::Tensor& rows, const Pass& pass) {
+    if (pass.device.is_cpu()) {
+        sum.add_(rows.sum(0));
         return;
     }
-    float* to = sum.data_ptr<float>();
-    const cpu::Values from = valuesOf(addend);
-    at::parallel_for(0, sum.numel(), at::internal::GRAIN_SIZE,
-                     [&](std::int64_t begin, std::int64_t end) { cpuKernels().add(from, to, begin, end); });
+    // As a product with ones it is one launch, where a sum and an addition are three.
+    at::Tensor& ones = *pass.ones;
+    if (!ones.defined() || ones.size(1) < rows.size(0)) {
+        ones = at::ones({1, rows.size(0)}, rows.options());
+    }
+    addProduct(sum.view({1, -1}), ones.narrow(1, 0, rows.size(0)), rows, pass);
 }
 
 bool canPackBf16() {
@@ -99,12 +128,16 @@ bool canPackBf16() {
     return supported;
 }
 
+at::Tensor inProductType(const Weight& weight, const Pass& pass) {
+    return weight.rounded.defined() ? weight.rounded : weight.value.detach().to(pass.productType);
+}
+
 /// Decoding multiplies few rows at a time, so it pays to lay the weight out once as the product reads it.
-at::Tensor prepare(const at::Tensor& weight, Engine engine, const Pass& pass) {
+at::Tensor prepare(const Weight& weight, Engine engine, const Pass& pass) {
     if (engine == Engine::Kernels || (engine == Engine::OneDnn && !pass.learning)) {
-        return transposed(weight).t();
+        return transposed(weight.value).t();
     }
-    at::Tensor cast = weight.detach().to(pass.productType);
+    at::Tensor cast = inProductType(weight, pass);
     if (pass.cpuKernels && !pass.learning && pass.productType == at::kBFloat16 && canPackBf16()) {
         constexpr std::int64_t typicalRows = 128;
         return callOperator("mkldnn::_reorder_linear_weight", {cast, typicalRows});
@@ -119,46 +152,58 @@ at::Tensor Linear::forward(const at::Tensor& input, const Pass& pass) const {
     const Engine engine = engineFor(weight->value, pass);
     at::Tensor& prepared = pass.learning ? weight->forTraining : weight->forInference;
     if (!prepared.defined()) {
-        prepared = prepare(weight->value, engine, pass);
+        prepared = prepare(*weight, engine, pass);
     }
-    const at::Tensor shift = bias ? bias->value.view(-1).to(pass.productType) : at::Tensor();
+    if (bias && !bias->forInference.defined()) {
+        bias->forInference = inProductType(*bias, pass);
+    }
+    const at::Tensor shift = bias ? bias->forInference : at::Tensor();
     if (engine == Engine::Kernels) {
         return multiply(input, prepared.t(), shift);
     }
     if (engine == Engine::OneDnn || prepared.is_mkldnn()) {
         return oneDnnLinear(input, prepared, shift);
     }
+    const ProductMode mode(pass);
     return at::linear(input, prepared, shift);
 }
 
-at::Tensor Linear::backward(const at::Tensor& input, const at::Tensor& outputGradient, bool wantInputGradient,
-                            const Pass& pass) const {
+at::Tensor Linear::backward(const at::Tensor& input, const at::Tensor& outputGradient,
+                            std::optional<at::ScalarType> inputType, const Pass& pass) const {
     throwIfStopped(pass.stop);
+    const ProductMode mode(pass);
     if (bias && bias->value.requires_grad()) {
-        bias->value.mutable_grad().add_(outputGradient.sum(0));
+        addRows(bias->value.grad(), outputGradient, pass);
     }
     const at::Tensor& value = weight->value;
-    at::Tensor& gradient = weight->value.mutable_grad();
+    const at::Tensor& gradient = value.grad();
     switch (engineFor(value, pass)) {
     case Engine::Kernels:
         multiply(outputGradient.t(), input, {}, gradient);
-        return wantInputGradient ? multiply(outputGradient, value, {}) : at::Tensor();
+        return inputType ? multiply(outputGradient, value, {}) : at::Tensor();
     case Engine::OneDnn:
         gradient.add_(oneDnnLinear(transposed(outputGradient), input.t()));
-        return wantInputGradient ? oneDnnLinear(outputGradient, value.t()) : at::Tensor();
+        return inputType ? oneDnnLinear(outputGradient, value.t()) : at::Tensor();
     case Engine::LibTorch:
         break;
     }
-    accumulate(gradient, at::mm(outputGradient.t(), input), pass);
-    return wantInputGradient ? at::mm(outputGradient, weight->forTraining) : at::Tensor();
+    addProduct(gradient, outputGradient.t(), input, pass);
+    if (!inputType) {
+        return {};
+    }
+    if (inputType == at::kFloat && multipliesIntoFp32(pass)) {
+        return at::mm(outputGradient, weight->forTraining, at::kFloat);
+    }
+    return at::mm(outputGradient, weight->forTraining).to(*inputType);
 }
 
 at::Tensor Linear::operator()(const at::Tensor& input, const Pass& pass) const {
-    const at::Tensor cast = input.to(pass.productType).contiguous();
+    const at::Tensor cast = input.detach().to(pass.productType).contiguous();
+    const auto inputType = input.requires_grad() ? std::optional(input.scalar_type()) : std::nullopt;
     return differentiable(
-        {cast, weight->value}, [&] { return forward(cast, pass); },
-        [*this, cast, pass](const at::Tensor& gradient) -> Gradients {
-            return {backward(cast, gradient, cast.requires_grad(), pass)};
+        {input, weight->value}, [&] { return forward(cast, pass); },
+        [*this, cast, inputType, pass](const at::Tensor& gradient) -> Gradients {
+            return {backward(cast, gradient, inputType, pass)};
         });
 }
 

@@ -28,6 +28,13 @@ struct Step : torch::autograd::Function<Step> {
 
 } // namespace
 
+at::Tensor Pass::upload(const void* numbers, std::int64_t count, at::ScalarType type) const {
+    // CUDA copies from pinned memory in the background, and from any other memory only after a detour through its own.
+    const at::Tensor host = at::empty({count}, at::dtype(type).pinned_memory(device.is_cuda()));
+    std::copy_n(static_cast<const char*>(numbers), host.nbytes(), static_cast<char*>(host.data_ptr()));
+    return host.to(device, /*non_blocking=*/true);
+}
+
 const cpu::Kernels& cpuKernels() {
     static const std::string capability = at::get_cpu_capability();
     static const cpu::Kernels& kernels = capability == "AVX512" ? cpu::avx512Kernels

@@ -22,24 +22,34 @@ struct DropoutRates {
 struct Pass {
     at::Device device = at::kCPU;
     at::ScalarType productType = at::kFloat;
+    bool allowsTf32 = false;
     bool cpuKernels = true; ///< else only LibTorch's operators, which run on any device
     bool learning = false;  ///< weights get gradients
+    /// What the decoder's cache may take. Other temporary tensors are sized in proportion to it.
+    std::int64_t workingBytes = 0;
     DropoutRates dropout;
     Random random{0};
     std::stop_token stop;
+    /// A row of ones in the product type, made when first needed and shared by the copies of this pass.
+    std::shared_ptr<at::Tensor> ones;
 
     cpu::Mask drawMask(double rate) { return {static_cast<float>(rate), random.next()}; }
 
     /// A copy on the device, made without waiting for the device's earlier work.
     template <typename Number>
     at::Tensor tensor(const std::vector<Number>& numbers) const {
-        return at::tensor(at::ArrayRef<Number>(numbers)).to(device, /*non_blocking=*/true);
+        return upload(numbers.data(), std::ssize(numbers), c10::CppTypeToScalarType<Number>::value);
     }
+
+private:
+    at::Tensor upload(const void* numbers, std::int64_t count, at::ScalarType type) const;
 };
 
-/// An fp32 parameter.
+/// An fp32 parameter. It may hold several of Transformers' tensors, one below another.
 struct Weight {
     at::Tensor value;
+    /// A bf16 copy that the optimiser keeps up to date. It is undefined unless the weight is being trained in bf16.
+    at::Tensor rounded;
     /// The value in the type and layout that products want, until it changes.
     at::Tensor forTraining;
     at::Tensor forInference;
@@ -48,6 +58,10 @@ struct Weight {
 };
 
 using WeightPointer = std::shared_ptr<Weight>;
+
+inline std::int64_t roundedUp(std::int64_t count, std::int64_t multiple) {
+    return (count + multiple - 1) / multiple * multiple;
+}
 
 /// The best set for this processor. Like LibTorch's own kernels, it honours ATEN_CPU_CAPABILITY.
 const cpu::Kernels& cpuKernels();

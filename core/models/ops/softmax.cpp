@@ -18,8 +18,9 @@ void forEachRow(const at::Tensor& logits, const Visit& visit) {
 } // namespace
 
 std::int64_t rowsPerChunk(std::int64_t vocabulary, std::int64_t cpuBudget, const Pass& pass) {
-    constexpr std::int64_t gpuBudget = 128'000'000;
-    return std::max<std::int64_t>(1, (pass.device.is_cpu() ? cpuBudget : gpuBudget) / vocabulary);
+    // A softmax keeps up to four fp32 copies of its logits.
+    const std::int64_t numbers = pass.workingBytes / 16;
+    return std::max<std::int64_t>(1, (pass.device.is_cpu() ? std::min(cpuBudget, numbers) : numbers) / vocabulary);
 }
 
 void ban(const at::Tensor& logits, const std::vector<std::int32_t>& tokens) {
@@ -44,7 +45,8 @@ at::Tensor logNormalisers(const at::Tensor& logits, const Pass& pass) {
 void toProbabilities(const at::Tensor& logits, const at::Tensor& normalisers, const at::Tensor& scales,
                      const Pass& pass) {
     if (!pass.cpuKernels) {
-        logits.copy_((logits - normalisers.unsqueeze(1)).exp_().mul_(scales.unsqueeze(1)));
+        at::Tensor result = logits;
+        at::mul_out(result, (logits - normalisers.unsqueeze(1)).exp_(), scales.unsqueeze(1));
         return;
     }
     const float* factors = scales.const_data_ptr<float>();

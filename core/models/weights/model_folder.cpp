@@ -66,7 +66,7 @@ private:
 void writeWeights(const fs::path& file, const WeightMap& weights) {
     std::map<std::string, at::Tensor> tensors;
     for (const auto& [name, named] : weights) {
-        tensors[name] = named.weight->value;
+        tensors[name] = named.value();
     }
     writeSafetensors(file, tensors);
 }

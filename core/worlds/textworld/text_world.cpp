@@ -12,7 +12,7 @@ namespace statelens {
 
 using namespace textworld;
 
-TextWorld::TextWorld() : GenericWorld(domainName) {}
+TextWorld::TextWorld() : GenericWorld(textworld::domainName) {}
 
 std::string TextWorld::phraseOf(const Fact& fact) const {
     const std::string phrase = textworld::phraseOf(fact);
@@ -72,7 +72,7 @@ std::vector<std::string> TextWorld::validSentences(const Transcript& transcript,
         return transcript.steps[step].valid;
     }
     const Situation situation(transcript, step);
-    const Scene& scene = situation.scene();
+    const textworld::Scene& scene = situation.scene();
     std::vector<const Thing*> near = scene.objects();
     std::erase_if(near, [&](const Thing* thing) { return !scene.isAccessible(*thing); });
     std::vector<std::string> sentences;

@@ -1,0 +1,94 @@
+#include "models/memory_limit.h"
+
+#include "models/device.h"
+
+#include <ATen/ATen.h>
+#include <c10/core/CPUAllocator.h>
+#include <c10/core/CachingDeviceAllocator.h>
+
+#include <atomic>
+
+namespace statelens {
+namespace {
+
+constexpr std::uint8_t allocatorPriority = 100;
+
+class CountingAllocator final : public c10::Allocator {
+public:
+    /// Tensors remember their allocator, so there is one, which outlives them all.
+    static CountingAllocator& lasting() {
+        static CountingAllocator allocator;
+        return allocator;
+    }
+
+    void allow(std::uint64_t bytes) { limit_ = used_ + bytes; }
+
+    c10::DataPtr allocate(std::size_t bytes) override {
+        TORCH_CHECK_WITH(OutOfMemoryError, used_ + bytes <= limit_, "out of memory");
+        auto* block = new Block{c10::GetDefaultCPUAllocator()->allocate(bytes), bytes};
+        used_ += bytes;
+        return {block->data.get(), block, &release, at::kCPU};
+    }
+
+    void copy_data(void* to, const void* from, std::size_t count) const override { default_copy_data(to, from, count); }
+
+private:
+    struct Block {
+        c10::DataPtr data;
+        std::size_t bytes;
+    };
+
+    static void release(void* context) {
+        const std::unique_ptr<Block> block(static_cast<Block*>(context));
+        lasting().used_ -= block->bytes;
+    }
+
+    std::atomic<std::uint64_t> used_ = 0;
+    std::atomic<std::uint64_t> limit_ = 0;
+};
+
+/// Gives unused blocks back to the driver first, so that its count of free memory is true.
+c10::DeviceAllocator& emptiedAllocator(const at::Device& device) {
+    at::globalContext().lazyInitDevice(device.type());
+    c10::DeviceAllocator& allocator = *c10::getDeviceAllocator(device.type());
+    allocator.emptyCache();
+    return allocator;
+}
+
+} // namespace
+
+struct MemoryLimit::Ballast {
+    at::Tensor bytes;
+};
+
+MemoryLimit::MemoryLimit(const std::string& device, std::uint64_t bytes) {
+    const at::Device place(findDevice(device).name);
+    if (place.is_cpu()) {
+        CountingAllocator::lasting().allow(bytes);
+        c10::SetCPUAllocator(&CountingAllocator::lasting(), allocatorPriority);
+        return;
+    }
+    const std::uint64_t free = emptiedAllocator(place).getMemoryInfo(place.index()).first;
+    const auto surplus = static_cast<std::int64_t>(free - std::min(free, bytes));
+    ballast_ = std::make_unique<Ballast>(Ballast{at::empty({surplus}, at::device(place).dtype(at::kByte))});
+}
+
+MemoryLimit::~MemoryLimit() {
+    if (ballast_) {
+        const at::Device place = std::exchange(ballast_, nullptr)->bytes.device();
+        emptiedAllocator(place);
+    } else {
+        c10::SetCPUAllocator(c10::GetDefaultCPUAllocator(), allocatorPriority);
+    }
+}
+
+std::uint64_t MemoryLimit::takenByOthers(const std::string& device) {
+    const at::Device place(findDevice(device).name);
+    if (place.is_cpu()) {
+        return 0;
+    }
+    const auto [free, total] = emptiedAllocator(place).getMemoryInfo(place.index());
+    return total - std::min<std::uint64_t>(total, free + findDevice(device).usedMemory);
+}
+
+} // namespace statelens

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/network/network.h"
+
+namespace statelens {
+
+at::Tensor initialValue(const WeightSpec& spec, Random random);
+
+std::unique_ptr<Network> createRandomModel(ModelFamily family, const ModelShape& shape, Random random,
+                                           const Compute& compute);
+
+} // namespace statelens
