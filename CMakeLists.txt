@@ -41,6 +41,8 @@ set(installed_rpath "$ORIGIN/../lib/statelens")
 set(CMAKE_INSTALL_RPATH ${torch} ${installed_rpath})
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+# The programs look for the thin package here, as they do below an installation's prefix.
+set(thin_folder ${PROJECT_BINARY_DIR}/lib/statelens/thin)
 
 add_subdirectory(core)
 if(STATELENS_WINDOW)

@@ -18,15 +18,16 @@ statelens_library(evaluation PUBLIC statelens_training)
 statelens_library(analysis PUBLIC statelens_evaluation)
 statelens_library(doctor PUBLIC statelens_models PRIVATE statelens_analysis)
 statelens_library(studies PUBLIC statelens_evaluation)
-statelens_library(workspace PUBLIC statelens_analysis statelens_studies PRIVATE CURL::libcurl LibArchive::LibArchive)
+statelens_library(workspace PUBLIC statelens_analysis statelens_studies PRIVATE CURL::libcurl)
+statelens_library(example PUBLIC statelens_workspace PRIVATE LibArchive::LibArchive)
 statelens_library(runners PUBLIC statelens_workspace statelens_doctor)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
 file(GLOB datasets ${PROJECT_SOURCE_DIR}/datasets/*.*)
-set_source_files_properties(workspace/bundled.cpp PROPERTIES
+set_source_files_properties(workspace/bundled.cpp example/example.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS STATELENS_DATASETS="${PROJECT_SOURCE_DIR}/datasets" OBJECT_DEPENDS "${datasets}")
 
-foreach(library doctor studies workspace runners)
+foreach(library doctor studies workspace example runners)
     statelens_optimise_lightly(statelens_${library})
 endforeach()
 # By flag and not by path, since the wheel brings its own libgomp, and both must be the one that is loaded.

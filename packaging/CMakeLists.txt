@@ -39,6 +39,20 @@ endif()
 
 configure_file(bundle.cmake.in bundle.configured @ONLY)
 file(GENERATE OUTPUT bundle.cmake INPUT ${CMAKE_CURRENT_BINARY_DIR}/bundle.configured)
+
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" LibTorch_SERIES ${LibTorch_VERSION})
+configure_file(thin/statelens-cli.in ${thin_folder}/bin/statelens-cli @ONLY)
+configure_file(thin/time_transformers.py ${thin_folder}/share/statelens/time_transformers.py COPYONLY)
+configure_file(../LICENSE ${thin_folder}/share/doc/statelens/copyright COPYONLY)
+configure_file(../docs/gpu.md ${thin_folder}/share/doc/statelens/gpu.md COPYONLY)
+add_custom_command(OUTPUT ${thin_folder}/package-id
+    DEPENDS statelens-thin ${thin_folder}/bin/statelens-cli ${CMAKE_CURRENT_BINARY_DIR}/bundle.cmake
+    COMMAND ${CMAKE_COMMAND} -DCMAKE_INSTALL_PREFIX=${thin_folder} -DTHIN=ON -P bundle.cmake)
+add_custom_target(thin DEPENDS ${thin_folder}/package-id)
+add_dependencies(programs thin)
+install(DIRECTORY ${thin_folder} DESTINATION lib/statelens USE_SOURCE_PERMISSIONS)
+install(PROGRAMS thin/time_transformers.py DESTINATION ${data}/statelens)
+
 install(CODE "include([[${CMAKE_CURRENT_BINARY_DIR}/bundle.cmake]])\nbundle_libtorch()")
 install(CODE "include([[${CMAKE_CURRENT_BINARY_DIR}/bundle.cmake]])\nbundle_system_libraries()"
     COMPONENT libraries EXCLUDE_FROM_ALL)

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -67,3 +68,37 @@ def alchemy(tmp_path_factory):
         *"train --train train.jsonl --dev dev.jsonl --model tiny --method multitask --out run --max-steps 150".split()
     )
     return cli.folder
+
+
+def preloading(name):
+    library = Path(Cli.program).parent.parent / f"tests/gpu/libstatelens_{name}.so"
+    assert library.exists(), "packaging/quickstart test builds it"
+    return {"LD_PRELOAD": str(library)}
+
+
+@pytest.fixture(scope="session")
+def mock():
+    """Variables that put the real libtorch_cuda.so over a driver which computes nothing."""
+    return preloading("mock_cuda")
+
+
+@pytest.fixture(scope="session")
+def stand_in():
+    """Variables that add a device which computes real numbers, and is as strict as a GPU."""
+    return preloading("stand_in")
+
+
+@pytest.fixture(scope="session")
+def small_t5(tmp_path_factory, alchemy):
+    """A folder with a narrow T5 of random weights that Transformers wrote, and the tokenizer of the tiny run."""
+    from transformers import T5Config, T5ForConditionalGeneration, set_seed
+
+    folder = tmp_path_factory.mktemp("t5")
+    size = json.loads((alchemy / "run/model/config.json").read_text())["vocab_size"]
+    set_seed(1)
+    shape = {"d_model": 32, "d_kv": 8, "d_ff": 48, "num_layers": 2, "num_heads": 4}
+    config = T5Config(vocab_size=size, pad_token_id=1, eos_token_id=2, decoder_start_token_id=1, **shape)
+    T5ForConditionalGeneration(config).save_pretrained(folder)
+    for file in (alchemy / "run/model").glob("tokenizer*"):
+        shutil.copy(file, folder)
+    return folder

@@ -151,8 +151,13 @@ void MainWindow::showDevice() {
                                    formatBytes(device.totalMemory))));
         }
     }
+    // A card that cannot be used is the reason why training is slow, so it is not left to a tooltip.
+    if (!gpuFaults().empty()) {
+        lines.prepend("A GPU cannot be used");
+    }
     device_->setText(lines.mid(0, 2).join("  |  "));
-    device_->setToolTip(plainTip(whyNoGpu().empty() ? lines.join('\n') : "No GPU: " + qs(whyNoGpu())));
+    const QString faults = qs(whyNoGpu().empty() ? join(gpuFaults(), "\n") : "No GPU: " + whyNoGpu());
+    device_->setToolTip(plainTip((lines.join('\n') + '\n' + faults).trimmed()));
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -203,7 +208,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(session_.jobs().activeIds().empty());
     try {
         if (event->isAccepted() && !handedOver_.empty()) {
-            startDetachedWorker(session_.workspace(), std::exchange(handedOver_, {}));
+            std::vector<Work> all;
+            for (const std::string& id : std::exchange(handedOver_, {})) {
+                all.push_back(Work::withId(session_.workspace(), id));
+            }
+            startDetachedWorker(all, {});
         }
     } catch (const Error& failure) {
         emit session_.problem(QString("No worker could start, so training resumes next time. ") + failure.what());

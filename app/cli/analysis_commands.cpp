@@ -52,7 +52,7 @@ void compareLayers(const Arguments& given, const Task& task) {
 
 void printErrors(const Arguments& given, const Task& task) {
     constexpr std::size_t suggestions = 50;
-    const RunFolder run(given.run);
+    const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = loadCorpus(given.data, given.reading, task);
     const Predictor predictor(run, given.compute.resolve(run.model(), task));
     const Survey survey = surveyRun(predictor, corpus, given.split, task);
@@ -111,7 +111,7 @@ void printSplice(const Arguments& given, const Task& task) {
     };
     const ContextAt context = contextAt(given.transcript, given.step);
     const ContextAt donor = contextAt(given.donor, given.donorStep < 0 ? given.step : given.donorStep);
-    const RunFolder run(given.run);
+    const RunFolder run = runWithWeights(given.run, task);
     print(toJsonLine(
         toJson(spliceEntity({run, given.compute.resolve(run.model(), task)}, context, donor, given.entity, task))));
 }

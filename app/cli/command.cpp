@@ -61,4 +61,11 @@ Option required(Option option) {
     return option;
 }
 
+void addGroup(Command& command, const std::string& group, std::vector<Option> options) {
+    for (Option& option : options) {
+        option.group = group;
+        command.options.push_back(std::move(option));
+    }
+}
+
 } // namespace statelens::cli

@@ -36,6 +36,8 @@ Option number(std::string names, std::int64_t& target, std::int64_t least, std::
 Option real(std::string names, double& target, double least, double most, std::string help);
 Option toggle(std::string names, bool& target, std::string help);
 Option required(Option option);
+/// Adds the options under a heading of the help.
+void addGroup(Command& command, const std::string& group, std::vector<Option> options);
 
 Command inspectCommand();
 Command inputCommand();
@@ -55,7 +57,11 @@ Command completeCommand();
 Command studyCommand();
 Command tourCommand();
 Command exampleCommand();
+/// What that command does. Each of the two programs links its own from app/example.
+void writeExample(const std::string& folder, const Task& task);
 Command workCommand();
+Command runCommand();
+Command serveCommand();
 Command doctorCommand();
 /// The commands must outlive it.
 Command documentationCommand(const std::vector<Command>& commands);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <csignal>
 #include <iostream>
+#include <utility>
 
 namespace statelens::cli {
 namespace {
@@ -84,8 +85,11 @@ Interruption::Interruption() {
     sigaddset(&signals, SIGUSR2);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     listener_ = std::jthread([this, signals](const std::stop_token& ending) {
+        bool wasInterrupted = false;
         for (int signal = 0; sigwait(&signals, &signal) == 0 && !ending.stop_requested();) {
-            if (!stop_.request_stop() && signal != SIGUSR2) {
+            stop_.request_stop();
+            // Slurm may send TERM just after its warning, while the checkpoint is being written.
+            if (signal != SIGUSR2 && std::exchange(wasInterrupted, true)) {
                 std::_Exit(128 + signal);
             }
         }

@@ -1,8 +1,10 @@
 #include "console.h"
 #include "inputs.h"
+#include "launching.h"
 
 #include "doctor/checks.h"
 #include "doctor/machine.h"
+#include "runners/ssh/ssh_runner.h"
 #include "support/files.h"
 #include "support/process.h"
 
@@ -60,6 +62,9 @@ struct DoctorArguments {
     bool isFull = false;
     std::string report;
     std::int64_t threads = 0;
+    LaunchChoice launch;
+
+    std::string reportFile() const { return report.empty() && isFull ? "statelens-doctor.txt" : report; }
 };
 
 struct Tally {
@@ -90,7 +95,7 @@ void examineDevice(const DeviceInfo& device, const std::vector<CheckGroup>& grou
 
 void examine(const DoctorArguments& given, const Task& task) {
     const auto started = std::chrono::steady_clock::now();
-    const std::string file = given.report.empty() && given.isFull ? "statelens-doctor.txt" : given.report;
+    const std::string file = given.reportFile();
     const DoctorsReport report(file);
     DoctorsReport::expect("finding the devices");
     useThreads(given.threads);
@@ -134,20 +139,48 @@ void examine(const DoctorArguments& given, const Task& task) {
                                   : concat("No check failed, and ", tally.skipped, " were skipped."));
 }
 
+void examineHost(const DoctorArguments& given, const SshHost& host, const Task& task) {
+    const DoctorsReport report(given.reportFile());
+    DoctorsReport::expect("testing the host");
+    const HostReport found = testHost(host, task);
+    report.add(std::string(trim(describe(found))));
+    if (!found.isUsable) {
+        throw Error(found.lacks.front());
+    }
+    if (given.isFull) {
+        const auto [passed, output] = runDoctorOn(host, given.device, task);
+        report.add(std::string(trim(output)));
+        if (!passed) {
+            throw Error(concat("on ", host.name, ": ", split(trim(output), "\n").back()));
+        }
+    }
+}
+
 } // namespace
 
 Command doctorCommand() {
     const auto given = std::make_shared<DoctorArguments>();
-    return {"doctor",
-            "Show versions and devices, and check each device's arithmetic",
-            "--full",
-            {text("--device", "NAME", given->device, "Check only this one"),
-             toggle("--full", given->isFull,
-                    "Also run every method, fill the memory and time a step; it takes a few minutes"),
-             text("--report", "FILE", given->report,
-                  "Where to keep the output; with --full, statelens-doctor.txt by default"),
-             threadsOption(given->threads)},
-            [given](const Task& task) { examine(*given, task); }};
+    Command command{"doctor",
+                    "Show versions and devices, and check each device's arithmetic",
+                    "--full",
+                    {text("--device", "NAME", given->device, "Check only this one"),
+                     toggle("--full", given->isFull,
+                            "Also run every method, fill the memory and time a step; it takes a few minutes"),
+                     text("--report", "FILE", given->report,
+                          "Where to keep the output; with --full, statelens-doctor.txt by default"),
+                     threadsOption(given->threads)},
+                    [given](const Task& task) {
+                        if (const Launch launch = given->launch.resolve(std::nullopt);
+                            launch.place == Launch::Place::Ssh) {
+                            examineHost(*given, launch.host, task);
+                        } else {
+                            examine(*given, task);
+                        }
+                    }};
+    const std::string ofHost = "Of another machine: what it has and lacks, and with --full its checks";
+    addGroup(command, ofHost, {choice("--on", {"local", "ssh"}, given->launch.on, "--host implies ssh")});
+    addGroup(command, ofHost, given->launch.hostOptions());
+    return command;
 }
 
 } // namespace statelens::cli

@@ -1,6 +1,7 @@
 #include "inputs.h"
 
 #include "formats/table.h"
+#include "runners/runner.h"
 #include "training/language_model.h"
 
 namespace statelens::cli {
@@ -37,6 +38,12 @@ Corpus loadCorpus(const std::string& argument, const ReadOptions& options, const
         task.notice("warning: " + warning);
     }
     return corpus;
+}
+
+RunFolder runWithWeights(const std::string& folder, const Task& task) {
+    RunFolder run(folder);
+    fetchMissingWeights(run, task);
+    return run;
 }
 
 const Json& fieldOf(const Json& line, const std::string& name) {

@@ -5,6 +5,7 @@
 #include "formats/formats.h"
 #include "models/device.h"
 #include "support/json.h"
+#include "training/run_folder.h"
 
 namespace statelens::cli {
 
@@ -16,6 +17,9 @@ std::filesystem::path inputPath(const std::string& argument);
 Corpus loadCorpus(const std::string& argument, const ReadOptions& options, const Task& task);
 Option pathOption(std::string& path);
 void addReadOptions(Command& command, ReadOptions& options);
+
+/// The run in this folder, with its weights fetched if they are on a host.
+RunFolder runWithWeights(const std::string& folder, const Task& task);
 
 /// A field of a JSON line, or an Error that names it.
 const Json& fieldOf(const Json& line, const std::string& name);

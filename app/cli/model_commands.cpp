@@ -30,7 +30,7 @@ std::filesystem::path folderOf(const std::string& model, ModelFiles files, const
     if (model == tinyModel) {
         throw UsageError("tiny learns its tokenizer and weights from a corpus; train it, and name the run");
     }
-    const RunFolder run(model);
+    const RunFolder run = runWithWeights(model, task);
     return run.exists() ? run.savedModel() : locateModel(model, files, task);
 }
 

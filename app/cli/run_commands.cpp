@@ -101,7 +101,7 @@ void evaluateRun(const RunArguments& given, const Task& task) {
         }
     }
     requireMetricNames(options.metrics);
-    const RunFolder run(given.run);
+    const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = dataOf(given, run.read(), task);
     const Evaluation evaluation =
         evaluate(Predictor(run, given.compute.resolve(run.model(), task)), corpus, options, task);
@@ -142,7 +142,7 @@ Json samplesToJson(const std::vector<Sample>& samples) {
 }
 
 void predictWithRun(const RunArguments& given, const Task& task) {
-    const RunFolder run(given.run);
+    const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = dataOf(given, run.read(), task);
     const Predictor predictor(run, given.compute.resolve(run.model(), task));
     const RunRecord& record = predictor.record();

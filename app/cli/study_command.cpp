@@ -1,18 +1,16 @@
 #include "console.h"
 #include "inputs.h"
-#include "runners/detached.h"
-#include "runners/slurm.h"
+#include "launching.h"
+#include "runners/slurm/slurm_jobs.h"
 #include "runners/workspace_jobs.h"
 #include "studies/presets.h"
 #include "studies/study_estimate.h"
 #include "studies/study_request.h"
 #include "studies/study_tables.h"
-#include "study_running.h"
 #include "support/files.h"
 #include "workspace/model_hub.h"
 
 #include <iomanip>
-#include <thread>
 
 namespace statelens::cli {
 namespace {
@@ -20,10 +18,7 @@ namespace {
 struct StudyArguments : StudyRequest {
     std::string action;
     std::string workspace;
-    std::string on = "local";
-    Effort effort;
-    SlurmOptions slurm;
-    bool waits = false;
+    LaunchChoice launch;
     bool skipsTrial = false;
     bool json = false;
     std::string output;
@@ -78,48 +73,53 @@ void printStages(const StudyReport& report, const std::vector<StageEstimate>& es
     print(asJson ? toJsonLine(json) : "");
 }
 
-void showPlan(const StudyArguments& given, const Workspace& workspace, const Study& study, const Task& task) {
-    if (given.on == "slurm") {
-        print(previewSlurm(workspace, study.plan, given.slurm));
+void showPlan(const StudyArguments& given, const Work& work, const Study& study, const Task& task) {
+    const Launch launch = given.launch.resolve(std::nullopt);
+    if (launch.place == Launch::Place::Slurm) {
+        print(previewSlurm(work, launch));
         return;
     }
-    const StudyShelf shelf = workspace.studies();
-    const StudyReport report = reportOf(workspace, study.plan);
-    const auto estimates = given.skipsTrial
+    const StudyShelf shelf = work.workspace().studies();
+    const StudyReport report = reportOf(work, knownStatus(work));
+    // A trial here would say nothing of a host's speed.
+    const auto estimates = given.skipsTrial || launch.place == Launch::Place::Ssh
                                ? std::vector<StageEstimate>()
                                : estimateStages(study.plan, study.data ? *study.data : shelf.readData(study.plan),
-                                                shelf.store(), given.effort.device, locateWholeModel, task);
+                                                shelf.store(), launch.device, locateWholeModel, task);
     printStages(report, estimates, given.json, {{"name", study.plan.name}});
     print(given.json ? "" : describeCost(report.stages, estimates) + "\n");
 }
 
-void awaitSlurm(const Workspace& workspace, const StudyPlan& plan, const Task& task) {
-    StudyReport report = reportOf(workspace, plan);
-    for (; hasSlurmJobs(workspace, plan.name); report = reportOf(workspace, plan)) {
-        task.advance({.activity = "On Slurm", .detail = describeProgress(report)});
-        std::this_thread::sleep_for(std::chrono::seconds(2));
-    }
-    if (!report.isFinished()) {
-        throw Error(describeProgress(report) + "; study status says why");
+void showStatus(const StudyArguments& given, const Work& work, const WorkStatus& status) {
+    const StudyReport report = reportOf(work, status);
+    Json json{{"name", work.plan().name}, {"finished", report.isFinished()}, {"findings", report.findings}};
+    json.update(whereaboutsOf(work, status));
+    printStages(report, {}, given.json, json);
+    if (!given.json) {
+        printResults(report);
     }
 }
 
-void launch(const StudyArguments& given, const Workspace& workspace, const StudyPlan& plan, const Task& task) {
-    if (given.on == "local") {
-        runHere(workspace, plan, given.effort, task);
-    } else if (given.on == "background") {
-        const std::string id = StudyShelf::idOf(plan.name);
-        workspace.studies().store().clearFailures(plan);
-        startDetachedWorker(workspace, {id}, given.effort.device, given.effort.jobs);
-        print(concat("Started a worker. Its log is ", (workspace.workerFolder(id) / "log").string(), "\n"));
-    } else {
-        const auto jobs = submitToSlurm(workspace, plan, given.slurm);
-        print(jobs.empty() ? "Nothing is left to submit.\n" : "Submitted the job arrays " + join(jobs, ", ") + ".\n");
-        if (given.waits) {
-            awaitSlurm(workspace, plan, task);
-            printResults(reportOf(workspace, plan));
-        }
+void runOneStage(const StudyArguments& given, const Work& work, const Task& task) {
+    const StageRunner runner = work.workspace().studies().runner(given.launch.given.device);
+    const StagePlan& stage = work.plan().stage(given.stage);
+    if (given.launch.waits) {
+        awaitNeededStages(runner.store, work.plan(), stage, task);
     }
+    if (runStage(runner, work.plan(), stage, task) != StageOutcome::Done) {
+        throw Error("the stage is not done: it failed, it runs elsewhere, or a stage that it needs is not done");
+    }
+}
+
+void fetchStages(const StudyArguments& given, const Work& work, const Task& task) {
+    const StageStore store = work.workspace().studies().store();
+    std::size_t count = 0;
+    for (const StagePlan& stage :
+         given.stage.empty() ? work.plan().stages : std::vector{work.plan().stage(given.stage)}) {
+        fetchWeights(store.run(stage.key), task);
+        count += store.run(stage.key).modelSaved() ? 1 : 0;
+    }
+    print(concat("Runs with their weights here: ", count, "\n"));
 }
 
 void exportRows(const StudyArguments& given, const StudyShelf& shelf, const StudyPlan& plan) {
@@ -139,41 +139,35 @@ void exportRows(const StudyArguments& given, const StudyShelf& shelf, const Stud
 }
 
 void runAction(const StudyArguments& given, const Task& task) {
-    given.effort.apply();
+    given.launch.applyEffort();
     const Workspace workspace(given.workspace);
     const Study study = findStudy(given, workspace.studies(), task);
-    const StudyPlan& plan = study.plan;
+    const Work work(workspace, study.plan);
     if (given.action == "plan") {
-        showPlan(given, workspace, study, task);
+        showPlan(given, work, study, task);
     } else if (given.action == "run") {
-        launch(given, workspace, plan, task);
-    } else if (given.action == "export") {
-        exportRows(given, workspace.studies(), plan);
-    } else if (given.action == "survey") {
-        print(concat("Runs with a survey: ", surveyStudy(workspace, plan, given.effort.device, task), "\n"));
-    } else if (given.action == "cancel") {
-        stopDetachedWork(workspace, StudyShelf::idOf(plan.name));
-        cancelOnSlurm(workspace, plan.name);
-    } else if (given.action == "stage") {
-        if (runStage(workspace.studies().runner(given.effort.device), plan, plan.stage(given.stage), task) !=
-            StageOutcome::Done) {
-            throw Error("the stage is not done: it failed, it runs elsewhere, or a stage that it needs is not done");
+        if (launchWork(work, given.launch, task)) {
+            printResults(reportOf(work, knownStatus(work)));
         }
+    } else if (given.action == "cancel") {
+        runnerOf(work)->cancel(work, task);
+    } else if (given.action == "stage") {
+        runOneStage(given, work, task);
+    } else if (given.action == "status") {
+        showStatus(given, work, currentStatus(work, task));
     } else {
-        const StudyReport report = reportOf(workspace, plan);
-        printStages(report, {}, given.json,
-                    {{"name", plan.name},
-                     {"finished", report.isFinished()},
-                     {"worker", workspace.hasWorker(StudyShelf::idOf(plan.name))},
-                     {"findings", report.findings}});
-        given.json ? void() : printResults(report);
-    }
-}
-
-void addGroup(Command& command, const std::string& group, std::vector<Option> options) {
-    for (Option& option : options) {
-        option.group = group;
-        command.options.push_back(std::move(option));
+        // The others want the results that a host has by now.
+        if (storedLaunch(work).value_or(Launch()).place == Launch::Place::Ssh) {
+            currentStatus(work, task);
+        }
+        if (given.action == "export") {
+            exportRows(given, workspace.studies(), study.plan);
+        } else if (given.action == "survey") {
+            print(concat("Runs with a survey: ", surveyStudy(workspace, study.plan, given.launch.given.device, task),
+                         "\n"));
+        } else {
+            fetchStages(given, work, task);
+        }
     }
 }
 
@@ -189,9 +183,10 @@ Command studyCommand() {
         "study",
         "Plan, run, follow and export many runs as one experiment",
         example,
-        {required(choice("ACTION", {"plan", "run", "status", "export", "survey", "cancel", "stage"}, given->action,
+        {required(choice("ACTION", {"plan", "run", "status", "export", "survey", "fetch", "cancel", "stage"},
+                         given->action,
                          "run resumes, and retries what failed; survey stores its models' answers for the window; "
-                         "stage runs the one that --stage names")),
+                         "fetch brings weights from a host; stage runs the one that --stage names")),
          required(
              text("STUDY", "STUDY", given->target, "A spec file, a preset, or the name of a study in the workspace")),
          required(
@@ -214,19 +209,9 @@ Command studyCommand() {
               choice("--keep", keepNames(), given->keep, "Whose weights stay on the disk"),
               text("--name", "NAME", given->name, "By default the preset's or the file's")});
     addGroup(command, "Running",
-             {choice("--on", {"local", "background", "slurm"}, given->on,
-                     "local by default; plan --on slurm prints the scripts"),
-              text("--device", "NAME", given->effort.device, "auto, the default, takes every GPU"),
-              threadsOption(given->effort.threads), given->effort.jobsOption()});
-    addGroup(
-        command, "Slurm, for each stage",
-        {text("--partition", "NAME", given->slurm.partition, "The cluster's default otherwise, as for those below"),
-         text("--account", "NAME", given->slurm.account, "To charge"),
-         number("--gpus", given->slurm.gpus, 0, 16, "None by default; a stage uses one"),
-         number("--cpus", given->slurm.cpus, 1, 1024, "Cores"),
-         text("--memory", "SIZE", given->slurm.memory, "Such as 16G"),
-         text("--time", "TIME", given->slurm.time, "Such as 4:00:00; a stage that needs longer requeues itself"),
-         toggle("--wait", given->waits, "Stay until the jobs have ended")});
+             {text("--device", "NAME", given->launch.given.device, "auto, the default, takes every GPU"),
+              threadsOption(given->launch.given.threads), given->launch.jobsOption()});
+    given->launch.addPlaceOptions(command);
     return command;
 }
 

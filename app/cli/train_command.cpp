@@ -1,6 +1,8 @@
 #include "console.h"
 #include "inputs.h"
+#include "launching.h"
 
+#include "support/process.h"
 #include "training/method.h"
 #include "training/train.h"
 #include "workspace/model_hub.h"
@@ -16,7 +18,7 @@ struct TrainArguments {
     std::string out;
     std::string from;
     std::string recipe;
-    std::int64_t threads = 0;
+    LaunchChoice launch;
     ReadOptions reading;
     Json settings = Json::object(); ///< only those that were given
 };
@@ -51,18 +53,41 @@ TrainingSettings settingsOf(const TrainArguments& given) {
                             defaultSettings(chosen.at("method"), chosen.value("model", tinyModel), given.recipe));
 }
 
-void trainRun(const TrainArguments& given, const Task& task) {
-    const TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out,
-                                  settingsOf(given), given.reading};
-    useThreads(given.threads);
+void printEnd(const RunFolder& run) {
+    const RunRecord record = run.read();
+    const std::string place =
+        run.modelSaved() ? "in " + run.model().string()
+                         : concat("on the host. statelens-cli run fetch ", shellWord(run.path()), " brings them here");
+    print(concat(record.message, " The weights of step ", record.bestStep, " are ", place, "\n"));
+}
+
+void trainHere(const TrainingRequest& request, const Task& task) {
     try {
-        const RunRecord record = train(request, locateWholeModel, task);
-        print(concat(record.message, " The weights of step ", record.bestStep, " are in ",
-                     RunFolder(request.out).model().string(), "\n"));
+        train(request, locateWholeModel, task);
     } catch (const Cancelled&) {
         task.notice("Repeat the command to resume.");
         throw;
     }
+}
+
+void trainRun(const TrainArguments& given, const Task& task) {
+    const TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out,
+                                  settingsOf(given), given.reading};
+    LaunchChoice choice = given.launch;
+    choice.given.device = request.settings.device;
+    choice.applyEffort();
+    const RunFolder run(request.out);
+    const bool isLaunched = storedLaunch(Work(run)) || choice.resolve(std::nullopt).place != Launch::Place::Here;
+    if (!run.isFinished()) {
+        fetchMissingWeights(RunFolder(request.settings.model), task);
+    }
+    // A finished run has nothing to be launched for, and train() only checks that it is the one asked for.
+    if (run.isFinished() || !isLaunched) {
+        trainHere(request, task);
+    } else if (!launchWork(Work::storeRequest(request), choice, task)) {
+        return;
+    }
+    printEnd(run);
 }
 
 std::string methodList() {
@@ -87,9 +112,10 @@ Command trainCommand() {
          text("--from", "RUN", given->from, "Start from this run's model, whatever --model says"),
          choice("--recipe", recipeNames(), given->recipe,
                 "Defaults for the settings: laptop for tiny, otherwise the method's paper"),
-         threadsOption(given->threads)},
+         threadsOption(given->launch.given.threads)},
         [given](const Task& task) { trainRun(*given, task); }};
     addReadOptions(command, given->reading);
+    given->launch.addPlaceOptions(command);
     for (const SettingField& field : settingFields()) {
         command.options.push_back(optionFor(field, given->settings));
     }

@@ -22,9 +22,11 @@ public:
     WorkerMark(const fs::path& folder, const std::stop_token& outer)
         : request_((createFolders(folder), folder / "stop")), lock_(openLock(folder / "lock")),
           forward_(outer, [this] { stop_.request_stop(); }) {
-        if (lock_.tryLock()) {
+        // A request that is left over goes before the lock is taken, since a new one can come as soon as that is held.
+        if (!lock_.isLockedElsewhere()) {
             fs::remove(request_);
         }
+        lock_.tryLock();
         listener_ = std::jthread([this](const std::stop_token& ending) {
             std::mutex mutex;
             std::unique_lock held(mutex);
@@ -48,15 +50,22 @@ private:
     std::jthread listener_;
 };
 
-void workOnJob(const Workspace& workspace, const std::string& id, const std::string& device, std::int64_t stagesAtOnce,
-               const Task& task) {
-    throwIfStopped(task.stop);
-    const std::string name = StudyShelf::nameOf(id);
-    if (name.empty()) {
-        train(workspace.trainingRequest(id), locateWholeModel, task);
-        return;
+void trainRun(const Work& work, const std::string& device, const Task& task) {
+    try {
+        work.clearFailures();
+        TrainingRequest request = work.request();
+        request.settings.device = device == "auto" ? request.settings.device : device;
+        train(request, locateWholeModel, task);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::exception& failure) {
+        // A run that could not start has no record to say why, and nobody may be reading this process's output.
+        work.recordFailure(work.items().front().key, failure.what());
+        throw;
     }
-    const StudyPlan plan = workspace.studies().read(name);
+}
+
+void runStudy(const Work& work, const Launch& launch, const Task& task) {
     std::mutex reporting;
     const Task shared{task.stop,
                       [&](const Progress& progress) {
@@ -68,11 +77,11 @@ void workOnJob(const Workspace& workspace, const std::string& id, const std::str
                           task.notice(notice);
                       }};
     std::vector<std::future<void>> threads;
-    for (const std::string& one : devicesFor(device)) {
-        for (std::int64_t lane = 0; lane < stagesAtOnce; ++lane) {
+    for (const std::string& one : devicesFor(launch.device)) {
+        for (std::int64_t lane = 0; lane < launch.jobs; ++lane) {
             threads.push_back(std::async(std::launch::async, [&, one, count = cpuThreads()] {
                 setCpuThreads(count); // OpenMP keeps that number for each thread apart.
-                runInOwnStream(one, [&] { workOnStudy(workspace.studies().runner(one), plan, shared); });
+                runInOwnStream(one, [&] { workOnStudy(work.workspace().studies().runner(one), work.plan(), shared); });
             }));
         }
     }
@@ -91,47 +100,54 @@ fs::path commandLineProgram() {
 
 std::vector<std::string> devicesFor(const std::string& device) {
     std::vector<std::string> names;
-    for (const DeviceInfo& found : device == "auto" ? availableDevices() : std::vector<DeviceInfo>()) {
-        names.insert(names.end(), found.isGpu() ? 1 : 0, found.name);
+    for (const DeviceInfo& found : availableDevices()) {
+        if (device == "auto" && found.isGpu()) {
+            names.push_back(found.name);
+        }
     }
-    return names.empty() ? std::vector{findDevice(device).name} : names;
+    if (names.empty()) {
+        findDevice(device);
+        // The name stays as it was given, so that each stage that "auto" sends to the processor can say why.
+        names.push_back(device);
+    }
+    return names;
 }
 
-void startDetachedWorker(const Workspace& workspace, const std::vector<std::string>& ids, const std::string& device,
-                         std::int64_t stagesAtOnce) {
-    findDevice(device); // A wrong name is told here, and not only in the worker's log.
-    std::vector<std::string> command{commandLineProgram().string(),
-                                     "work",
-                                     "--workspace",
-                                     workspace.folder().string(),
-                                     "--threads",
-                                     concat(cpuThreads()),
-                                     "--jobs",
-                                     concat(stagesAtOnce),
-                                     "--device",
-                                     device};
-    command.insert(command.end(), ids.begin(), ids.end());
-    const fs::path folder = workspace.workerFolder(ids.at(0));
-    createFolders(folder);
-    startDetached(command, folder / "log");
+void startDetachedWorker(const std::vector<Work>& all, const Launch& launch) {
+    std::vector<std::string> command{commandLineProgram(), "work",     "--jobs",
+                                     concat(launch.jobs),  "--device", launch.device};
+    if (launch.threads > 0) {
+        command.insert(command.end(), {"--threads", concat(launch.threads)});
+    }
+    for (const Work& work : all) {
+        std::ranges::move(work.arguments(), std::back_inserter(command));
+    }
+    const Work& first = all.at(0);
+    createFolders(first.workerFolder());
+    startDetached(command, first.workerFolder() / "log", [&] { return first.hasWorker(); });
 }
 
-void stopDetachedWork(const Workspace& workspace, const std::string& id) {
-    if (workspace.hasWorker(id)) {
-        writeFileAtomically(workspace.workerFolder(id) / "stop", "");
+void stopDetachedWork(const Work& work) {
+    if (work.hasWorker()) {
+        writeFileAtomically(work.workerFolder() / "stop", "");
     }
 }
 
-void workOnJobs(const Workspace& workspace, const std::vector<std::string>& ids, const std::string& device,
-                const Task& task, std::int64_t stagesAtOnce) {
+void doWork(const std::vector<Work>& all, const Launch& launch, const Task& task) {
     std::list<WorkerMark> marks;
-    for (const std::string& id : ids) {
-        marks.emplace_back(workspace.workerFolder(id), task.stop);
+    for (const Work& work : all) {
+        marks.emplace_back(work.workerFolder(), task.stop);
     }
     std::exception_ptr first;
-    for (const std::string& id : ids) {
+    for (const Work& work : all) {
+        const Task ofWork{marks.front().token(), task.onProgress, task.onNotice};
         try {
-            workOnJob(workspace, id, device, stagesAtOnce, {marks.front().token(), task.onProgress, task.onNotice});
+            throwIfStopped(ofWork.stop);
+            if (work.isStudy()) {
+                runStudy(work, launch, ofWork);
+            } else {
+                trainRun(work, launch.device, ofWork);
+            }
         } catch (const std::exception&) {
             first = first ? first : std::current_exception();
         }

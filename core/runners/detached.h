@@ -1,24 +1,25 @@
 #pragma once
 
-#include "workspace/workspace.h"
+#include "runners/launch.h"
+#include "runners/work.h"
 
 namespace statelens {
 
 /// The statelens-cli beside this program, unless STATELENS_CLI names another.
 std::filesystem::path commandLineProgram();
 
-/// Starts a process that works through these runs and studies, by their ids, and outlives this one.
-void startDetachedWorker(const Workspace& workspace, const std::vector<std::string>& ids,
-                         const std::string& device = "auto", std::int64_t stagesAtOnce = 1);
-/// Asks whichever process works on the job, on any machine that shares the workspace, to stop.
-void stopDetachedWork(const Workspace& workspace, const std::string& id);
+/// Starts a process that does the work in turn and outlives this one, and waits until it has taken it up. Several
+/// pieces of work must be of one workspace.
+void startDetachedWorker(const std::vector<Work>& all, const Launch& launch);
+/// Asks whichever process does the work, on any machine that shares its folder, to stop.
+void stopDetachedWork(const Work& work);
 
-/// What such a process does. A study runs `stagesAtOnce` stages on the device, or on each GPU if `device` is "auto".
-/// While it lasts, each job shows as having a worker. Throws the first failure once all have had their turn.
-void workOnJobs(const Workspace& workspace, const std::vector<std::string>& ids, const std::string& device,
-                const Task& task, std::int64_t stagesAtOnce = 1);
+/// What such a process does. A study runs the launch's number of stages at once on its device, or on each GPU if that
+/// is "auto". While it lasts, each piece shows as having a worker. Throws the first failure once all have had their
+/// turn.
+void doWork(const std::vector<Work>& all, const Launch& launch, const Task& task);
 
-/// Each GPU for "auto" where there are any, and otherwise the one device.
+/// Each GPU for "auto" where there are any, and otherwise the name itself. A missing device is an Error.
 std::vector<std::string> devicesFor(const std::string& device);
 
 } // namespace statelens

@@ -4,14 +4,56 @@
 #include "corpus/splits.h"
 #include "evaluation/evaluate.h"
 #include "formats/formats.h"
-#include "runners/slurm.h"
+#include "runners/runner.h"
+#include "runners/slurm/slurm_jobs.h"
 #include "workspace/model_hub.h"
 
 namespace statelens {
+namespace {
+
+/// A run on a host holds no lock here, so its record alone would read as stopped.
+void addStatus(RunEntry& run, const Elsewhere& elsewhere, const StageStatus& status) {
+    run.elsewhere = elsewhere;
+    run.status = status;
+    if (run.record && status.state == StageState::Running && run.record->status == RunStatus::Stopped) {
+        run.record->status = RunStatus::Running;
+        run.record->message.clear();
+    }
+}
+
+/// Nothing for work that has only run in the process that asked for it.
+std::optional<std::pair<Elsewhere, WorkStatus>> statusElsewhere(const Work& work) {
+    const std::optional<Launch> launch = storedLaunch(work);
+    if (!launch) {
+        return std::nullopt;
+    }
+    WorkStatus status = knownStatus(work);
+    const Elsewhere elsewhere{describePlace(*launch), status.isActive, status.doubt, launch->isOfAnotherAccount()};
+    return std::pair(elsewhere, std::move(status));
+}
+
+void addStatuses(StudyEntry& study, Catalogue& catalogue, const Workspace& workspace) {
+    const auto known = statusElsewhere({workspace, study.report.plan});
+    if (!known) {
+        return;
+    }
+    study.elsewhere = known->first;
+    study.report.stages = known->second.items;
+    for (std::size_t index = 0; index < study.report.stages.size(); ++index) {
+        const std::string id = workspace.stageRunId(study.report.plan.stages[index].key);
+        if (const auto run = std::ranges::find(catalogue.runs, id, &RunEntry::id); run != catalogue.runs.end()) {
+            addStatus(*run, study.elsewhere, study.report.stages[index]);
+        }
+    }
+}
+
+} // namespace
 
 Job trainingJob(const Workspace& workspace, const std::string& runId, const std::string& title, std::string lane) {
     return {runId, title, std::move(lane),
-            [workspace, runId](const Task& task) { train(workspace.trainingRequest(runId), locateWholeModel, task); },
+            [workspace, runId](const Task& task) {
+                train(Work::withId(workspace, runId).request(), locateWholeModel, task);
+            },
             true};
 }
 
@@ -19,27 +61,56 @@ std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name,
                            const std::vector<std::string>& devices) {
     std::vector<Job> jobs;
     for (const std::string& device : devices) {
-        const auto work = [shelf = workspace.studies(), name, device](const Task& task) {
-            workOnStudy(shelf.runner(device), shelf.read(name), task);
+        const auto work = [workspace, name, device](const Task& task) {
+            const Work study = Work::withId(workspace, StudyShelf::idOf(name));
+            forgetEndedSlurmJobs(study, task);
+            workOnStudy(workspace.studies().runner(device), study.plan(), task);
         };
-        jobs.push_back({StudyShelf::idOf(name) + (jobs.empty() ? "" : helperMark + device), name, device, work, true});
+        jobs.push_back({StudyShelf::idOf(name) + (jobs.empty() ? "" : helperMark + device), name,
+                        findDevice(device).name, work, true});
     }
     return jobs;
 }
 
 Catalogue liveCatalogue(const Workspace& workspace) {
     Catalogue catalogue = workspace.catalogue();
-    for (StudyEntry& study : catalogue.studies) {
+    const auto attempt = [&](const std::function<void()>& read) {
         try {
-            if (hasSlurmJobs(workspace, study.report.plan.name)) {
-                study.report.stages = statusesWithSlurm(workspace, study.report.plan);
-                study.isOnSlurm = hasSlurmJobs(workspace, study.report.plan.name);
-            }
+            read();
         } catch (const Error& failure) {
             catalogue.problems.emplace_back(failure.what());
         }
+    };
+    for (StudyEntry& study : catalogue.studies) {
+        attempt([&] { addStatuses(study, catalogue, workspace); });
+    }
+    for (RunEntry& run : catalogue.runs) {
+        attempt([&] {
+            if (const auto known =
+                    run.study.empty() ? statusElsewhere(Work::withId(workspace, run.id)) : std::nullopt) {
+                addStatus(run, known->first, known->second.items.front());
+            }
+        });
     }
     return catalogue;
+}
+
+Job submissionJob(const Workspace& workspace, const std::string& id, const std::string& title, const Launch& launch) {
+    return {
+        submissionJobId(id), concat("Starting ", title, " ", describePlace(launch)), "submission " + launch.host.name,
+        [workspace, id, launch](const Task& task) { makeRunner(launch)->submit(Work::withId(workspace, id), task); }};
+}
+
+Job cancellationJob(const Workspace& workspace, const std::string& id, const std::string& title) {
+    return {"cancellations/" + id, "Stopping " + title, "cancellation", [workspace, id](const Task& task) {
+                const Work work = Work::withId(workspace, id);
+                runnerOf(work)->cancel(work, task);
+            }};
+}
+
+Job fetchingJob(const RunEntry& run) {
+    return {fetchingJobId(run.id), "Fetching the weights of " + run.name, "fetching",
+            [folder = run.folder](const Task& task) { fetchWeights(folder, task); }};
 }
 
 Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
@@ -68,6 +139,9 @@ Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<
 
 std::size_t surveyStudy(const Workspace& workspace, const StudyPlan& plan, const std::string& device,
                         const Task& task) {
+    for (const StagePlan& stage : plan.stages) {
+        fetchWeights(workspace.studies().store().run(stage.key), task);
+    }
     const Catalogue catalogue = workspace.catalogue();
     const Corpus corpus = readCorpus(workspace.studies().store().data(plan.data.test), task);
     std::size_t surveyed = 0;

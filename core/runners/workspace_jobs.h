@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runners/job_queue.h"
-
+#include "runners/launch.h"
 #include "workspace/textworld_recorder.h"
 #include "workspace/workspace.h"
 
@@ -13,8 +13,21 @@ Job trainingJob(const Workspace& workspace, const std::string& runId, const std:
 std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name,
                            const std::vector<std::string>& devices);
 
-/// The workspace's catalogue, with what Slurm says of the studies that are there.
+/// The workspace's catalogue, with what runners last heard of its runs and studies. It reads only files.
 Catalogue liveCatalogue(const Workspace& workspace);
+
+/// These two talk to the runner of a run or a study, given by its id, which can take as long as a host needs to answer.
+Job submissionJob(const Workspace& workspace, const std::string& id, const std::string& title, const Launch& launch);
+Job cancellationJob(const Workspace& workspace, const std::string& id, const std::string& title);
+inline std::string submissionJobId(const std::string& id) {
+    return "submissions/" + id;
+}
+
+/// Brings the run's weights from its host.
+Job fetchingJob(const RunEntry& run);
+inline std::string fetchingJobId(const std::string& runId) {
+    return "fetches/" + runId;
+}
 
 inline const std::string textWorldJobId = "textworld";
 /// Records games into a new corpus, split by game, and leaves its id in `corpusId`.

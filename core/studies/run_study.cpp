@@ -4,7 +4,7 @@
 #include "support/files.h"
 
 #include <algorithm>
-
+#include <set>
 #include <thread>
 
 namespace statelens {
@@ -16,10 +16,10 @@ namespace {
 void trainStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
     const StageStore& store = runner.store;
     const RunFolder run = store.run(stage.key);
-    if (store.isTrained(stage.key) && run.modelSaved()) {
+    if (run.isFinished() && run.modelSaved()) {
         return;
     }
-    if (store.isTrained(stage.key)) {
+    if (run.isFinished()) {
         // Its weights were removed. Moving it first leaves no half of a run if this is killed.
         const fs::path old = store.folder(stage.key) / "removed";
         fs::remove_all(old);
@@ -70,12 +70,12 @@ StageOutcome runStage(const StageRunner& runner, const StudyPlan& plan, const St
         if (!lock.tryLock() || fs::exists(store.failure(stage.key))) {
             return StageOutcome::NotTaken;
         }
-        // A stage's notices are in its own log, and would only repeat one another here.
-        const Task ofStage{task.stop, [&](Progress progress) {
-                               progress.activity = concat(stage.name, " (", countOf(before, StageState::Done) + 1,
-                                                          " of ", before.size(), "): ", progress.activity);
-                               task.advance(progress);
-                           }};
+        const auto showProgress = [&](Progress progress) {
+            progress.activity = concat(stage.name, " (", countOf(before, StageState::Done) + 1, " of ", before.size(),
+                                       "): ", progress.activity);
+            task.advance(progress);
+        };
+        const Task ofStage{task.stop, showProgress, task.onNotice};
         try {
             trainStage(runner, plan, stage, ofStage);
             measureStage(runner, plan, stage, ofStage);
@@ -93,7 +93,27 @@ StageOutcome runStage(const StageRunner& runner, const StudyPlan& plan, const St
     return StageOutcome::Done;
 }
 
-void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& task) {
+void awaitNeededStages(const StageStore& store, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
+    constexpr int mostSeconds = 90;
+    const std::size_t index = &plan.stage(stage.key) - plan.stages.data();
+    for (int second = 0; second < mostSeconds; ++second) {
+        if (const StageStatus status = store.statuses(plan)[index];
+            status.isReady || status.state != StageState::Waiting) {
+            return;
+        }
+        task.advance({"Waiting for the files of a stage that this one needs"});
+        sleepUnlessStopped(std::chrono::seconds(1), task.stop);
+    }
+}
+
+void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& outer) {
+    // Most stages have the same things to say, so each is passed on once. A stage's own log has all of its notices.
+    std::set<std::string> told;
+    const Task task{outer.stop, outer.onProgress, [&](const std::string& notice) {
+                        if (told.insert(notice).second) {
+                            outer.notice(notice);
+                        }
+                    }};
     while (true) {
         throwIfStopped(task.stop);
         const std::vector<StageStatus> statuses = runner.store.statuses(plan);

@@ -15,7 +15,13 @@ namespace {
 
 constexpr int failureVersion = 1;
 
-std::string failureIn(const fs::path& file) {
+} // namespace
+
+void writeFailure(const fs::path& file, const std::string& message) {
+    writeVersionedFile(file, failureVersion, {{"message", message}});
+}
+
+std::string readFailure(const fs::path& file) {
     std::string message;
     try {
         readVersionedFile(file, failureVersion, [&](const Json& json) { message = json.at("message"); });
@@ -24,8 +30,6 @@ std::string failureIn(const fs::path& file) {
     }
     return message;
 }
-
-} // namespace
 
 std::string_view nameOf(StageState state) {
     constexpr std::array<std::string_view, 6> names{"waiting", "queued", "running", "failed", "blocked", "done"};
@@ -48,14 +52,6 @@ StudyFiles StageStore::addData(const StudyData& data, std::int64_t testExamples,
     return {add(data.train), add(data.dev), add(limitedTo(data.test, testExamples)), data.reportedSplit};
 }
 
-bool StageStore::isTrained(const std::string& key) const {
-    try {
-        return run(key).exists() && run(key).read().status == RunStatus::Finished;
-    } catch (const FileError&) {
-        return false;
-    }
-}
-
 std::vector<std::string> StageStore::missingMetrics(const StudyPlan& plan, const StagePlan& stage) const {
     std::vector<std::string> missing = stage.metrics;
     std::erase_if(missing, [&](const std::string& name) { return fs::exists(metric(plan, stage.key, name)); });
@@ -69,7 +65,7 @@ std::vector<StageStatus> StageStore::statuses(const StudyPlan& plan) const {
     for (std::size_t index = plan.stages.size(); index-- > 0;) {
         const StagePlan& stage = plan.stages[index];
         const bool hasWeights = run(stage.key).modelSaved().has_value();
-        const bool trained = isTrained(stage.key);
+        const bool trained = run(stage.key).isFinished();
         if (trained && missingMetrics(plan, stage).empty() && (hasWeights || !wantedWeights.contains(stage.key))) {
             statuses[index].state = StageState::Done;
             continue;
@@ -77,7 +73,7 @@ std::vector<StageStatus> StageStore::statuses(const StudyPlan& plan) const {
         if (isLocked(lock(stage.key))) {
             statuses[index].state = StageState::Running;
         } else if (fs::exists(failure(stage.key))) {
-            statuses[index] = {StageState::Failed, failureIn(failure(stage.key))};
+            statuses[index] = {StageState::Failed, readFailure(failure(stage.key))};
         }
         if (!trained || !hasWeights) {
             wantedWeights.insert(stage.parent);
@@ -102,7 +98,7 @@ std::vector<StageStatus> StageStore::statuses(const StudyPlan& plan) const {
 }
 
 void StageStore::recordFailure(const std::string& key, const std::string& message) const {
-    writeVersionedFile(failure(key), failureVersion, {{"message", message}});
+    writeFailure(failure(key), message);
 }
 
 void StageStore::clearFailures(const StudyPlan& plan) const {

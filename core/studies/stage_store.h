@@ -14,6 +14,10 @@ struct StageStatus {
     bool isReady = false; ///< it is waiting, and all that it needs is done
 };
 
+/// The file that says why a stage or a run failed. Reading a damaged one gives what is wrong with it.
+void writeFailure(const std::filesystem::path& file, const std::string& message);
+std::string readFailure(const std::filesystem::path& file);
+
 /// Stages by their keys and transcripts by their hashes, shared by all studies of a workspace and by whatever runs
 /// them.
 class StageStore {
@@ -35,7 +39,6 @@ public:
     /// In the order of the plan's stages. A stage whose weights were removed waits again if something needs them.
     std::vector<StageStatus> statuses(const StudyPlan& plan) const;
     std::vector<std::string> missingMetrics(const StudyPlan& plan, const StagePlan& stage) const;
-    bool isTrained(const std::string& key) const;
 
     void recordFailure(const std::string& key, const std::string& message) const;
     /// So that the failed stages are tried again.

@@ -25,7 +25,7 @@ std::vector<StageEstimate> estimateStages(const StudyPlan& plan, const StudyData
         const TrainingData prepared =
             prepareTrainingData(data.train, &data.dev, {"the training data", "the dev data", {}, settings});
         work[stage.key] = stage.stepsOf.empty() ? stepsOfWork(settings, prepared) : work.at(stage.stepsOf);
-        if (store.isTrained(stage.key)) {
+        if (store.run(stage.key).isFinished()) {
             estimates.emplace_back();
             continue;
         }

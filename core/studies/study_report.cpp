@@ -25,11 +25,12 @@ StudyReport readStudyReport(const StageStore& store, StudyPlan plan) {
     return report;
 }
 
-std::string describeProgress(const StudyReport& report) {
+std::string describeProgress(const std::vector<StageStatus>& stages) {
     using enum StageState;
-    std::string text = concat(report.count(Done), " of ", report.stages.size(), " stages done");
+    const auto count = [&](StageState state) { return std::ranges::count(stages, state, &StageStatus::state); };
+    std::string text = concat(count(Done), " of ", stages.size(), " stages done");
     for (const StageState state : {Running, Queued, Failed, Blocked}) {
-        text += report.count(state) > 0 ? concat(", ", report.count(state), " ", nameOf(state)) : "";
+        text += count(state) > 0 ? concat(", ", count(state), " ", nameOf(state)) : "";
     }
     return text;
 }

@@ -17,6 +17,6 @@ struct StudyReport {
 
 StudyReport readStudyReport(const StageStore& store, StudyPlan plan);
 /// "7 of 12 stages done, 1 running, 1 failed"
-std::string describeProgress(const StudyReport& report);
+std::string describeProgress(const std::vector<StageStatus>& stages);
 
 } // namespace statelens

@@ -63,7 +63,7 @@ Json tidyRow(const StudyPlan& plan, const ResultRow& row, const Metric& metric, 
 std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan) {
     std::vector<ResultRow> rows;
     for (const Cell& cell : plan.cells) {
-        if (!store.isTrained(cell.stage)) {
+        if (!store.run(cell.stage).isFinished()) {
             continue;
         }
         const RunRecord record = store.run(cell.stage).read();

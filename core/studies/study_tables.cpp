@@ -122,7 +122,7 @@ std::string htmlReport(const StageStore& store, const StudyReport& report, const
                "1em}svg{width:100%;max-width:44em;height:auto}"
                "table{border-collapse:collapse;margin:1em 0}caption{text-align:left;color:#555;padding:.3em 0}"
                "th,td{text-align:left;padding:.25em 1em .25em 0;border-bottom:1px solid #ddd}</style>\n<h1>",
-               title, "</h1>\n<p>", escapedHtml(describeProgress(report) + ". " + report.plan.note), "</p>\n");
+               title, "</h1>\n<p>", escapedHtml(describeProgress(report.stages) + ". " + report.plan.note), "</p>\n");
     for (const std::string& finding : report.findings) {
         page += concat("<p><b>", escapedHtml(finding), "</b></p>\n");
     }

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <fstream>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -19,8 +20,9 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Gives an errno value.
-int spawn(pid_t& child, const std::vector<std::string>& command, const fs::path& output, const fs::path& errors) {
+/// Gives an errno value. A socket, if there is one, is the input and stands in for the output file.
+int spawn(pid_t& child, const std::vector<std::string>& command, const fs::path& output, const fs::path& errors,
+          int socket = -1) {
     std::vector<char*> arguments;
     arguments.reserve(command.size() + 1);
     for (const std::string& word : command) {
@@ -30,8 +32,13 @@ int spawn(pid_t& child, const std::vector<std::string>& command, const fs::path&
 
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
+    if (socket >= 0) {
+        posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&files, socket, STDOUT_FILENO);
+    } else {
+        posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
+    }
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
     // A session of its own lets it be killed with its children. It must not inherit our blocked signals.
     posix_spawnattr_t attributes;
@@ -46,11 +53,20 @@ int spawn(pid_t& child, const std::vector<std::string>& command, const fs::path&
     return failure;
 }
 
+std::string endOfErrors(const fs::path& file) {
+    constexpr std::size_t mostBytes = 600;
+    const std::string errors = readFile(file);
+    return std::string(trim(std::string_view(errors).substr(errors.size() - std::min(errors.size(), mostBytes))));
+}
+
+int exitStatusOf(int waitStatus) {
+    return WIFEXITED(waitStatus) ? WEXITSTATUS(waitStatus) : -1;
+}
+
 } // namespace
 
 ProcessResult runProcess(const std::vector<std::string>& command, const std::stop_token& stop,
                          const std::function<void(const std::string&)>& onOutput) {
-    constexpr std::size_t mostErrorBytes = 600;
     const TemporaryFolder folder;
     pid_t child = 0;
     if (const int failure = spawn(child, command, folder.path() / "output", folder.path() / "errors")) {
@@ -75,17 +91,60 @@ ProcessResult runProcess(const std::vector<std::string>& command, const std::sto
         waitpid(child, &status, 0);
         throw;
     }
-    const std::string errors = readFile(folder.path() / "errors");
-    result.errors = trim(std::string_view(errors).substr(errors.size() - std::min(errors.size(), mostErrorBytes)));
-    result.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    result.errors = endOfErrors(folder.path() / "errors");
+    result.status = exitStatusOf(status);
     return result;
 }
 
-void startDetached(const std::vector<std::string>& command, const fs::path& log) {
+void startDetached(const std::vector<std::string>& command, const fs::path& log,
+                   const std::function<bool()>& hasStarted) {
     pid_t child = 0;
     if (const int failure = spawn(child, command, log, log)) {
         throw FileError(command.front(), std::strerror(failure));
     }
+    while (!hasStarted() && waitpid(child, nullptr, WNOHANG) == 0) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+}
+
+Coprocess::Coprocess(const std::vector<std::string>& command) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw FileError(command.front(), std::strerror(errno));
+    }
+    const int failure = spawn(child_, command, {}, folder_.path() / "errors", ends[1]);
+    close(ends[1]);
+    if (failure != 0) {
+        close(ends[0]);
+        throw FileError(command.front(), std::strerror(failure));
+    }
+    socket_ = ends[0];
+}
+
+Coprocess::~Coprocess() {
+    end();
+    close(socket_);
+}
+
+void Coprocess::end() {
+    constexpr int mostLooks = 50;
+    shutdown(socket_, SHUT_RDWR);
+    for (int look = 0; child_ != 0; ++look) {
+        if (look == mostLooks) {
+            kill(-child_, SIGKILL);
+        }
+        if (int status = 0; waitpid(child_, &status, WNOHANG) != 0) {
+            status_ = exitStatusOf(status);
+            child_ = 0;
+        } else {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+    }
+}
+
+ProcessResult Coprocess::finish() {
+    end();
+    return {status_, "", endOfErrors(folder_.path() / "errors")};
 }
 
 std::string shellWord(const std::string& text) {

@@ -9,9 +9,11 @@
 namespace statelens {
 
 struct ProcessResult {
-    bool succeeded = false;
+    int status = -1; ///< its exit status, or -1 if it did not start or was killed
     std::string output;
     std::string errors; ///< the end of its standard error, or why it did not start
+
+    bool succeeded() const { return status == 0; }
 };
 
 /// Runs a program, found by PATH, without a shell. `onOutput` gets all of its output so far. A stop kills it and its
@@ -19,8 +21,10 @@ struct ProcessResult {
 ProcessResult runProcess(const std::vector<std::string>& command, const std::stop_token& stop = {},
                          const std::function<void(const std::string&)>& onOutput = {});
 
-/// Starts a program that outlives this one and depends on no pipe of it. Its output is added to the log.
-void startDetached(const std::vector<std::string>& command, const std::filesystem::path& log);
+/// Starts a program that outlives this one and depends on no pipe of it. Its output is added to the log. This waits
+/// until `hasStarted` holds or the program has ended.
+void startDetached(const std::vector<std::string>& command, const std::filesystem::path& log,
+                   const std::function<bool()>& hasStarted);
 
 /// The text as one word of a shell command, quoted unless it is plain.
 std::string shellWord(const std::string& text);
@@ -38,6 +42,28 @@ public:
 
 private:
     std::filesystem::path path_;
+};
+
+/// A program that is talked to through a socket, which is its standard input and output. It ends with this object.
+class Coprocess {
+public:
+    /// Throws a FileError if it cannot be started.
+    explicit Coprocess(const std::vector<std::string>& command);
+    ~Coprocess();
+    Coprocess(const Coprocess&) = delete;
+    Coprocess& operator=(const Coprocess&) = delete;
+
+    int socket() const { return socket_; }
+    /// Closes its input, gives it a moment to end, and then ends it. The result has no output.
+    ProcessResult finish();
+
+private:
+    void end();
+
+    TemporaryFolder folder_;
+    int socket_ = -1;
+    int child_ = 0; ///< 0 once it has ended
+    int status_ = -1;
 };
 
 } // namespace statelens

@@ -2,8 +2,11 @@
 
 #include "support/error.h"
 
+#include <chrono>
+#include <condition_variable>
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <stop_token>
 #include <string>
 
@@ -20,6 +23,14 @@ inline void throwIfStopped(const std::stop_token& stop) {
     if (stop.stop_requested()) {
         throw Cancelled();
     }
+}
+
+/// A stop ends the sleep at once, and throws Cancelled.
+inline void sleepUnlessStopped(std::chrono::milliseconds time, const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+    throwIfStopped(stop);
 }
 
 /// How slow work hears from, and talks to, whoever started it. Callbacks run on the working thread and may be empty.

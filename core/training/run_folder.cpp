@@ -94,6 +94,14 @@ bool RunFolder::exists() const {
     return !path_.empty() && fs::exists(recordFile(), ignored);
 }
 
+bool RunFolder::isFinished() const {
+    try {
+        return exists() && read().status == RunStatus::Finished;
+    } catch (const FileError&) {
+        return false;
+    }
+}
+
 std::optional<fs::file_time_type> RunFolder::modelSaved() const {
     std::error_code failure;
     const auto time = fs::last_write_time(model() / "config.json", failure);

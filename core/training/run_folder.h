@@ -70,12 +70,18 @@ public:
     std::filesystem::path checkpoint() const { return path_ / "checkpoint.safetensors"; }
     std::filesystem::path earlierCheckpoint() const { return path_ / "checkpoint-before.safetensors"; }
     std::filesystem::path lock() const { return path_ / "lock"; }
+    /// How a run that another process or machine trains was started, and what was last heard of it.
+    std::filesystem::path launch() const { return path_ / "launch"; }
+    /// It is there if the run was trained on a host, and tells where its weights are.
+    std::filesystem::path remoteWeights() const { return path_ / "remote.json"; }
 
     /// Latent supervision's: the states that each round, counted from 1, imputed, and the run that scored them.
     std::filesystem::path round(std::int64_t number) const { return path_ / "rounds" / concat(number, ".json"); }
     RunFolder scorer() const { return RunFolder(path_ / "scorer"); }
 
     bool exists() const;
+    /// False too if its record is missing or damaged.
+    bool isFinished() const;
     /// When the weights were last saved, which happens at each best dev loss, or at a stop before there is one.
     std::optional<std::filesystem::file_time_type> modelSaved() const;
     /// The model folder, or a FileError if it holds none yet.

@@ -9,60 +9,28 @@ namespace statelens {
 namespace fs = std::filesystem;
 namespace {
 
-/// Paths are stored whole, so that the run can be resumed from any working directory.
-TrainingRequest withWholePaths(TrainingRequest request) {
-    request.train = fs::absolute(request.train).lexically_normal();
-    request.dev = fs::absolute(request.dev).lexically_normal();
-    std::string& model = request.settings.model;
-    if (std::error_code ignored; model != tinyModel && fs::is_directory(model, ignored)) {
-        model = fs::canonical(model).string();
-    }
-    return request;
-}
-
-void requireFree(const RunFolder& run) {
-    if (!fs::exists(run.path())) {
-        return;
-    }
-    if (!fs::is_directory(run.path())) {
-        throw FileError(run.path(), "is a file, but a run needs a folder");
-    }
-    for (const auto& entry : fs::directory_iterator(run.path())) {
-        if (entry.path() != run.lock() && !entry.path().filename().string().starts_with('.')) {
-            throw FileError(run.path(), "holds other files and is not a run; choose a new or empty folder");
-        }
-    }
+[[noreturn]] void refuseOtherRun(const RunFolder& run, const std::string& difference) {
+    throw FileError(run.path(), concat("holds a run with ", difference,
+                                       "; repeat its settings to resume it, or choose another folder"));
 }
 
 void requireSameRun(const RunFolder& run, const RunRecord& stored, const RunRecord& wanted) {
-    const auto refuse = [&](const std::string& difference) {
-        throw FileError(run.path(), concat("holds a run with ", difference,
-                                           "; repeat its settings to resume it, or choose another folder"));
-    };
-    const Json storedSettings = toJson(stored.settings);
-    const Json wantedSettings = toJson(wanted.settings);
-    for (const SettingField& field : settingFields()) {
-        // A parent is known by its weights, wherever it has been moved.
-        const bool isParent = field.name == "model" && !stored.parentFingerprint.empty();
-        if (!field.mayChangeOnResume && !isParent && storedSettings[field.name] != wantedSettings[field.name]) {
-            refuse(concat(field.name, " ", storedSettings[field.name], ", not ", wantedSettings[field.name]));
-        }
-    }
+    requireSameSettings(run, stored, wanted.settings);
     if (stored.parentFingerprint != wanted.parentFingerprint) {
-        refuse("other starting weights than those of " + wanted.settings.model);
+        refuseOtherRun(run, "other starting weights than those of " + wanted.settings.model);
     }
     if (stored.train.fingerprint != wanted.train.fingerprint) {
-        refuse("other training data than " + wanted.train.path.string() + " now has");
+        refuseOtherRun(run, "other training data than " + wanted.train.path.string() + " now has");
     }
     if (stored.dev.fingerprint != wanted.dev.fingerprint) {
-        refuse("other dev data than " + wanted.dev.path.string() + " now has");
+        refuseOtherRun(run, "other dev data than " + wanted.dev.path.string() + " now has");
     }
 }
 
 /// The record of the wanted run if the folder has it finished. Throws if the folder holds anything else.
 std::optional<RunRecord> findFinished(const RunFolder& run, const RunRecord& wanted) {
     if (!run.exists()) {
-        requireFree(run);
+        requireFreeFolder(run);
         return std::nullopt;
     }
     RunRecord stored = run.read();
@@ -155,6 +123,44 @@ RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord recor
 
 } // namespace
 
+TrainingRequest withWholePaths(TrainingRequest request) {
+    request.train = fs::absolute(request.train).lexically_normal();
+    request.dev = fs::absolute(request.dev).lexically_normal();
+    std::string& model = request.settings.model;
+    if (std::error_code ignored; model != tinyModel && fs::is_directory(model, ignored)) {
+        model = fs::canonical(model).string();
+    }
+    return request;
+}
+
+void requireFreeFolder(const RunFolder& run) {
+    if (!fs::exists(run.path())) {
+        return;
+    }
+    if (!fs::is_directory(run.path())) {
+        throw FileError(run.path(), "is a file, but a run needs a folder");
+    }
+    for (const auto& entry : fs::directory_iterator(run.path())) {
+        if (entry.path() != run.lock() && entry.path() != run.launch() &&
+            !entry.path().filename().string().starts_with('.')) {
+            throw FileError(run.path(), "holds other files and is not a run; choose a new or empty folder");
+        }
+    }
+}
+
+void requireSameSettings(const RunFolder& run, const RunRecord& stored, const TrainingSettings& wanted) {
+    const Json storedSettings = toJson(stored.settings);
+    const Json wantedSettings = toJson(wanted);
+    for (const SettingField& field : settingFields()) {
+        // A parent is known by its weights, wherever it has been moved.
+        const bool isParent = field.name == "model" && !stored.parentFingerprint.empty();
+        if (!field.mayChangeOnResume && !isParent && storedSettings[field.name] != wantedSettings[field.name]) {
+            refuseOtherRun(run,
+                           concat(field.name, " ", storedSettings[field.name], ", not ", wantedSettings[field.name]));
+        }
+    }
+}
+
 RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel, const Task& task) {
     validate(request.settings);
     const TrainingData data = loadTrainingData(request, task);
@@ -186,6 +192,8 @@ RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel,
     }
     if (run.exists()) {
         AtomicFile::removeLeftovers(run.path());
+        // If it was begun on a host, it is this machine's from now on.
+        removeAll(run.remoteWeights());
     }
     const auto notices = openingNotices(record, start, data);
     return runAndRecord(loop, run, std::move(record), notices, task);

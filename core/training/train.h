@@ -23,6 +23,12 @@ struct TrainingRequest {
 /// A stop saves a checkpoint and throws Cancelled. A request that cannot start throws before anything is written.
 RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel, const Task& task);
 
+/// Paths are stored whole, so that the run can be resumed from any working directory.
+TrainingRequest withWholePaths(TrainingRequest request);
+/// These throw a FileError where train() would refuse the folder: one without a run, and one with the stored run.
+void requireFreeFolder(const RunFolder& run);
+void requireSameSettings(const RunFolder& run, const RunRecord& stored, const TrainingSettings& wanted);
+
 /// The request that resumes a run.
 TrainingRequest requestOf(const RunFolder& run);
 

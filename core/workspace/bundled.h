@@ -8,6 +8,5 @@ namespace statelens::bundled {
 std::string_view recorderScript();
 std::string_view textWorldRecording();
 std::string_view dataSetCatalogue();
-std::string_view exampleArchive();
 
 } // namespace statelens::bundled

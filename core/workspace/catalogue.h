@@ -30,6 +30,14 @@ struct RunPlan {
     bool operator==(const RunPlan&) const = default;
 };
 
+/// What was last heard of a run or a study that was given to a worker, to Slurm or to a host.
+struct Elsewhere {
+    std::string place; ///< such as "on gpu-box"; empty if it was not
+    bool isActive = false;
+    std::string doubt; ///< why the place could not be asked
+    bool isOfAnotherAccount = false;
+};
+
 struct RunEntry {
     std::string id;
     std::string name;
@@ -42,6 +50,9 @@ struct RunEntry {
     std::optional<std::filesystem::file_time_type> modelSaved;
     std::string trainCorpus; ///< these two are ids, where known
     std::string devCorpus;
+    Elsewhere elsewhere;
+    StageStatus status;              ///< as its runner has it, if it is elsewhere
+    std::uint64_t weightsOnHost = 0; ///< the bytes that there are to fetch
 
     bool hasStatus(RunStatus status) const { return record && record->status == status; }
     /// Whether it has a model that writes states or text.
@@ -53,7 +64,7 @@ struct RunEntry {
 struct StudyEntry {
     StudyReport report;
     bool hasWorker = false;
-    bool isOnSlurm = false;
+    Elsewhere elsewhere;
 };
 
 /// What a workspace held at one moment. The look-ups give null for what is not there.

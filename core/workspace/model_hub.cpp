@@ -4,6 +4,8 @@
 #include "support/text_file.h"
 #include "workspace/hub/remote_model.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <set>
@@ -26,9 +28,24 @@ fs::path folderFrom(const char* variable, const fs::path& fallback) {
     return value.empty() ? fallback : fs::path(value);
 }
 
-fs::path cacheRoot() {
+fs::path hubHome() {
     const fs::path caches = folderFrom("XDG_CACHE_HOME", fs::path(environment("HOME")) / ".cache");
-    return fs::absolute(folderFrom("HF_HUB_CACHE", folderFrom("HF_HOME", caches / "huggingface") / "hub"));
+    return folderFrom("HF_HOME", caches / "huggingface");
+}
+
+/// From the environment, or else from where `hf auth login` has saved it.
+std::string hubToken() {
+    std::string token = environment("HF_TOKEN");
+    std::string origin = "HF_TOKEN";
+    if (const fs::path file = folderFrom("HF_TOKEN_PATH", hubHome() / "token");
+        token.empty() && access(file.c_str(), R_OK) == 0) {
+        token = trim(readTextFile(file));
+        origin = file;
+    }
+    if (std::ranges::any_of(token, [](unsigned char letter) { return letter <= ' '; })) {
+        throw Error(origin + " holds a space or a line break");
+    }
+    return token;
 }
 
 bool isOffline() {
@@ -36,7 +53,7 @@ bool isOffline() {
     return value == "1" || value == "on" || value == "yes" || value == "true";
 }
 
-HttpClient hubClient(const Task& task) {
+HttpClient hubClient(int retries, const Task& task) {
     std::string endpoint = environment("HF_ENDPOINT");
     if (endpoint.empty()) {
         endpoint = "https://huggingface.co";
@@ -44,18 +61,26 @@ HttpClient hubClient(const Task& task) {
         throw Error("HF_ENDPOINT must start with https:// or http://");
     }
     endpoint.erase(endpoint.find_last_not_of('/') + 1);
-    std::string token = environment("HF_TOKEN");
-    if (std::ranges::any_of(token, [](unsigned char letter) { return letter <= ' '; })) {
-        throw Error("HF_TOKEN holds a space or a line break");
-    }
     const long patience = std::clamp(std::atol(environment("HF_HUB_DOWNLOAD_TIMEOUT").c_str()), 0L, 3600L);
-    return {endpoint, std::move(token), patience > 0 ? patience : 30, task.stop};
+    return {endpoint, hubToken(), patience > 0 ? patience : 30, retries, task};
 }
 
-bool isHubName(std::string_view name) {
-    const auto parts = split(name, "/");
-    return parts.size() <= 2 && std::ranges::all_of(parts, isPlainName) && name.find("--") == std::string_view::npos;
-}
+/// NAME, or NAME@REVISION.
+struct HubName {
+    explicit HubName(const std::string& text)
+        : whole(text), name(text.substr(0, text.find('@'))),
+          revision(contains(text, "@") ? text.substr(name.size() + 1) : "main") {}
+
+    bool isValid() const {
+        const auto parts = split(name, "/");
+        return parts.size() <= 2 && std::ranges::all_of(parts, isPlainName) && !contains(name, "--") &&
+               isPlainName(revision);
+    }
+
+    std::string whole;
+    std::string name;
+    std::string revision;
+};
 
 void requireSupported(const fs::path& config, const std::string& model) {
     const Json settings = readJsonFile(config);
@@ -109,29 +134,37 @@ std::optional<std::string> gather(const std::string& model, ModelFiles files, co
     return std::nullopt;
 }
 
-std::optional<fs::path> findInCache(const std::string& model, ModelFiles files, const HubCache& cache) {
-    const auto commit = cache.mainCommit();
+std::optional<fs::path> findInCache(const HubName& model, ModelFiles files, const HubCache& cache) {
+    const auto commit = cache.commitOf(model.revision);
     if (!commit) {
         return std::nullopt;
     }
     const fs::path snapshot = cache.snapshot(*commit);
-    const auto missing = gather(model, files, snapshot, [&](const auto& file) { return fs::exists(snapshot / file); });
+    const auto missing =
+        gather(model.whole, files, snapshot, [&](const auto& file) { return fs::exists(snapshot / file); });
     return missing ? std::nullopt : std::optional(snapshot);
 }
 
-fs::path fetchFromHub(const std::string& model, ModelFiles files, const HubCache& cache, const Task& task) {
-    const RemoteModel remote(model, hubClient(task), cache, task);
+fs::path fetchFromHub(const HubName& model, ModelFiles files, const HubCache& cache, const Task& task) {
+    // With a cached copy to fall back on, a failing hub is not waited for.
+    const int retries = findInCache(model, files, cache) ? 0 : 5;
+    const RemoteModel remote(model.name, model.revision, hubClient(retries, task), cache, task);
     fs::path snapshot = cache.snapshot(remote.commit());
-    if (const auto missing = gather(model, files, snapshot, [&](const auto& file) { return remote.fetch(file); })) {
-        throw Error(concat(model, ": the model has no ", *missing,
+    if (const auto missing =
+            gather(model.whole, files, snapshot, [&](const auto& file) { return remote.fetch(file); })) {
+        throw Error(concat(model.whole, ": the model has no ", *missing,
                            ". If Transformers loads it, write it to a folder with save_pretrained() and name that"));
     }
     // Last, so that an interrupted update leaves the older version in use.
-    cache.setMainCommit(remote.commit());
+    cache.setCommit(model.revision, remote.commit());
     return snapshot;
 }
 
 } // namespace
+
+fs::path hubCacheFolder() {
+    return fs::absolute(folderFrom("HF_HUB_CACHE", hubHome() / "hub"));
+}
 
 fs::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Task& task) {
     std::error_code ignored;
@@ -141,23 +174,24 @@ fs::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Ta
     if (fs::exists(nameOrFolder, ignored)) {
         throw FileError(nameOrFolder, "is a file; name the folder that holds the model");
     }
-    if (!isHubName(nameOrFolder)) {
+    const HubName model(nameOrFolder);
+    if (!model.isValid()) {
         throw FileError(nameOrFolder, "there is no such folder, and it is not a Hugging Face name such as "
                                       "facebook/bart-base");
     }
 
-    const HubCache cache(cacheRoot(), nameOrFolder);
+    const HubCache cache(hubCacheFolder(), model.name);
     try {
         if (!isOffline()) {
-            return fetchFromHub(nameOrFolder, files, cache, task);
+            return fetchFromHub(model, files, cache, task);
         }
-        if (const auto cached = findInCache(nameOrFolder, files, cache)) {
+        if (const auto cached = findInCache(model, files, cache)) {
             return *cached;
         }
-        throw Error(concat(nameOrFolder, ": there is no such folder and no complete copy in ", cacheRoot().string(),
-                           ", and HF_HUB_OFFLINE forbids a download"));
+        throw Error(concat(nameOrFolder, ": there is no such folder and no complete copy in ",
+                           hubCacheFolder().string(), ", and HF_HUB_OFFLINE forbids a download"));
     } catch (const NetworkError& failure) {
-        if (const auto cached = findInCache(nameOrFolder, files, cache)) {
+        if (const auto cached = findInCache(model, files, cache)) {
             task.notice(concat("Using the cached copy of ", nameOrFolder, ": ", failure.what()));
             return *cached;
         }

@@ -9,8 +9,11 @@ namespace statelens {
 
 enum class ModelFiles { Tokenizer, All };
 
-/// The folder that holds a model. An existing folder is returned as it is. Anything else is a Hugging Face name, whose
-/// files are found in, or downloaded into, the standard cache.
+/// Where Hugging Face's libraries keep models, by the same variables.
+std::filesystem::path hubCacheFolder();
+
+/// The folder that holds a model. An existing folder is returned as it is. Anything else is a Hugging Face name, with
+/// or without @REVISION, whose files are found in, or downloaded into, the standard cache.
 std::filesystem::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Task& task);
 /// Without its weights; a ModelLocator.
 std::filesystem::path locateTokenizer(const std::string& nameOrFolder, const Task& task);

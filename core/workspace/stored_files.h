@@ -6,6 +6,8 @@
 namespace statelens::stored {
 
 inline constexpr int version = 1;
+/// Of the files that came with format 2: a launch, its status, a stored request and the note of remote weights.
+inline constexpr int launchVersion = 2;
 
 /// Without `id` and `file`, which follow from where the entry lies.
 CorpusEntry readCorpusEntry(const std::filesystem::path& file);

@@ -28,7 +28,7 @@ fs::path ownEnvironment() {
 }
 
 std::string outputOf(const ProcessResult& result, std::string_view what) {
-    if (!result.succeeded) {
+    if (!result.succeeded()) {
         throw Error(concat(what, " failed: ", result.errors));
     }
     return result.output;
@@ -39,7 +39,7 @@ std::string outputOf(const ProcessResult& result, std::string_view what) {
 std::string findTextWorld(const Task& task) {
     const auto hasTextWorld = [&](const std::string& python) {
         const char* check = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('textworld').origin)";
-        return runProcess({python, "-c", check}, task.stop).succeeded;
+        return runProcess({python, "-c", check}, task.stop).succeeded();
     };
     if (std::string chosen = variable("STATELENS_PYTHON"); !chosen.empty()) {
         if (!hasTextWorld(chosen)) {

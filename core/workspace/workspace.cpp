@@ -174,6 +174,10 @@ std::string Workspace::planRun(RunPlan plan) const {
     return idOf(runFolder(plan.name));
 }
 
+bool Workspace::hasPlan(const std::string& runId) const {
+    return isThere(planFile(fs::path(runId).filename()));
+}
+
 TrainingRequest Workspace::trainingRequest(const std::string& runId) const {
     const std::string name = fs::path(runId).filename().string();
     if (!isThere(planFile(name))) {

@@ -53,6 +53,7 @@ public:
 
     /// Checks and stores the plan, naming it if it has no name, and gives the run's id.
     std::string planRun(RunPlan plan) const;
+    bool hasPlan(const std::string& runId) const;
     /// The request that starts or resumes a run.
     TrainingRequest trainingRequest(const std::string& runId) const;
     /// Its folder and id stay, so that runs which start from it still find it. An empty name restores its own.

@@ -2,6 +2,7 @@
 
 #include "support/files.h"
 #include "workspace/layout.h"
+#include "workspace/remote_weights.h"
 #include "workspace/stored_files.h"
 #include "workspace/workspace.h"
 
@@ -39,6 +40,9 @@ void readRecord(RunEntry& run) {
         run.record = run.folder.read();
         run.settings = run.record->settings;
         run.modelSaved = run.folder.modelSaved();
+        if (const auto remote = readRemoteWeights(run.folder); remote && !remote->isFinal) {
+            run.weightsOnHost = remote->bytes;
+        }
     }
 }
 

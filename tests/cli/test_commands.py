@@ -1,6 +1,7 @@
 """The command line's contract: output, exit status and messages."""
 
 import json
+import re
 import signal
 import time
 
@@ -129,3 +130,12 @@ def test_score_refuses_what_it_would_have_to_cut(cli, alchemy):
 def test_doctor_passes_with_each_set_of_kernels(cli, instructions):
     variables = {"ATEN_CPU_CAPABILITY": instructions} if instructions else {}
     assert "All checks passed" in cli.run("doctor", "--device", "cpu", **variables)
+
+
+def test_a_crash_in_doctor_names_its_check(cli):
+    doctor = cli.start("doctor", "--full", "--report", "report.txt")
+    while "ok  " not in (line := doctor.stdout.readline()):
+        assert line
+    doctor.send_signal(signal.SIGSEGV)
+    assert doctor.wait() == 1
+    assert re.search(r"FAILED \w+ \(cpu, fp32\): the program crashed", (cli.folder / "report.txt").read_text())

@@ -2,6 +2,8 @@
 
 import hashlib
 import random
+import re
+import shutil
 import signal
 import threading
 import time
@@ -25,10 +27,19 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub, name = self.server, self.path.rsplit("/", 1)[-1]
         hub.requests.append((self.command, name, self.headers))
+        hub.revisions.append(self.path.split("/")[-2])
+        if hub.setbacks and hub.setbacks[0][:2] == (self.command, name):
+            _, _, status, headers = hub.setbacks.pop(0)
+            self.send_response(status)
+            for key, value in (headers | {"Content-Length": "0"}).items():
+                self.send_header(key, value)
+            return self.end_headers()
         content = hub.files.get(name, b"")
         headers = {"X-Repo-Commit": COMMIT, "ETag": f'"{hashlib.sha256(content).hexdigest()}"'}
         offset = int(self.headers.get("Range", "bytes=0-")[6:-1])
         status = hub.refusal or (404 if name not in hub.files else 206 if offset else 200)
+        if status == 404:
+            headers |= hub.absence
         if offset:
             headers["Content-Range"] = f"bytes {offset}-{len(content) - 1}/{len(content)}"
         if name == WEIGHTS and hub.store:
@@ -64,6 +75,7 @@ class Hub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {file.name: file.read_bytes() for file in folder.iterdir()}
         self.requests, self.store, self.refusal, self.fault = [], None, None, None
+        self.revisions, self.setbacks, self.absence = [], [], {"X-Error-Code": "EntryNotFound"}
         self.stalled, self.released = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -82,7 +94,7 @@ class Hub(ThreadingHTTPServer):
 @pytest.fixture
 def hub(alchemy, tmp_path, monkeypatch):
     with Hub(alchemy / "run/model") as server:
-        for variable in ("HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN"):
+        for variable in ("HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN", "HF_TOKEN_PATH"):
             monkeypatch.delenv(variable, raising=False)
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
@@ -185,3 +197,64 @@ def test_refusals_name_their_cause(cli, hub):
     hub.files["config.json"] = b'{"model_type": "gpt2"}'
     assert "gpt2" in failure(cli)
     assert hub.downloads() == []
+
+
+def test_a_busy_hub_is_asked_again_when_it_says(cli, hub, alchemy):
+    hub.setbacks = [
+        ("HEAD", "config.json", 429, {"RateLimit": '"api";r=0;t=0'}),
+        ("HEAD", "config.json", 502, {}),
+        ("GET", WEIGHTS, 503, {"Retry-After": "2"}),
+    ]
+    result = cli.attempt("score", "--model", "lab/model", "-", lines=QUESTION)
+    assert result.stdout == score(cli, alchemy / "run")
+    assert re.findall(r"HTTP (\d+); trying again in (\d+) s", result.stderr) == [
+        ("429", "0"),
+        ("502", "2"),
+        ("503", "2"),
+    ]
+
+
+def test_retries_come_to_an_end(cli, hub):
+    hub.setbacks = [("HEAD", "config.json", 500, {"Retry-After": "0"})] * 9
+    assert "HTTP 500 for config.json" in failure(cli) and len(hub.setbacks) == 3
+
+
+def test_the_saved_token_is_used_unless_the_environment_has_one(cli, hub):
+    (cli.folder / "home").mkdir()
+    (cli.folder / "home/token").write_text("saved\n")
+    for variables, expected in (({}, "saved"), ({"HF_TOKEN": "given"}, "given")):
+        hub.requests.clear()
+        score(cli, **variables)
+        assert {headers["Authorization"] for _, _, headers in hub.requests} == {f"Bearer {expected}"}
+
+
+def test_all_files_come_from_one_commit_and_a_revision_can_be_named(cli, hub):
+    expected = score(cli, "lab/model@v1.0")
+    assert hub.revisions[0] == "v1.0" and set(hub.revisions[1:]) == {COMMIT}
+    assert try_to_load_from_cache("lab/model", WEIGHTS, cache_dir=cli.folder / "home/hub", revision="v1.0")
+    assert score(cli, f"lab/model@{COMMIT}", HF_HUB_OFFLINE="1") == expected
+    assert "no complete copy" in failure(cli, HF_HUB_OFFLINE="1")
+    hub.setbacks = [("HEAD", "config.json", 404, {"X-Error-Code": "RevisionNotFound"})]
+    assert 'no revision "v2"' in cli.error(1, "score", "--model", "lab/model@v2", "-")
+
+
+def test_only_the_hubs_own_word_marks_a_file_as_missing(cli, hub, alchemy):
+    hub.absence, weights = {}, hub.files.pop(WEIGHTS)
+    assert "safetensors" in failure(cli) and not list(cli.folder.rglob(".no_exist"))
+    hub.absence, hub.files[WEIGHTS] = {"X-Error-Code": "EntryNotFound"}, weights
+    assert score(cli) == score(cli, alchemy / "run")
+    assert list(cli.folder.rglob(f".no_exist/{COMMIT}/added_tokens.json"))
+
+
+def test_two_downloads_that_both_hold_the_lock_do_not_share_a_file(cli, hub, alchemy):
+    hub.fault = "stall"
+    first = cli.start("score", "--model", "lab/model", "-")
+    assert hub.stalled.wait(60)
+    hub.fault = None
+    # Without its file the lock excludes nobody, as on a file system that ignores locks.
+    shutil.rmtree(cli.folder / "home/hub/.locks")
+    expected = score(cli, alchemy / "run")
+    assert score(cli) == expected
+    hub.released.set()
+    assert first.communicate("") == ("", "") and first.returncode == 0
+    assert score(cli, HF_HUB_OFFLINE="1") == expected and not list(cli.folder.rglob("*.incomplete"))

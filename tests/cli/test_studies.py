@@ -1,70 +1,10 @@
 import csv
 import io
 import json
-import os
 import random
-import re
-import shutil
-import subprocess
 import time
-from pathlib import Path
 
-import pytest
-
-WHERE = ["--workspace", "a lab's"]
-SPEC = {
-    "name": "trial; $(one)",
-    "corpus": "data.jsonl",
-    "methods": ["text", "probe", "latent", {"method": "text", "control": "equal-steps"}],
-    "vary": {"annotations": [4]},
-    "settings": {"train-examples": 16, "max-steps": 60, "batch-size": 4, "tiny-width": 16, "checkpoint-seconds": 0},
-    "metrics": ["perplexity", "entity_accuracy"],
-    "test-examples": 8,
-}
-
-
-def prepare(cli, **changes):
-    cli.run("generate", "alchemy", "--count", 30, "-o", "data.jsonl")
-    (cli.folder / "spec.json").write_text(json.dumps(SPEC | changes))
-
-
-def study(cli, action, *options, **variables):
-    return cli.run("study", action, "spec.json", *WHERE, "--threads", 1, *options, **variables)
-
-
-def states(cli, **variables):
-    return [stage["state"] for stage in json.loads(study(cli, "status", "--json", **variables))["stages"]]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def logs_of(cli):
-    return {log: log.read_text() for log in cli.folder.glob("*/stages/*/run/events.jsonl")}
-
-
-@pytest.fixture(scope="module")
-def table(tmp_path_factory, cli_in):
-    """What the study gives on threads, undisturbed."""
-    cli = cli_in(tmp_path_factory.mktemp("threads"))
-    prepare(cli)
-    study(cli, "run")
-    return study(cli, "export")
-
-
-@pytest.fixture(scope="module")
-def slurm():
-    if not shutil.which("slurmctld", path=os.environ["PATH"] + ":/usr/sbin"):
-        pytest.skip("Slurm is not installed")
-    script = Path(__file__).resolve().parent.parent / "slurm/cluster"
-    with subprocess.Popen([script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as cluster:
-        configuration = cluster.stdout.readline().strip()
-        assert configuration
-        yield {"SLURM_CONF": configuration}
+from small_study import SPEC, WHERE, logs_of, prepare, states, study, wait_until
 
 
 def test_only_what_is_new_is_trained(cli, table):
@@ -170,45 +110,3 @@ def test_every_preset_runs(cli):
         assert json.loads(cli.run("study", "export", preset, "--json", *WHERE))
         assert ("Is annotating more worth it?" in output) == (preset == "diagnose")
         assert cli.run("study", "plan", preset, "--data", "data.jsonl", "--scale", "paper", "--no-trial", *WHERE)
-
-
-def test_slurm_gives_the_same_table(cli, table, slurm):
-    prepare(cli)
-    options = "--on slurm --partition main --memory 1G --time 30".split()
-    assert "#SBATCH --partition=main" in study(cli, "plan", *options)
-    assert "sbatch failed" in cli.error(1, "study", "run", "spec.json", *WHERE, *options, "--gpus", 1, **slurm)
-    study(cli, "run", *options, **slurm)
-    assert set(states(cli, **slurm)) <= {"queued", "running", "done"}
-    wait_until(lambda: set(states(cli, **slurm)) == {"done"})
-    assert study(cli, "export") == table
-
-
-def test_slurm_requeues_on_its_warning_notices_a_lost_job_and_cancels(cli, slurm):
-    prepare(cli, settings=SPEC["settings"] | {"max-steps": 10**8})
-
-    def scancel(*options):
-        subprocess.run(["scancel", "--state=RUNNING", "--me", *options], env=os.environ | slurm, check=True)
-
-    def logged(text):
-        return any(text in log for log in logs_of(cli).values())
-
-    first = re.search(r"\d+", study(cli, "run", "--on", "slurm", **slurm))[0]
-    wait_until(lambda: logged('"train"'))
-    scancel("--batch", "--signal=USR2")
-
-    def hurry():
-        """Slurm holds a requeued job back for two minutes."""
-        subprocess.run(["scontrol", "update", f"JobId={first}_0", "StartTime=now"], env=os.environ | slurm)
-        time.sleep(1)
-
-    wait_until(lambda: hurry() or logged("Resumed at step"))
-    assert states(cli, **slurm) == ["running"] + ["queued"] * 5
-
-    scancel("--full", "--signal=KILL")
-    wait_until(lambda: states(cli, **slurm) == ["failed"] + ["blocked"] * 5)
-    assert "ended without a result" in study(cli, "status", **slurm)
-
-    study(cli, "run", "--on", "slurm", **slurm)
-    wait_until(lambda: states(cli, **slurm)[0] == "running")
-    study(cli, "cancel", **slurm)
-    wait_until(lambda: states(cli, **slurm) == ["waiting"] * 6)

@@ -1,3 +1,4 @@
+#include "models/memory_limit.h"
 #include "small_models.h"
 
 #include <cmath>
@@ -104,6 +105,35 @@ private slots:
         }
         QVERIFY(std::abs(total - 1) < 1e-5);
         QCOMPARE(std::ranges::count(samples, TokenIds{4}), 0);
+    }
+
+    void aFullMemoryChangesNoScoreAndNoSample() {
+        const Model model = modelOfRow();
+        const auto candidates = drawSequences(3000, 12, 3);
+        const Encodings encodings = model.encode(drawSequences(2, 20, 1));
+        const std::vector<CandidateSet> sets{{0, {7}, candidates}, {1, {}, candidates}};
+        std::vector<GenerationRequest> requests;
+        while (requests.size() < 400) {
+            requests.push_back({requests.size() / 200, {}, Random(1).fork(requests.size())});
+        }
+        const auto ask = [&] {
+            return std::tuple(model.score(encodings, sets, {}).back(), model.best(encodings, sets, 4, {}).front(),
+                              model.generate(encodings, requests, {.temperature = 1, .maxTokens = 20}, {}));
+        };
+        const auto [scores, best, samples] = ask();
+        std::string notice;
+        decltype(ask()) limited;
+        {
+            const MemoryLimit memory("cpu", 1'700'000);
+            model.withinMemory({.onNotice = [&](const std::string& text) { notice = text; }}, [&] { limited = ask(); });
+        }
+        VERIFY_CONTAINS(notice, "Memory ran out");
+        QVERIFY(std::ranges::equal(scores, std::get<0>(limited),
+                                   [](double a, double b) { return std::abs(a - b) < 1e-4; }));
+        QVERIFY(std::ranges::equal(best, std::get<1>(limited), {}, &ScoredCandidate::index, &ScoredCandidate::index));
+        QCOMPARE(std::get<2>(limited), samples);
+        const MemoryLimit memory("cpu", 100);
+        VERIFY_CONTAINS(errorOf([&] { model.withinMemory({}, ask); }), "too little free memory");
     }
 
     void aSampleDoesNotDependOnItsBatch() {

@@ -1,14 +1,16 @@
-"""Builds both packages, unpacks each away from the checkout, and does the main job with it."""
+"""Builds the packages, unpacks each away from the checkout, and does the main job with it."""
 
 import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+WITH_PYTORCH = {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}
 
 
 def run(*command, **options):
@@ -53,6 +55,7 @@ def check_installation(prefix, folder):
         run("bash", "-c", completion, prefix / "share/bash-completion/completions/statelens-cli").stdout == "latent\n"
     )
     assert list(prefix.glob("share/doc/statelens/licences/torch-*/LICENSE"))
+    assert "StateLens" in run(prefix / "lib/statelens/thin/bin/statelens-cli", "--version", env=WITH_PYTORCH).stdout
     return libraries
 
 

@@ -127,7 +127,7 @@ private slots:
         const std::string report = readFile(folder / "report.html");
         QVERIFY(contains(report, "<svg") && contains(report, "<h1>&lt;i&gt;&amp;%</h1>") && !contains(report, "<i>"));
         const ProcessResult exported = runInShell("statelens --workspace \"a lab's\" --export '<i>&%' -o out", folder);
-        QVERIFY2(exported.succeeded, exported.errors.c_str());
+        QVERIFY2(exported.succeeded(), exported.errors.c_str());
         QVERIFY(readFile(folder / "out/<i>&%-1.pdf").starts_with("%PDF") &&
                 !contains(readFile(folder / "out/<i>&%-1.pdf"), "/Subtype /Image"));
         VERIFY_CONTAINS(readFile(folder / "out/<i>&%-1.svg"), ">multitask</text>");
@@ -154,7 +154,7 @@ private slots:
         desk.click("cloneRun");
         desk.type("max-steps", "9");
         const ProcessResult trained = runInShell(desk.text("runCommand"), folder);
-        QVERIFY2(trained.succeeded, trained.errors.c_str());
+        QVERIFY2(trained.succeeded(), trained.errors.c_str());
         QTRY_COMPARE_WITH_TIMEOUT(desk.column("runs", 1), (QStringList{"finished", "finished"}), patience);
         auto* runs = desk.find<QTreeView>("runs");
         QCOMPARE(runs->model()->columnCount(), 4);

@@ -32,9 +32,16 @@ bool EmptyPage::standIn(Page page) {
     const bool needsCorpus = needsRun || page == Page::Transcripts || page == Page::Compare;
     const bool lacksCorpus = needsCorpus && session_.selection().corpus.empty();
     const bool lacksRun = needsRun && session_.transcript() && session_.usableRuns().empty();
-    heading_->setText(!session_.isOpen() ? ""
-                      : lacksCorpus      ? "There are no transcripts yet"
-                                         : "No model has learned transcripts of this kind yet");
+    const bool hasWeightsOnHost = std::ranges::any_of(session_.catalogue().runs, &RunEntry::weightsOnHost);
+    if (!session_.isOpen()) {
+        heading_->clear();
+    } else if (lacksCorpus) {
+        heading_->setText("There are no transcripts yet");
+    } else if (hasWeightsOnHost) {
+        heading_->setText("The models are on their host. Fetch their weights under Results or Experiments");
+    } else {
+        heading_->setText("No model has learned transcripts of this kind yet");
+    }
     forCorpus_->setVisible(lacksCorpus && session_.isOpen());
     forRun_->setVisible(lacksRun);
     return lacksCorpus || lacksRun;

@@ -3,6 +3,7 @@
 #include "widgets/results/differences_panel.h"
 #include "widgets/results/export_menu.h"
 #include "widgets/results/stages_panel.h"
+#include "widgets/training/work_controls.h"
 
 #include <QScrollArea>
 
@@ -10,15 +11,16 @@ namespace statelens {
 
 StudyPanel::StudyPanel(Session& session)
     : Panel(session), studies_(makeCombo("studies")), run_(makeButton("Resume", "resumeStudy")),
-      stop_(makeButton("Stop", "stopStudy")), export_(makeButton("Export", "exportStudy")),
-      remove_(makeButton("Delete", "removeStudy")), status_(makeLabel({}, "studyStatus")), figureGrid_(new QGridLayout),
-      findings_(makeLabel({}, "findings")), note_(makeHint()), points_(new PointDetails(session)),
+      stop_(makeButton("Stop", "stopStudy")), fetch_(makeButton({}, "fetchStudy")),
+      export_(makeButton("Export", "exportStudy")), remove_(makeButton("Delete", "removeStudy")),
+      status_(makeLabel({}, "studyStatus")), figureGrid_(new QGridLayout), findings_(makeLabel({}, "findings")),
+      note_(makeHint()), points_(new PointDetails(session)),
       details_(makeTabs("studyDetails", {{new StagesPanel(session), "Stages"},
                                          {points_, "Points, seeds and examples"},
                                          {new DifferencesPanel(session), "Paired differences"}})) {
     studies_->setMinimumContentsLength(22);
     export_->setMenu(new ExportMenu(session, this));
-    QHBoxLayout* top = rowOf({studies_, run_, stop_, status_, export_, remove_});
+    QHBoxLayout* top = rowOf({studies_, run_, stop_, status_, fetch_, export_, remove_});
     top->setStretch(3, 1);
     auto* scroll = new QScrollArea;
     scroll->setWidget(columnOf({findings_, figureGrid_, note_}, 1));
@@ -29,9 +31,16 @@ StudyPanel::StudyPanel(Session& session)
     layout->addWidget(makeSplitter("study", Qt::Vertical, {{scroll, 7}, {details_, 4}}), 1);
 
     connect(studies_, &QComboBox::currentIndexChanged, this, [this] { session_.selectStudy(chosenId(studies_)); });
-    connect(run_, &QPushButton::clicked, this, [this] { session_.resumeStudy(session_.selection().study); });
+    connect(run_, &QPushButton::clicked, this, [this] {
+        resumeWork(session_, StudyShelf::idOf(session_.selection().study), session_.study()->elsewhere, this);
+    });
+    connect(fetch_, &QPushButton::clicked, this, [this] {
+        for (const RunEntry* run : runsToFetch()) {
+            session_.fetchWeights(run->id);
+        }
+    });
     connect(stop_, &QPushButton::clicked, this,
-            [this] { session_.stopJob(StudyShelf::idOf(session_.selection().study)); });
+            [this] { session_.stopWork(StudyShelf::idOf(session_.selection().study)); });
     connect(remove_, &QPushButton::clicked, this, &StudyPanel::removeStudy);
     connect(&session.jobs(), &JobBoard::changed, this, &StudyPanel::showProgress);
 }
@@ -73,17 +82,40 @@ void StudyPanel::showFigures(const StudyReport& report) {
                   " Bands are standard errors over replicates, which are the dots, or one replicate's 95% interval.");
 }
 
+std::vector<const RunEntry*> StudyPanel::runsToFetch() const {
+    std::vector<const RunEntry*> runs;
+    if (const StudyEntry* study = session_.study(); study != nullptr && !study->elsewhere.place.empty()) {
+        for (const StagePlan& stage : study->report.plan.stages) {
+            const RunEntry* run = session_.catalogue().run(session_.workspace().stageRunId(stage.key));
+            if (run != nullptr && run->weightsOnHost > 0 && run->hasStatus(RunStatus::Finished) &&
+                !session_.jobs().isActive(fetchingJobId(run->id))) {
+                runs.push_back(run);
+            }
+        }
+    }
+    return runs;
+}
+
 void StudyPanel::showProgress() {
     const StudyEntry* study = session_.study();
-    const JobStatus* job = session_.jobs().find(StudyShelf::idOf(session_.selection().study));
+    const std::string id = StudyShelf::idOf(session_.selection().study);
+    const JobStatus* job =
+        session_.jobs().find(session_.jobs().isActive(submissionJobId(id)) ? submissionJobId(id) : id);
     const bool isHere = job != nullptr && job->isActive();
-    const bool isElsewhere = study != nullptr && (study->hasWorker || study->isOnSlurm);
+    const bool isElsewhere = study != nullptr && (study->hasWorker || study->elsewhere.isActive);
     const bool hasFailed = study != nullptr && study->report.count(StageState::Failed) > 0;
     run_->setEnabled(study != nullptr && !study->report.isFinished() && (hasFailed || !(isHere || isElsewhere)));
     run_->setText(hasFailed ? "Retry" : "Resume");
     stop_->setEnabled(isHere || isElsewhere);
     export_->setEnabled(study != nullptr);
-    remove_->setEnabled(study != nullptr && !isHere && !isElsewhere);
+    // A host that never answers again must not keep its study in the workspace for good.
+    remove_->setEnabled(study != nullptr && !isHere && (!isElsewhere || !study->elsewhere.doubt.empty()));
+    std::uint64_t bytes = 0;
+    for (const RunEntry* run : runsToFetch()) {
+        bytes += run->weightsOnHost;
+    }
+    fetch_->setVisible(bytes > 0);
+    fetch_->setText(qs(concat("Fetch weights (", formatBytes(bytes), ")")));
     if (study == nullptr) {
         status_->setText("No study yet. Take the Quick tour on the Start page, or start a study under Experiments.");
     } else if (isHere) {
@@ -91,11 +123,11 @@ void StudyPanel::showProgress() {
     } else if (study->report.isFinished()) {
         status_->setText(
             "Finished. Click a point for its seeds, or the legend to hide a series. Ctrl and the wheel zoom.");
+    } else if (!study->elsewhere.place.empty()) {
+        status_->setText(describeElsewhere(study->elsewhere, describeProgress(study->report.stages)));
     } else {
-        status_->setText((study->isOnSlurm   ? "On Slurm: "
-                          : study->hasWorker ? "In the background: "
-                                             : "Not running: ") +
-                         qs(describeProgress(study->report)));
+        status_->setText((study->hasWorker ? "In the background: " : "Not running: ") +
+                         qs(describeProgress(study->report.stages)));
     }
 }
 

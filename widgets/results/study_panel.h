@@ -16,11 +16,14 @@ private:
     void refresh() override;
     void showFigures(const StudyReport& report);
     void showProgress();
+    /// The study's runs whose weights are on its host and not here.
+    std::vector<const RunEntry*> runsToFetch() const;
     void removeStudy();
 
     QComboBox* studies_;
     QPushButton* run_;
     QPushButton* stop_;
+    QPushButton* fetch_;
     QPushButton* export_;
     QPushButton* remove_;
     QLabel* status_;

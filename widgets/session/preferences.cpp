@@ -16,6 +16,18 @@ void noteWorkspace(const QString& folder) {
     QSettings().setValue("recentWorkspaces", folders.mid(0, mostWorkspaces));
 }
 
+SshHost lastHost() {
+    const auto part = [](const char* key) { return QSettings().value(key).toString().toStdString(); };
+    return {part("host/name"), part("host/torch"), part("host/folder")};
+}
+
+void setLastHost(const SshHost& host) {
+    QSettings settings;
+    settings.setValue("host/name", QString::fromStdString(host.name));
+    settings.setValue("host/torch", QString::fromStdString(host.torch));
+    settings.setValue("host/folder", QString::fromStdString(host.folder));
+}
+
 Theme theme() {
     return static_cast<Theme>(std::clamp(QSettings().value("theme").toInt(), 0, 2));
 }

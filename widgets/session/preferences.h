@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runners/launch.h"
 #include "widgets/parts/theme.h"
 
 #include <QStringList>
@@ -10,6 +11,10 @@ namespace statelens::preferences {
 /// The latest first.
 QStringList recentWorkspaces();
 void noteWorkspace(const QString& folder);
+
+/// The one that was last typed into a form.
+SshHost lastHost();
+void setLastHost(const SshHost& host);
 
 Theme theme();
 void setTheme(Theme theme);

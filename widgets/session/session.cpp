@@ -2,6 +2,7 @@
 
 #include "formats/formats.h"
 #include "support/hash.h"
+#include "widgets/session/follower.h"
 #include "widgets/session/own_layers.h"
 #include "widgets/session/surveys.h"
 
@@ -35,22 +36,17 @@ Session::Session(const std::filesystem::path& folder, double tourScale) : worksp
     }
     surveys_ = new Surveys(*this);
     ownLayers_ = new OwnLayers(*this);
+    new Follower(*this);
     connect(&disk_, &Requests::failed, this, &Session::problem);
     connect(&reading_, &Requests::failed, this, &Session::problem);
-    connect(&jobs_, &JobBoard::ended, this, [this](const JobStatus& job) {
-        if (job.state == JobState::Failed) {
-            emit problem(QString::fromStdString(job.title + ": " + job.error));
-        }
-        scan(true);
-    });
+    connect(&jobs_, &JobBoard::ended, this, &Session::noteEnd);
     connect(&timer_, &QTimer::timeout, this, [this] {
         jobs_.refresh();
         if (!disk_.isBusy()) {
             save();
         }
         if (!disk_.isBusy() && nextScan_.hasExpired()) {
-            // Slurm's queue changes no file, so it is asked every few seconds.
-            scan(++ticks_ % 15 == 0 && std::ranges::any_of(catalogue_.studies, &StudyEntry::isOnSlurm));
+            scan(false);
         }
         emit tick();
     });
@@ -119,13 +115,18 @@ void Session::resumeJobs() {
         emit problem("This workspace was last open elsewhere, so its unfinished jobs wait until you resume them.");
         return;
     }
-    for (const std::string& id : state_.activeJobs) {
-        const StudyEntry* entry = catalogue_.study(StudyShelf::nameOf(id));
-        if (entry != nullptr && !entry->hasWorker && !entry->report.isFinished()) {
-            queueStudy(entry->report.plan.name);
-        } else if (const RunEntry* run = catalogue_.run(id);
-                   run != nullptr && !run->hasWorker && !run->hasStatus(RunStatus::Running)) {
-            resumeRun(id);
+    for (const std::string& jobId : state_.activeJobs) {
+        // A submission that the closing window cut short is made again.
+        const std::string id =
+            jobId.starts_with(submissionJobId("")) ? jobId.substr(submissionJobId("").size()) : jobId;
+        const StudyEntry* study = catalogue_.study(StudyShelf::nameOf(id));
+        const RunEntry* run = catalogue_.run(id);
+        const auto isIdle = [](const auto& entry) {
+            return !entry.hasWorker && !entry.elsewhere.isActive && !entry.elsewhere.isOfAnotherAccount;
+        };
+        if ((study != nullptr && isIdle(*study) && !study->report.isFinished()) ||
+            (run != nullptr && isIdle(*run) && !run->hasStatus(RunStatus::Running))) {
+            startWork(id);
         }
     }
 }
@@ -160,20 +161,6 @@ void Session::change(std::function<std::string(const Workspace&, const Task&)> w
         });
 }
 
-void Session::startRun(const RunPlan& plan) {
-    change([plan](const Workspace& workspace, const Task&) { return workspace.planRun(plan); },
-           [this](const std::string& id) {
-               selectRun(id);
-               resumeRun(id);
-           });
-}
-
-void Session::resumeRun(const std::string& id) {
-    if (const RunEntry* entry = catalogue_.run(id)) {
-        jobs_.submit(trainingJob(workspace_, id, entry->name, laneOf(entry->settings.device)));
-    }
-}
-
 void Session::renameRun(const std::string& id, const std::string& name) {
     change([id, name](const Workspace& workspace, const Task&) { return workspace.renameRun(id, name), id; },
            [](const std::string&) {});
@@ -182,13 +169,6 @@ void Session::renameRun(const std::string& id, const std::string& name) {
 void Session::removeRun(const std::string& id) {
     change([id](const Workspace& workspace, const Task&) { return workspace.removeRun(id), id; },
            [this](const std::string& removed) { jobs_.forget(removed); });
-}
-
-std::string Session::laneOf(const std::string& device) const {
-    if (device == "auto" || device == "cuda") {
-        return devices_.size() > 1 ? devices_[1].name : "cpu";
-    }
-    return device;
 }
 
 void Session::save() {

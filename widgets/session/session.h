@@ -87,7 +87,7 @@ public:
     void selectRun(const std::string& id);
     void showRuns(std::vector<std::string> ids);
     void selectStudy(const std::string& name);
-    /// Shows the run at a context of a corpus; by default of its dev data.
+    /// Shows the run at a context of a corpus; by default of its dev data. Weights that are on a host come first.
     void inspectRun(const std::string& id, Page page = Page::States, const std::string& transcript = {},
                     std::size_t step = 0, std::string corpus = {});
 
@@ -106,17 +106,18 @@ public:
     /// Adds a copy of the selected corpus with the account as a layer, and offers a run on that.
     void trainOnLayer(const std::string& layer, std::shared_ptr<const Account> account);
     void removeCorpus(const std::string& id);
-    void startRun(const RunPlan& plan);
-    void resumeRun(const std::string& id);
+    void startRun(const RunPlan& plan, const Launch& launch = {});
     void renameRun(const std::string& id, const std::string& name);
     void removeRun(const std::string& id);
     void removeStudy(const std::string& name);
     void startStudy(StudySource source, const Launch& launch);
-    /// Where this window last started it, or else here. Failed stages are tried again.
-    void resumeStudy(const std::string& name);
+    /// Starts a run or a study, by its id, or resumes it where it was last started. What has failed is tried again.
+    void startWork(const std::string& id, const std::optional<Launch>& chosen = {});
     void startTour();
     /// Wherever the run or the study is being worked on.
-    void stopJob(const std::string& id);
+    void stopWork(const std::string& id);
+    /// Brings a run's weights from its host. `then` is called once the catalogue shows them.
+    void fetchWeights(const std::string& runId, std::function<void()> then = {});
     /// The ids of the active jobs that a detached worker could take over.
     std::vector<std::string> resumableJobs() const;
 
@@ -151,7 +152,9 @@ private:
     void addCorpus(std::string name, std::function<Corpus(const Task&)> make);
     void showNewCorpus(const std::string& id);
     void resumeJobs();
-    void queueStudy(const std::string& name);
+    void queueHere(const std::string& id, const std::string& device);
+    void noteEnd(const JobStatus& job);
+    std::string titleOf(const std::string& id) const;
     std::string laneOf(const std::string& device) const;
     void save();
 
@@ -172,8 +175,7 @@ private:
     Surveys* surveys_ = nullptr;
     OwnLayers* ownLayers_ = nullptr;
     QDeadlineTimer nextScan_;
-    std::map<std::string, Launch> launches_; ///< by study
-    int ticks_ = 0;
+    std::map<std::string, std::function<void()>> afterFetching_; ///< by the job's id
     QTimer timer_;
     JobBoard jobs_;
     Requests disk_;

@@ -1,7 +1,7 @@
 #include "corpus/splits.h"
+#include "example/example.h"
 #include "widgets/session/session.h"
 #include "workspace/data_sets.h"
-#include "workspace/example.h"
 #include "worlds/world.h"
 #include <QStandardPaths>
 

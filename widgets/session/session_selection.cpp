@@ -68,6 +68,11 @@ void Session::showRuns(std::vector<std::string> ids) {
 
 void Session::inspectRun(const std::string& id, Page page, const std::string& transcript, std::size_t step,
                          std::string corpus) {
+    if (const RunEntry* entry = catalogue_.run(id);
+        entry != nullptr && !entry->modelSaved && entry->weightsOnHost > 0) {
+        fetchWeights(id, [=, this] { inspectRun(id, page, transcript, step, corpus); });
+        return;
+    }
     state_.selection.run = id;
     state_.selection.shownRuns = {id};
     corpus = corpus.empty() && run() != nullptr ? run()->devCorpus : corpus;

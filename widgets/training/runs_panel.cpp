@@ -1,6 +1,7 @@
 #include "widgets/training/runs_panel.h"
 
 #include "widgets/dialogs/dialog_frame.h"
+#include "widgets/training/work_controls.h"
 #include "workspace/command_lines.h"
 
 #include <QLineEdit>
@@ -27,15 +28,17 @@ RunsPanel::RunsPanel(Session& session)
     : Panel(session), runs_(new RowsView("runs")), showsStages_(new QCheckBox("Studies' runs")),
       status_(makeLabel({}, "runStatus")), stop_(makeButton("Stop", "stopRun")),
       resume_(makeButton("Resume", "resumeRun")), inspect_(makeButton("Inspect", "inspectRun")),
-      clone_(makeButton("Clone", "cloneRun")), rename_(makeButton("Rename", "renameRun", Qt::Key_F2)),
-      remove_(makeButton("Delete", "removeRun")), monitor_(new RunMonitor(session)) {
+      fetch_(makeButton("Fetch weights", "fetchRun")), clone_(makeButton("Clone", "cloneRun")),
+      rename_(makeButton("Rename", "renameRun", Qt::Key_F2)), remove_(makeButton("Delete", "removeRun")),
+      monitor_(new RunMonitor(session)) {
     runs_->setPlaceholder("No runs yet. Fill in the form, and start one.");
     showsStages_->setChecked(true);
     auto* log = new QPlainTextEdit;
     log->setObjectName("runLog");
     log->setReadOnly(true);
     QWidget* table = columnOf(
-        {runs_, rowOf({stop_, resume_, inspect_, clone_, rename_, remove_, nullptr, showsStages_}), status_}, 0);
+        {runs_, rowOf({stop_, resume_, inspect_, fetch_, clone_, rename_, remove_, nullptr, showsStages_}), status_},
+        0);
     setLayout(rowOf({makeSplitter("runDetails", Qt::Vertical, {{table, 4}, {monitor_, 4}, {log, 1}})}));
 
     connect(monitor_, &RunMonitor::noticesChanged, log, [log](const QStringList& notices) {
@@ -45,11 +48,12 @@ RunsPanel::RunsPanel(Session& session)
     });
     connect(runs_, &RowsView::rowChosen, this, [this](int row) { session_.selectRun(std::string(ids_.at(row))); });
     connect(runs_, &RowsView::rowOpened, inspect_, &QPushButton::click);
-    connect(stop_, &QPushButton::clicked, this, [this] { session_.stopJob(jobIdOf(*session_.run())); });
+    connect(stop_, &QPushButton::clicked, this, [this] { session_.stopWork(jobIdOf(*session_.run())); });
     connect(resume_, &QPushButton::clicked, this, [this] {
         const RunEntry& run = *session_.run();
-        run.study.empty() ? session_.resumeRun(run.id) : session_.resumeStudy(run.study);
+        resumeWork(session_, jobIdOf(run), run.elsewhere, this);
     });
+    connect(fetch_, &QPushButton::clicked, this, [this] { session_.fetchWeights(session_.run()->id); });
     connect(inspect_, &QPushButton::clicked, this, [this] {
         session_.inspectRun(session_.run()->id,
                             session_.run()->record->abilities.states ? Page::States : Page::Generations);
@@ -65,6 +69,18 @@ std::string RunsPanel::statusOf(const RunEntry& run) const {
     const JobStatus* job = session_.jobs().find(run.id);
     if (job != nullptr && (job->isActive() || job->state == JobState::Failed)) {
         return job->state == JobState::Waiting ? "waiting" : job->isActive() ? "running" : "failed";
+    }
+    if (session_.jobs().isActive(submissionJobId(run.id))) {
+        return "starting";
+    }
+    if (run.elsewhere.isActive && !run.hasStatus(RunStatus::Finished) && !run.elsewhere.doubt.empty()) {
+        return "no answer";
+    }
+    if (run.status.state == StageState::Running || run.status.state == StageState::Queued) {
+        return concat(nameOf(run.status.state), " ", run.elsewhere.place);
+    }
+    if (run.status.state == StageState::Failed) {
+        return "failed";
     }
     return run.hasWorker ? "in the background" : run.record ? std::string(nameOf(run.record->status)) : "not started";
 }
@@ -107,19 +123,33 @@ void RunsPanel::showSelectedRun() {
     const RunEntry* run = session_.run();
     monitor_->follow(run);
     const JobStatus* job = run != nullptr ? session_.jobs().find(jobIdOf(*run)) : nullptr;
+    for (const std::string& id : run != nullptr ? std::vector{submissionJobId(jobIdOf(*run)), fetchingJobId(run->id)}
+                                                : std::vector<std::string>()) {
+        job = session_.jobs().isActive(id) ? session_.jobs().find(id) : job;
+    }
     const bool isFinished = run != nullptr && run->hasStatus(RunStatus::Finished);
+    const bool isFetching = run != nullptr && session_.jobs().isActive(fetchingJobId(run->id));
     const bool isActive = job != nullptr && job->isActive() && !isFinished;
-    const bool isIdle = run != nullptr && !isActive && !run->hasStatus(RunStatus::Running) && !run->hasWorker;
-    stop_->setEnabled((isActive && job->state != JobState::Stopping) || (run != nullptr && run->hasWorker));
-    resume_->setEnabled(isIdle && !isFinished);
-    remove_->setEnabled(isIdle && run->study.empty());
-    inspect_->setEnabled(run != nullptr && run->modelSaved);
+    const bool isElsewhere = run != nullptr && (run->hasWorker || (run->elsewhere.isActive && !isFinished));
+    const bool isIdle = run != nullptr && !isActive && !run->hasStatus(RunStatus::Running) && !isElsewhere;
+    const bool hasWeightsOnHost = run != nullptr && run->weightsOnHost > 0;
+    stop_->setEnabled((isActive && job->state != JobState::Stopping) || isElsewhere);
+    resume_->setEnabled((isIdle || (run != nullptr && run->elsewhere.isOfAnotherAccount)) && !isFinished);
+    remove_->setEnabled(run != nullptr && run->study.empty() && (isIdle || !run->elsewhere.doubt.empty()));
+    inspect_->setEnabled(run != nullptr && (run->modelSaved || hasWeightsOnHost));
+    fetch_->setVisible(hasWeightsOnHost);
+    fetch_->setEnabled(!isFetching);
+    fetch_->setText(hasWeightsOnHost ? qs(concat("Fetch ", formatBytes(run->weightsOnHost))) : "");
     clone_->setEnabled(run != nullptr);
     rename_->setEnabled(run != nullptr);
     if (run == nullptr) {
         status_->clear();
-    } else if (isActive || (job != nullptr && job->state == JobState::Failed)) {
+    } else if (isActive || isFetching || (job != nullptr && job->state == JobState::Failed)) {
         status_->setText(describeJob(*job));
+    } else if (!run->elsewhere.place.empty() && !isFinished) {
+        const StageStatus& status = run->status;
+        status_->setText(describeElsewhere(
+            run->elsewhere, concat(nameOf(status.state), status.message.empty() ? "" : ", ", status.message)));
     } else {
         status_->setText(run->record ? qs(run->record->message) : "Not started.");
     }

@@ -28,6 +28,7 @@ private:
     QPushButton* stop_;
     QPushButton* resume_;
     QPushButton* inspect_;
+    QPushButton* fetch_;
     QPushButton* clone_;
     QPushButton* rename_;
     QPushButton* remove_;

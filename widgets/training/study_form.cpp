@@ -1,6 +1,7 @@
 #include "widgets/training/study_form.h"
 
-#include "runners/slurm.h"
+#include "runners/launch_commands.h"
+#include "runners/slurm/slurm_jobs.h"
 #include "studies/presets.h"
 #include "widgets/parts/transcript_picker.h"
 #include "workspace/model_hub.h"
@@ -21,7 +22,7 @@ StudyForm::StudyForm(Session& session)
     : Panel(session), presets_(makeCombo("preset")), builder_(new StudyBuilder), corpora_(makeCombo("studyCorpus")),
       devCorpora_(makeCombo("studyDev")), scales_(makeCombo("scale")), models_(makeCombo("studyModel")),
       replicates_(makeSpinBox("replicates", 0, 100, 0)), keep_(makeCombo("keep")), name_(new QLineEdit),
-      runners_(makeCombo("runner")), slurm_(new SlurmFields), problem_(makeProblemLabel("studyProblem")),
+      studyDevice_(makeCombo("studyDevice")), problem_(makeProblemLabel("studyProblem")),
       start_(makeButton("Start the study", "startStudy")), cost_(makeLabel({}, "studyCost")),
       stages_(new RowsView("plannedStages")), commands_(makeCodeView("studyCommand")) {
     commands_->setPlaceholderText("The same study as a command");
@@ -37,6 +38,9 @@ StudyForm::StudyForm(Session& session)
 
     connect(presets_, &QComboBox::activated, this, &StudyForm::chooseSource);
     connect(estimate, &QPushButton::clicked, this, [this] { plan(true); });
+    // A trial here would say nothing of a host's speed.
+    connect(launchFields_, &LaunchFields::changed, estimate,
+            [this, estimate] { estimate->setEnabled(launch().place != Launch::Place::Ssh); });
     connect(start_, &QPushButton::clicked, this, [this] {
         session_.startStudy([wanted = request()](const Task& task) { return resolveStudy(wanted, task); }, launch());
     });
@@ -64,7 +68,9 @@ QWidget* StudyForm::makeFields() {
                 {"last-point", "Of its last point"},
                 {"none", "Of none"}},
                "");
-    setChoices(runners_, {{"here", "This window"}, {"background", "A background worker"}, {"slurm", "Slurm"}}, "");
+    setChoices(studyDevice_,
+               {{"auto", "Every GPU, or else the processor"}, {"cuda", "A GPU, or fail"}, {"cpu", "The processor"}},
+               "");
     replicates_->setSpecialValueText("The study's own");
     name_->setObjectName("studyName");
     name_->setPlaceholderText("automatic");
@@ -81,10 +87,10 @@ QWidget* StudyForm::makeFields() {
                                                                  {"Replicates", replicates_},
                                                                  {"Keep weights", keep_},
                                                                  {"Name", name_},
-                                                                 {"Run on", runners_}}) {
+                                                                 {"Device", studyDevice_}}) {
         form->addRow(label, field);
     }
-    form->addRow(slurm_);
+    launchFields_ = new LaunchFields(*form, "study");
     return fields;
 }
 
@@ -106,7 +112,6 @@ void StudyForm::refresh() {
     setChoices(models_, models, chosenId(models_));
     scales_->setEnabled(isPreset(chosenId(presets_)));
     builder_->setVisible(chosenId(presets_) == ownStudy);
-    slurm_->setVisible(launch().place == Launch::Place::Slurm);
     plan(false);
 }
 
@@ -150,13 +155,16 @@ StudyRequest StudyForm::request() const {
 }
 
 Launch StudyForm::launch() const {
-    return {static_cast<Launch::Place>(runners_->currentIndex()), slurm_->options()};
+    Launch chosen = launchFields_->launch();
+    chosen.device = chosenId(studyDevice_);
+    return chosen;
 }
 
 void StudyForm::plan(bool withTrial) {
     StudyRequest wanted;
     try {
         wanted = request();
+        validate(launch());
     } catch (const UsageError& failure) {
         planning_.cancel();
         planned_.clear();
@@ -178,13 +186,13 @@ void StudyForm::plan(bool withTrial) {
                                                         ? std::pair(spec.train.string(), spec.dev.string())
                                                         : std::pair(wanted.data, wanted.dev);
             Preview preview{workspace.studies().plan(spec, data)};
-            preview.statuses = statusesWithSlurm(workspace, preview.plan);
-            preview.commands =
-                studyCommandLine(resolved, how, workspace.folder()) +
-                (how.place == Launch::Place::Slurm ? "\n\n" + previewSlurm(workspace, preview.plan, how.slurm) : "");
+            const Work work(workspace, preview.plan);
+            preview.statuses = knownStatus(work).items;
+            preview.commands = studyCommandLine(resolved, how, workspace.folder()) +
+                               (how.place == Launch::Place::Slurm ? "\n\n" + previewSlurm(work, how) : "");
             if (withTrial) {
                 preview.estimates =
-                    estimateStages(preview.plan, data, workspace.studies().store(), "auto", locateWholeModel, task);
+                    estimateStages(preview.plan, data, workspace.studies().store(), how.device, locateWholeModel, task);
             }
             return preview;
         },

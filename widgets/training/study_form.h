@@ -1,15 +1,16 @@
 #pragma once
 
 #include "studies/study_estimate.h"
+#include "studies/study_request.h"
 #include "widgets/parts/panel.h"
 #include "widgets/parts/rows_view.h"
-#include "widgets/training/slurm_fields.h"
+#include "widgets/training/launch_fields.h"
 #include "widgets/training/study_builder.h"
 
 namespace statelens {
 
 /// Chooses a preset or a spec file, or builds a study. It shows the plan and the command as it is filled in, and starts
-/// the study here, in the background or on Slurm.
+/// the study wherever it is to run.
 class StudyForm : public Panel {
 public:
     explicit StudyForm(Session& session);
@@ -41,8 +42,8 @@ private:
     QSpinBox* replicates_;
     QComboBox* keep_;
     QLineEdit* name_;
-    QComboBox* runners_;
-    SlurmFields* slurm_;
+    QComboBox* studyDevice_;
+    LaunchFields* launchFields_ = nullptr;
     QLabel* problem_;
     QPushButton* start_;
     QLabel* cost_;

@@ -1,5 +1,6 @@
 #include "widgets/training/training_form.h"
 
+#include "runners/launch_commands.h"
 #include "training/method.h"
 #include "widgets/parts/transcript_picker.h"
 #include "workspace/command_lines.h"
@@ -25,7 +26,10 @@ std::vector<Choice> startChoices(const Catalogue& catalogue, const std::string& 
     return choices;
 }
 
-std::vector<Choice> deviceChoices(const std::vector<DeviceInfo>& devices) {
+std::vector<Choice> deviceChoices(const std::vector<DeviceInfo>& devices, Launch::Place place) {
+    if (place == Launch::Place::Slurm || place == Launch::Place::Ssh) {
+        return {{"auto", "Automatic"}, {"cuda", "A GPU, or fail"}, {"cpu", "The processor"}};
+    }
     std::vector<Choice> choices{{"auto", "Automatic"}};
     for (const DeviceInfo& device : devices) {
         choices.push_back({device.name, device.name + ": " + device.description});
@@ -74,6 +78,8 @@ TrainingForm::TrainingForm(Session& session)
     bind(device_, chosen_.settings.device);
     bind(recipes_, recipe_);
     connect(model_, &QComboBox::activated, this, &TrainingForm::chooseModel);
+    connect(launchFields_, &LaunchFields::changed, this, &TrainingForm::showChoices);
+    connect(launchFields_, &LaunchFields::changed, this, &TrainingForm::keepDraft);
     connect(name_, &QLineEdit::textEdited, this, &TrainingForm::keepDraft);
     connect(editor_, &SettingsEditor::edited, this, &TrainingForm::keepDraft);
     connect(&session, &Session::catalogueChanged, this, &TrainingForm::showChoices);
@@ -95,6 +101,7 @@ void TrainingForm::layOut() {
     others->addRow("Recipe", recipes_);
     editor_ = new SettingsEditor(*common, *others, this);
     common->addRow("Name", name_);
+    launchFields_ = new LaunchFields(*common, "run");
     name_->setObjectName("runName");
     name_->setPlaceholderText("automatic");
     auto* showMore = new QCheckBox("All settings");
@@ -137,7 +144,7 @@ void TrainingForm::showChoices() {
     setChoices(dev_, corpora, chosen_.devCorpus);
     setChoices(method_, choicesOf(methodNames()), chosen_.settings.method);
     setChoices(model_, startChoices(catalogue, chosen_.settings.model), chosen_.settings.model);
-    setChoices(device_, deviceChoices(session_.devices()), chosen_.settings.device);
+    setChoices(device_, deviceChoices(session_.devices(), launchFields_->launch().place), chosen_.settings.device);
     auto recipes = choicesOf(recipeNames());
     recipes.insert(recipes.begin(), {"", "Usual for the model"});
     setChoices(recipes_, recipes, recipe_);
@@ -178,9 +185,17 @@ RunPlan TrainingForm::plan() const {
     return plan;
 }
 
+Launch TrainingForm::launch() const {
+    Launch chosen = launchFields_->launch();
+    chosen.device = chosenId(device_);
+    validate(chosen);
+    return chosen;
+}
+
 void TrainingForm::keepDraft() {
     try {
         session_.windowState().draft = plan();
+        launch();
         problem_->clear();
     } catch (const UsageError& failure) {
         problem_->setText(failure.what());
@@ -207,7 +222,8 @@ void TrainingForm::showCommand() {
         const std::filesystem::path out =
             session_.workspace().runFolder(session_.catalogue().nameForRun(wanted)).path();
         command = qs(trainCommandLine({train->file, (dev != nullptr ? dev : train)->file, out, wanted.settings},
-                                      editor_->defaults(), recipe_));
+                                      editor_->defaults(), recipe_) +
+                     launchFlags(launch()));
     }
     if (command != command_->toPlainText()) {
         command_->setPlainText(command);
@@ -219,7 +235,7 @@ void TrainingForm::start() {
     if (problem_->text().isEmpty()) {
         RunPlan wanted = plan();
         wanted.devCorpus = wanted.devCorpus.empty() ? wanted.trainCorpus : wanted.devCorpus;
-        session_.startRun(wanted);
+        session_.startRun(wanted, launch());
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "widgets/parts/controls.h"
 #include "widgets/session/session.h"
+#include "widgets/training/launch_fields.h"
 #include "widgets/training/settings_editor.h"
 
 #include <QLineEdit>
@@ -22,6 +23,8 @@ private:
     void fillIn(const RunPlan& wanted);
     void showCommand();
     RunPlan plan() const;
+    /// Throws a UsageError, as plan() does.
+    Launch launch() const;
     void start();
 
     Session& session_;
@@ -38,6 +41,7 @@ private:
     QLabel* problem_;
     QPlainTextEdit* command_;
     SettingsEditor* editor_ = nullptr;
+    LaunchFields* launchFields_ = nullptr;
 };
 
 } // namespace statelens

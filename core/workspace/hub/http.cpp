@@ -1,10 +1,10 @@
 #include "workspace/hub/http.h"
 
-#include "support/task.h"
 #include "support/version.h"
 
 #include <curl/curl.h>
 
+#include <algorithm>
 #include <charconv>
 #include <exception>
 #include <memory>
@@ -57,6 +57,26 @@ int onTick(Transfer* transfer, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
     return transfer->stop.stop_requested() ? 1 : 0;
 }
 
+bool isPassingFailure(long status) {
+    return status == 408 || status == 429 || status == 500 || (status >= 502 && status <= 504);
+}
+
+/// The seconds that the server asks for in Retry-After, or in the hub's RateLimit header, such as "api";r=0;t=55.
+std::optional<std::uint64_t> secondsAskedFor(const HttpResponse& response) {
+    if (const auto seconds = response.numericHeader("retry-after")) {
+        return seconds;
+    }
+    if (const time_t date = curl_getdate(response.header("retry-after").c_str(), nullptr); date > 0) {
+        return std::max<time_t>(0, date - std::time(nullptr));
+    }
+    const std::string limit = replaced(response.header("ratelimit"), " ", "");
+    const std::size_t reset = limit.find(";t=");
+    if (response.status == 429 && reset != std::string::npos) {
+        return std::strtoull(limit.c_str() + reset + 3, nullptr, 10);
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 struct HttpClient::Request {
@@ -77,8 +97,9 @@ std::optional<std::uint64_t> HttpResponse::numericHeader(const std::string& name
     return parsed ? std::optional(number) : std::nullopt;
 }
 
-HttpClient::HttpClient(std::string baseUrl, std::string token, long patience, std::stop_token stop)
-    : baseUrl_(std::move(baseUrl)), token_(std::move(token)), patience_(patience), stop_(std::move(stop)) {
+HttpClient::HttpClient(std::string baseUrl, std::string token, long patience, int retries, Task task)
+    : baseUrl_(std::move(baseUrl)), token_(std::move(token)), patience_(patience), retries_(retries),
+      task_(std::move(task)) {
     static std::once_flag initialized;
     std::call_once(initialized, [] { curl_global_init(CURL_GLOBAL_DEFAULT); });
 }
@@ -101,7 +122,7 @@ HttpResponse HttpClient::follow(Request request, const std::function<bool(const 
         if (!request.url.starts_with("https://") && !request.url.starts_with("http://")) {
             throw NetworkError(host() + " redirects to something other than a web address");
         }
-        HttpResponse response = send(request);
+        HttpResponse response = sendWithRetries(request);
         if (response.status / 100 != 3 || suffices(response)) {
             return response;
         }
@@ -110,11 +131,25 @@ HttpResponse HttpClient::follow(Request request, const std::function<bool(const 
     throw NetworkError(host() + " redirects without end");
 }
 
+HttpResponse HttpClient::sendWithRetries(const Request& request) const {
+    // The hub counts requests in spans of five minutes.
+    constexpr std::uint64_t longestWait = 310;
+    for (int retry = 0;; ++retry) {
+        HttpResponse response = send(request);
+        const std::uint64_t seconds = secondsAskedFor(response).value_or(std::min(1 << retry, 8));
+        if (!isPassingFailure(response.status) || retry == retries_ || seconds > longestWait) {
+            return response;
+        }
+        task_.notice(concat(host(), " answered HTTP ", response.status, "; trying again in ", seconds, " s."));
+        sleepUnlessStopped(std::chrono::seconds(seconds), task_.stop);
+    }
+}
+
 HttpResponse HttpClient::send(const Request& request) const {
-    throwIfStopped(stop_);
+    throwIfStopped(task_.stop);
     const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> owner(curl_easy_init(), &curl_easy_cleanup);
     CURL* handle = owner.get();
-    Transfer transfer{handle, request.receive, stop_};
+    Transfer transfer{handle, request.receive, task_.stop};
     curl_easy_setopt(handle, CURLOPT_URL, request.url.c_str());
     curl_easy_setopt(handle, CURLOPT_NOBODY, request.receive ? 0L : 1L);
     curl_easy_setopt(handle, CURLOPT_USERAGENT, concat("statelens/", version()).c_str());
@@ -141,7 +176,7 @@ HttpResponse HttpClient::send(const Request& request) const {
     if (transfer.failure) {
         std::rethrow_exception(transfer.failure);
     }
-    throwIfStopped(stop_);
+    throwIfStopped(task_.stop);
     if (result != CURLE_OK) {
         throw NetworkError(concat(transfer.response.status == 0 ? "cannot reach " : "lost the connection to ", host(),
                                   " (", curl_easy_strerror(result), ")"));

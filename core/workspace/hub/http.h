@@ -1,12 +1,11 @@
 #pragma once
 
-#include "support/error.h"
+#include "support/task.h"
 
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
-#include <stop_token>
 #include <string>
 
 namespace statelens {
@@ -31,8 +30,9 @@ class HttpClient {
 public:
     using Receiver = std::function<void(const HttpResponse&, std::string_view bytes)>;
 
-    /// `patience` is the number of seconds for which a server may stay silent.
-    HttpClient(std::string baseUrl, std::string token, long patience, std::stop_token stop);
+    /// `patience` is the number of seconds for which a server may stay silent. A request that meets a busy or
+    /// failing server is repeated up to `retries` times, after as long as the server asks for.
+    HttpClient(std::string baseUrl, std::string token, long patience, int retries, Task task);
 
     /// Follows redirects, up to the first answer for which `suffices` holds.
     HttpResponse head(const std::string& path, const std::function<bool(const HttpResponse&)>& suffices) const;
@@ -46,12 +46,14 @@ public:
 private:
     struct Request;
     HttpResponse follow(Request request, const std::function<bool(const HttpResponse&)>& suffices) const;
+    HttpResponse sendWithRetries(const Request& request) const;
     HttpResponse send(const Request& request) const;
 
     std::string baseUrl_;
     std::string token_;
     long patience_;
-    std::stop_token stop_;
+    int retries_;
+    Task task_;
 };
 
 } // namespace statelens

@@ -17,6 +17,10 @@ bool isPlainName(std::string_view name) {
     return !name.empty() && name.size() <= 120 && name.front() != '.' && std::ranges::all_of(name, isPlain);
 }
 
+bool isCommit(std::string_view revision) {
+    return revision.size() == 40 && revision.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 HubCache::HubCache(const fs::path& root, const std::string& model) {
     std::string name = "models";
     for (const std::string_view part : split(model, "/")) {
@@ -26,15 +30,18 @@ HubCache::HubCache(const fs::path& root, const std::string& model) {
     locks_ = root / ".locks" / name;
 }
 
-std::optional<std::string> HubCache::mainCommit() const {
-    const fs::path file = folder_ / "refs" / "main";
+std::optional<std::string> HubCache::commitOf(const std::string& revision) const {
+    if (isCommit(revision)) {
+        return revision;
+    }
+    const fs::path file = folder_ / "refs" / revision;
     const std::string commit(fs::exists(file) ? trim(readFile(file)) : "");
     return isPlainName(commit) ? std::optional(commit) : std::nullopt;
 }
 
-void HubCache::setMainCommit(const std::string& commit) const {
-    if (mainCommit() != commit) {
-        writeFileAtomically(folder_ / "refs" / "main", commit);
+void HubCache::setCommit(const std::string& revision, const std::string& commit) const {
+    if (commitOf(revision) != commit) {
+        writeFileAtomically(folder_ / "refs" / revision, commit);
     }
 }
 

@@ -13,14 +13,17 @@ namespace statelens {
 /// Safe as one part of a path and of a URL. Every name that comes from a server must pass.
 bool isPlainName(std::string_view name);
 
+bool isCommit(std::string_view revision);
+
 /// One model's part of the cache that huggingface_hub keeps. Contents lie in blobs/ under their ETag, snapshots/COMMIT
-/// links to them by file name, and refs/main names the commit last seen.
+/// links to them by file name, and refs/REVISION names the commit last seen.
 class HubCache {
 public:
     HubCache(const std::filesystem::path& root, const std::string& model);
 
-    std::optional<std::string> mainCommit() const;
-    void setMainCommit(const std::string& commit) const;
+    /// A revision is a branch, a tag or a whole commit.
+    std::optional<std::string> commitOf(const std::string& revision) const;
+    void setCommit(const std::string& revision, const std::string& commit) const;
 
     std::filesystem::path snapshot(const std::string& commit) const { return folder_ / "snapshots" / commit; }
     std::filesystem::path blob(const std::string& etag) const { return folder_ / "blobs" / etag; }

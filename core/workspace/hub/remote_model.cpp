@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <random>
 #include <utility>
 
 namespace statelens {
@@ -36,13 +37,47 @@ bool isWebPage(const HttpResponse& response, std::string_view firstBytes) {
 }
 
 std::uint64_t sizeOrZero(const fs::path& file) {
-    return fs::exists(file) ? fs::file_size(file) : 0;
+    std::error_code missing;
+    const std::uint64_t size = fs::file_size(file, missing);
+    return missing ? 0 : size;
+}
+
+/// What downloads of the blob, Python's among them, have received so far.
+std::vector<fs::path> partialFilesOf(const fs::path& blob) {
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::directory_iterator(blob.parent_path())) {
+        if (entry.path().filename().string().starts_with(blob.filename().string() + ".") &&
+            entry.path().extension() == ".incomplete") {
+            files.push_back(entry.path());
+        }
+    }
+    return files;
+}
+
+/// A file of this process's own, which begins as a copy of the longest partial one. Some cluster file systems let two
+/// processes hold the blob's lock, and a shared file would then be damaged.
+fs::path startPartialFile(const fs::path& blob) {
+    fs::path own = concat(blob.string(), ".", std::hex, std::random_device()(), ".incomplete");
+    const std::vector<fs::path> earlier = partialFilesOf(blob);
+    if (!earlier.empty()) {
+        std::error_code vanished;
+        fs::copy_file(std::ranges::max(earlier, {}, sizeOrZero), own, vanished);
+    }
+    // One that is still being written to is another process's. The others would only fill the disk.
+    for (const fs::path& file : earlier) {
+        std::error_code vanished;
+        if (fs::file_time_type::clock::now() - fs::last_write_time(file, vanished) > std::chrono::minutes(5)) {
+            fs::remove(file, vanished);
+        }
+    }
+    return own;
 }
 
 } // namespace
 
-RemoteModel::RemoteModel(std::string name, HttpClient client, HubCache cache, Task task)
-    : name_(std::move(name)), client_(std::move(client)), cache_(std::move(cache)), task_(std::move(task)) {
+RemoteModel::RemoteModel(std::string name, std::string revision, HttpClient client, HubCache cache, Task task)
+    : name_(std::move(name)), revision_(std::move(revision)), client_(std::move(client)), cache_(std::move(cache)),
+      task_(std::move(task)) {
     const auto config = lookUp("config.json");
     if (!config) {
         throw NetworkError(
@@ -60,11 +95,10 @@ bool RemoteModel::fetch(const std::string& file) const {
     }
     const auto remote = lookUp(file);
     if (!remote) {
-        cache_.markAbsent(commit_, file);
         return false;
     }
     if (remote->commit != commit_) {
-        throw NetworkError("the model was changed on the hub during the download; try again");
+        throw NetworkError(concat(client_.host(), " gives ", file, " from another commit than the one asked for"));
     }
     const auto lock = cache_.lockBlob(remote->etag, task_);
     if (!fs::exists(cache_.blob(remote->etag))) {
@@ -75,7 +109,7 @@ bool RemoteModel::fetch(const std::string& file) const {
 }
 
 std::string RemoteModel::pathOf(const std::string& file) const {
-    return concat("/", name_, "/resolve/main/", file);
+    return concat("/", name_, "/resolve/", commit_.empty() ? revision_ : commit_, "/", file);
 }
 
 std::optional<RemoteModel::RemoteFile> RemoteModel::lookUp(const std::string& file) const {
@@ -87,7 +121,14 @@ std::optional<RemoteModel::RemoteFile> RemoteModel::lookUp(const std::string& fi
         return describesLinkedFile(answer);
     };
     const HttpResponse response = client_.head(pathOf(file), takeNames);
+    if (response.header("x-error-code") == "RevisionNotFound") {
+        throw NetworkError(concat(client_.host(), " has no revision \"", revision_, "\" of this model"));
+    }
     if (response.status == 404) {
+        // A proxy's 404 must not hide the file for good, from Python too.
+        if (response.header("x-error-code") == "EntryNotFound" && !commit_.empty()) {
+            cache_.markAbsent(commit_, file);
+        }
         return std::nullopt;
     }
     if (response.status >= 400) {
@@ -104,14 +145,17 @@ std::optional<RemoteModel::RemoteFile> RemoteModel::lookUp(const std::string& fi
 
 void RemoteModel::download(const RemoteFile& file) const {
     const fs::path blob = cache_.blob(file.etag);
-    const fs::path partial = blob.string() + ".incomplete";
     createFolders(blob.parent_path());
+    const fs::path partial = startPartialFile(blob);
     for (int attempt = 1;; ++attempt) {
         const std::uint64_t before = sizeOrZero(partial);
         try {
             continueDownload(file, partial);
             break;
         } catch (const NetworkError& failure) {
+            if (fs::exists(blob)) {
+                break;
+            }
             const std::uint64_t received = sizeOrZero(partial);
             if (received == 0) {
                 throw;
@@ -122,12 +166,16 @@ void RemoteModel::download(const RemoteFile& file) const {
             }
         }
     }
-    // The ETag of a large file is its checksum.
-    if (file.etag.size() == sha256Digits && sha256OfFile(partial) != file.etag) {
-        fs::remove(partial);
+    // The ETag of a large file is its checksum. Another process may have finished first, and cleared up.
+    const bool isWanted = !fs::exists(blob);
+    const bool isDamaged = isWanted && file.etag.size() == sha256Digits && sha256OfFile(partial) != file.etag;
+    if (isWanted && !isDamaged) {
+        fs::rename(partial, blob);
+    }
+    std::ranges::for_each(partialFilesOf(blob), removeAll);
+    if (isDamaged) {
         throw NetworkError(concat(file.name, " arrived damaged (its checksum is wrong); try again"));
     }
-    fs::rename(partial, blob);
 }
 
 void RemoteModel::continueDownload(const RemoteFile& file, const fs::path& partial) const {
@@ -184,7 +232,7 @@ void RemoteModel::throwRefusal(const HttpResponse& response, const std::string& 
     if ((response.status == 401 || response.status == 403) && commit_.empty()) {
         throw NetworkError(concat("there is no such folder, and ", client_.host(),
                                   " has no such model or refuses it (HTTP ", response.status,
-                                  "). A private or gated model needs a valid HF_TOKEN"));
+                                  "). A private or gated model needs a valid HF_TOKEN, or hf auth login"));
     }
     throw NetworkError(concat(client_.host(), " answered HTTP ", response.status, " for ", file));
 }

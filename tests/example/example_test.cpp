@@ -1,8 +1,7 @@
 #include "analysis/survey.h"
+#include "example/example.h"
 #include "helpers/test_support.h"
 #include "support/files.h"
-#include "workspace/bundled.h"
-#include "workspace/example.h"
 
 #include <set>
 
@@ -33,7 +32,8 @@ class ExampleTest : public QObject {
 
 private slots:
     void itHoldsFinishedStudiesOfBothWorlds() {
-        QVERIFY(bundled::exampleArchive().size() <= 15'000'000);
+        QVERIFY(std::filesystem::file_size(qgetenv("STATELENS_FIXTURES").toStdString() +
+                                           "/../../datasets/example.tar.xz") <= 15'000'000);
         const ScratchFolder folder;
         const Workspace workspace(folder / "my example");
         unpackExample(workspace);

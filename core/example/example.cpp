@@ -1,7 +1,7 @@
-#include "workspace/example.h"
+#include "example/example.h"
 
 #include "support/files.h"
-#include "workspace/bundled.h"
+#include "workspace/embedding.h"
 #include "workspace/layout.h"
 
 #include <archive.h>
@@ -12,6 +12,9 @@
 
 namespace statelens {
 namespace fs = std::filesystem;
+
+BUNDLE(exampleArchive, "example.tar.xz")
+
 namespace {
 
 void extractInto(const fs::path& folder, const Task& task) {
@@ -22,7 +25,7 @@ void extractInto(const fs::path& folder, const Task& task) {
         }
         return status;
     };
-    const std::string_view bytes = bundled::exampleArchive();
+    const std::string_view bytes = exampleArchive();
     check(archive_read_support_filter_xz(reader.get()));
     check(archive_read_support_format_tar(reader.get()));
     check(archive_read_open_memory(reader.get(), bytes.data(), bytes.size()));

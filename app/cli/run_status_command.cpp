@@ -1,0 +1,63 @@
+#include "console.h"
+#include "launching.h"
+
+#include "training/run_history.h"
+
+namespace statelens::cli {
+namespace {
+
+struct RunStatusArguments {
+    std::string action;
+    std::string run;
+    bool json = false;
+};
+
+void printRunStatus(const Work& work, bool asJson, const Task& task) {
+    const WorkStatus status = currentStatus(work, task);
+    const StageStatus& state = status.items.front();
+    RunHistory history(work.run().events());
+    history.update();
+    if (asJson) {
+        Json json{{"state", nameOf(state.state)},
+                  {"message", state.message},
+                  {"step", history.step()},
+                  {"steps", history.totalSteps()}};
+        json.update(whereaboutsOf(work, status));
+        print(toJsonLine(json));
+    } else {
+        print(printable(concat(nameOf(state.state), " at step ", history.step(), " of ", history.totalSteps(),
+                               state.message.empty() ? "" : ": " + state.message, "\n")));
+    }
+}
+
+void actOnRun(const RunStatusArguments& given, const Task& task) {
+    const Work work{RunFolder(given.run)};
+    if (!storedLaunch(work)) {
+        work.run().read(); // It refuses a folder that is not a run.
+    }
+    if (given.action == "status") {
+        printRunStatus(work, given.json, task);
+    } else if (given.action == "cancel") {
+        runnerOf(work)->cancel(work, task);
+    } else {
+        currentStatus(work, task);
+        fetchWeights(work.run(), task);
+        print(printable(concat("The weights are in ", work.run().savedModel().string(), "\n")));
+    }
+}
+
+} // namespace
+
+Command runCommand() {
+    const auto given = std::make_shared<RunStatusArguments>();
+    return {"run",
+            "Follow, stop or fetch a run that train started with --on",
+            "status run",
+            {required(choice("ACTION", {"status", "cancel", "fetch"}, given->action,
+                             "status also brings new results here, and fetch the weights")),
+             required(text("RUN", "RUN", given->run, "A run folder")),
+             toggle("--json", given->json, "Print the status as JSON")},
+            [given](const Task& task) { actOnRun(*given, task); }};
+}
+
+} // namespace statelens::cli
