@@ -1,6 +1,7 @@
 #include "models/device.h"
 
 #include "models/gpus.h"
+#include "models/host_memory.h"
 #include "support/error.h"
 #include "support/process.h"
 
@@ -9,7 +10,6 @@
 #include <c10/core/CachingDeviceAllocator.h>
 #include <torch/version.h>
 
-#include <malloc.h>
 #include <unistd.h>
 
 #include <c10/core/StreamGuard.h>
@@ -17,15 +17,6 @@
 
 namespace statelens {
 namespace {
-
-/// Every step allocates and frees the same tensors. By default glibc returns them to the system, and faults each page
-/// in again.
-void keepFreedMemory() {
-    constexpr int megabyte = 1 << 20;
-    mallopt(M_MMAP_THRESHOLD, 32 * megabyte);
-    mallopt(M_TRIM_THRESHOLD, 1024 * megabyte);
-    mallopt(M_TOP_PAD, 64 * megabyte);
-}
 
 /// Every function here calls this before it uses LibTorch.
 const Gpus& prepareProcess() {

@@ -11,8 +11,6 @@
 namespace statelens {
 namespace {
 
-constexpr std::uint8_t allocatorPriority = 100;
-
 class CountingAllocator final : public c10::Allocator {
 public:
     /// Tensors remember their allocator, so there is one, which outlives them all.
@@ -21,11 +19,18 @@ public:
         return allocator;
     }
 
-    void allow(std::uint64_t bytes) { limit_ = used_ + bytes; }
+    /// It stands in front of the usual allocator until end().
+    void begin(std::uint64_t bytes) {
+        limit_ = used_ + bytes;
+        usual_ = c10::GetCPUAllocator();
+        c10::SetCPUAllocator(this);
+    }
+
+    void end() const { c10::SetCPUAllocator(usual_); }
 
     c10::DataPtr allocate(std::size_t bytes) override {
         TORCH_CHECK_WITH(OutOfMemoryError, used_ + bytes <= limit_, "out of memory");
-        auto* block = new Block{c10::GetDefaultCPUAllocator()->allocate(bytes), bytes};
+        auto* block = new Block{usual_->allocate(bytes), bytes};
         used_ += bytes;
         return {block->data.get(), block, &release, at::kCPU};
     }
@@ -43,6 +48,7 @@ private:
         lasting().used_ -= block->bytes;
     }
 
+    c10::Allocator* usual_ = nullptr;
     std::atomic<std::uint64_t> used_ = 0;
     std::atomic<std::uint64_t> limit_ = 0;
 };
@@ -64,8 +70,7 @@ struct MemoryLimit::Ballast {
 MemoryLimit::MemoryLimit(const std::string& device, std::uint64_t bytes) {
     const at::Device place(findDevice(device).name);
     if (place.is_cpu()) {
-        CountingAllocator::lasting().allow(bytes);
-        c10::SetCPUAllocator(&CountingAllocator::lasting(), allocatorPriority);
+        CountingAllocator::lasting().begin(bytes);
         return;
     }
     const std::uint64_t free = emptiedAllocator(place).getMemoryInfo(place.index()).first;
@@ -78,7 +83,7 @@ MemoryLimit::~MemoryLimit() {
         const at::Device place = std::exchange(ballast_, nullptr)->bytes.device();
         emptiedAllocator(place);
     } else {
-        c10::SetCPUAllocator(c10::GetDefaultCPUAllocator(), allocatorPriority);
+        CountingAllocator::lasting().end();
     }
 }
 

@@ -104,6 +104,13 @@ void awaitNeededStages(const StageStore& store, const StudyPlan& plan, const Sta
         task.advance({"Waiting for the files of a stage that this one needs"});
         sleepUnlessStopped(std::chrono::seconds(1), task.stop);
     }
+    // Otherwise every later task would hold its node for as long again.
+    const std::vector<StageStatus> statuses = store.statuses(plan);
+    for (const std::string& key : stage.needs()) {
+        if (statuses[&plan.stage(key) - plan.stages.data()].isReady) {
+            store.recordFailure(key, "its job ended without a result");
+        }
+    }
 }
 
 void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& outer) {

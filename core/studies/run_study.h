@@ -19,8 +19,8 @@ enum class StageOutcome { Done, Failed, NotTaken };
 /// not ready. A failure is recorded with the stage and given as a notice. A stop throws Cancelled.
 StageOutcome runStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task);
 
-/// Waits up to 90 s while the stage's needs are neither done nor failed. NFS can hide another node's files for a
-/// minute.
+/// For a job that starts after those of the stages that it needs have ended. NFS can hide another node's files for a
+/// minute, so this waits up to 90 s for their results, and then records that they have failed.
 void awaitNeededStages(const StageStore& store, const StudyPlan& plan, const StagePlan& stage, const Task& task);
 
 /// Runs ready stages until none can follow, waiting for those that others are running. Several threads and processes

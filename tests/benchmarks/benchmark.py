@@ -103,7 +103,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", nargs="+", help="of train-base, train-tiny, score, best, sample and probe")
+    parser.add_argument("--only", nargs="+", help="of train-base, train-base-fp32, train-even, train-tiny, score, best, sample and probe")
     return parser.parse_args()
 
 
@@ -119,6 +119,8 @@ def main() -> None:
     longer = 1 if options.device == "cpu" else 20
     works: dict[str, Callable[[], Work]] = {
         "train-base": lambda: base.training("train", faster, 24, 3 * longer, [1]),
+        "train-base-fp32": lambda: base.training("train", "fp32", 24, 3 * longer, [1]),
+        "train-even": lambda: base.even_text(3 * longer),
         "train-tiny": lambda: Workloads(options.tiny / "model", examples).training(
             "train", "fp32", 32, 100, [0.8, 0.2]
         ),

@@ -87,6 +87,15 @@ class Workloads:
         warm_up = batches if kind == "probe" else batches[: 1 + steps // 10]
         return self.work(kind, precision, steps, flops, weights=weights, batches=batches, warm_up=warm_up)
 
+    def even_text(self, steps: int) -> Work:
+        """Sixteen contexts of near-equal length with their next sentences, so that Transformers pads next to nothing."""
+        rows: list[Work] = [{"source": self.ids(one.context), "targets": [self.ids(one.next_sentence)]} for one in self.examples]
+        rows.sort(key=lambda row: (abs(len(row["source"]) - 93), abs(len(row["targets"][0]) - 12)))
+        batch = rows[:16]
+        by_source, by_target = self.encoder_flops + self.cross_flops, self.decoder_flops
+        flops = 3 * steps * sum(len(row["source"]) * by_source + len(row["targets"][0]) * by_target for row in batch)
+        return self.work("train", "fp32", steps, flops, weights=[1], batches=[batch] * steps, warm_up=[batch])
+
     def all_scores(self) -> Work:
         source = self.ids(self.examples[0].context)
         candidates = [[self.ids(text) for text in texts] for texts in beaker_phrases()]

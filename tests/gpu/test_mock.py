@@ -1,4 +1,4 @@
-"""The host's side of CUDA, on the real libtorch_cuda.so. The mock computes nothing, so no number here means anything."""
+"""The host's side of CUDA, on the real libtorch_cuda.so. The mock computes nothing, so its results mean nothing."""
 
 import json
 import re

@@ -206,16 +206,29 @@ std::string previewSlurm(const Work& work, const Launch& launch) {
 std::vector<std::string> submitToSlurm(const Work& work, const Launch& launch, const Task& task) {
     prepareForNodes(work, launch, task);
     Submissions submissions(work);
+    std::map<std::string, std::string> live = liveTasks(submissions, task);
     std::set<std::string> queued;
-    std::set<std::string> awaited;
-    for (const auto& [key, itsTask] : liveTasks(submissions, task)) {
+    for (const auto& [key, itsTask] : live) {
         queued.insert(key);
-        awaited.insert(itsTask.substr(0, itsTask.find('_')));
     }
     const auto arrays = arraysOf(work, queued);
-    // Their old tasks are forgotten before their failures are, or whoever polls meanwhile would record those again.
+    // A blocked item's old task would only wait for a parent that now comes after it.
+    std::vector<std::string> cancellation{"scancel"};
     for (const auto& keys : arrays) {
+        for (const std::string& key : keys) {
+            if (const auto old = live.extract(key)) {
+                cancellation.push_back(old.mapped());
+            }
+        }
+        // Old tasks are forgotten before their failures are, or whoever polls meanwhile would record those again.
         submissions.forget(keys);
+    }
+    if (cancellation.size() > 1) {
+        runSlurmCommand(cancellation, task);
+    }
+    std::set<std::string> awaited;
+    for (const auto& [key, itsTask] : live) {
+        awaited.insert(itsTask.substr(0, itsTask.find('_')));
     }
     work.clearFailures();
     std::vector<std::string> ids;

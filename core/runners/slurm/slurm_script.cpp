@@ -59,7 +59,7 @@ std::string slurmScript(const Work& work, const std::vector<std::string>& keys, 
 again=
 # USR2 warns of the time limit. TERM comes with pre-emption, and also with scancel, which must not requeue.
 trap 'again=1; kill -USR2 $worker' USR2
-trap 'kill -USR2 $worker; scontrol show job "$task" | grep -q "PreemptTime=[0-9]" && again=1' TERM
+trap 'kill -USR2 $worker; timeout 10 scontrol show job "$task" | grep -q "PreemptTime=[0-9]" && again=1' TERM
 )script",
                   taskCommand(work, launch), R"script( &
 worker=$!
