@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t vocabularyMultiple = 64;
 constexpr std::int64_t usualWorkingBytes = 2'000'000'000;
 /// By then a batch is one context, and the decoder's cache holds about one sequence.
-constexpr int mostHalvings = 11;
+constexpr int mostHalvings = 16;
 
 bool isByToken(WeightKind kind) {
     return kind == WeightKind::TokenTable || kind == WeightKind::OutputTable || kind == WeightKind::OutputBias;
