@@ -7,6 +7,11 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${STATELENS_WERROR}>:-Werror>)
 
+# This warning fires wherever a function is given a temporary and returns a reference to something else.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    add_compile_options(-Wno-dangling-reference)
+endif()
+
 if(STATELENS_SANITIZE)
     string(REPLACE "fuzzer" "fuzzer-no-link" sanitizers ${STATELENS_SANITIZE})
     # LibTorch's classes come without the type information that the check of virtual calls reads.

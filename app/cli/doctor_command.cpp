@@ -99,6 +99,10 @@ void examine(const DoctorArguments& given, const Task& task) {
     const DoctorsReport report(file);
     DoctorsReport::expect("finding the devices");
     useThreads(given.threads);
+    // A report has to hold even a missing device. Without one, that is only an error.
+    if (file.empty() && !given.device.empty()) {
+        findDevice(given.device);
+    }
     report.add(describeVersions());
     for (const std::string& line : given.isFull ? describeSystem() : std::vector<std::string>()) {
         report.add(line);

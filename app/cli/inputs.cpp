@@ -42,7 +42,7 @@ Corpus loadCorpus(const std::string& argument, const ReadOptions& options, const
 
 RunFolder runWithWeights(const std::string& folder, const Task& task) {
     RunFolder run(folder);
-    fetchMissingWeights(run, task);
+    fetchLatestWeights(run, task);
     return run;
 }
 

@@ -58,9 +58,6 @@ void LaunchChoice::applyEffort() const {
 Launch LaunchChoice::resolve(const std::optional<Launch>& stored) const {
     Launch launch = given;
     launch.place = !on.empty() ? placeNamed(on) : given.host.name.empty() ? Launch::Place::Here : Launch::Place::Ssh;
-    if (launch.place != Launch::Place::Ssh && (given.host != SshHost() || given.hostHasSlurm) && !on.empty()) {
-        throw UsageError("--host, --torch, --remote-folder and --slurm go with --on ssh");
-    }
     const bool isSameHost = stored && (given.host.name.empty() || given.host.name == stored->host.name);
     const bool namesNoPlace = on.empty() && given.host.name.empty();
     if (namesNoPlace && stored && stored->place != Launch::Place::Background) {
@@ -78,6 +75,9 @@ Launch LaunchChoice::resolve(const std::optional<Launch>& stored) const {
             launch.hostHasSlurm = true;
         }
     }
+    if (launch.place != Launch::Place::Ssh && (given.host != SshHost() || given.hostHasSlurm)) {
+        throw UsageError("--host, --torch, --remote-folder and --slurm go with --on ssh");
+    }
     launch.hostHasSlurm = launch.place == Launch::Place::Ssh && (launch.hostHasSlurm || launch.slurm != SlurmOptions());
     validate(launch);
     return launch;
@@ -94,6 +94,9 @@ bool launchWork(const Work& work, const LaunchChoice& choice, const Task& task) 
     if (const std::optional<Launch> before = storedLaunch(work);
         before && !isSamePlace(*before, launch) && knownStatus(work).isActive) {
         currentStatus(work, task);
+    }
+    if (!launch.usesSlurm() && choice.given.slurm != SlurmOptions()) {
+        task.notice("warning: Slurm's options have no effect without --on slurm or --on ssh.");
     }
     requireNotElsewhere(work, launch, task);
     const std::unique_ptr<Runner> runner = makeRunner(launch);

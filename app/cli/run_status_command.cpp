@@ -12,21 +12,30 @@ struct RunStatusArguments {
     bool json = false;
 };
 
+/// In a run's own words, where those of a stage would be "waiting" and "done".
+std::pair<std::string, std::string> stateAndMessage(const RunFolder& run, const StageStatus& status) {
+    if (status.state != StageState::Waiting && status.state != StageState::Done) {
+        return {std::string(nameOf(status.state)), status.message};
+    }
+    if (!run.exists()) {
+        return {"not started", ""};
+    }
+    const RunRecord record = run.read();
+    return {std::string(nameOf(record.status)), record.status == RunStatus::Failed ? record.message : ""};
+}
+
 void printRunStatus(const Work& work, bool asJson, const Task& task) {
     const WorkStatus status = currentStatus(work, task);
-    const StageStatus& state = status.items.front();
+    const auto [state, message] = stateAndMessage(work.run(), status.items.front());
     RunHistory history(work.run().events());
     history.update();
     if (asJson) {
-        Json json{{"state", nameOf(state.state)},
-                  {"message", state.message},
-                  {"step", history.step()},
-                  {"steps", history.totalSteps()}};
+        Json json{{"state", state}, {"message", message}, {"step", history.step()}, {"steps", history.totalSteps()}};
         json.update(whereaboutsOf(work, status));
         print(toJsonLine(json));
     } else {
-        print(printable(concat(nameOf(state.state), " at step ", history.step(), " of ", history.totalSteps(),
-                               state.message.empty() ? "" : ": " + state.message, "\n")));
+        print(printable(concat(state, " at step ", history.step(), " of ", history.totalSteps(),
+                               message.empty() ? "" : ": " + message, "\n")));
     }
 }
 
@@ -41,7 +50,7 @@ void actOnRun(const RunStatusArguments& given, const Task& task) {
         runnerOf(work)->cancel(work, task);
     } else {
         currentStatus(work, task);
-        fetchWeights(work.run(), task);
+        fetchWeights({work.run()}, task);
         print(printable(concat("The weights are in ", work.run().savedModel().string(), "\n")));
     }
 }

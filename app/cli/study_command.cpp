@@ -113,12 +113,10 @@ void runOneStage(const StudyArguments& given, const Work& work, const Task& task
 
 void fetchStages(const StudyArguments& given, const Work& work, const Task& task) {
     const StageStore store = work.workspace().studies().store();
-    std::size_t count = 0;
-    for (const StagePlan& stage :
-         given.stage.empty() ? work.plan().stages : std::vector{work.plan().stage(given.stage)}) {
-        fetchWeights(store.run(stage.key), task);
-        count += store.run(stage.key).modelSaved() ? 1 : 0;
-    }
+    const std::vector<RunFolder> runs =
+        given.stage.empty() ? store.runs(work.plan()) : std::vector{store.run(work.plan().stage(given.stage).key)};
+    fetchWeights(runs, task);
+    const auto count = std::ranges::count_if(runs, [](const RunFolder& run) { return run.modelSaved().has_value(); });
     print(concat("Runs with their weights here: ", count, "\n"));
 }
 

@@ -63,6 +63,7 @@ void printEnd(const RunFolder& run) {
 
 void trainHere(const TrainingRequest& request, const Task& task) {
     try {
+        Work(RunFolder(request.out)).clearFailures();
         train(request, locateWholeModel, task);
     } catch (const Cancelled&) {
         task.notice("Repeat the command to resume.");
@@ -77,14 +78,19 @@ void trainRun(const TrainArguments& given, const Task& task) {
     choice.given.device = request.settings.device;
     choice.applyEffort();
     const RunFolder run(request.out);
-    const bool isLaunched = storedLaunch(Work(run)) || choice.resolve(std::nullopt).place != Launch::Place::Here;
+    const std::optional<Launch> stored = storedLaunch(Work(run));
+    const Launch launch = choice.resolve(stored);
+    if (!launch.usesSlurm() && choice.given.slurm != SlurmOptions()) {
+        throw UsageError("Slurm's options go with --on slurm or --on ssh");
+    }
+    const bool isLaunched = stored || launch.place != Launch::Place::Here;
     if (!run.isFinished()) {
-        fetchMissingWeights(RunFolder(request.settings.model), task);
+        fetchLatestWeights(RunFolder(request.settings.model), task);
     }
     // A finished run has nothing to be launched for, and train() only checks that it is the one asked for.
     if (run.isFinished() || !isLaunched) {
         trainHere(request, task);
-    } else if (!launchWork(Work::storeRequest(request), choice, task)) {
+    } else if (!launchWork(Work::storeRequest(request, task), choice, task)) {
         return;
     }
     printEnd(run);

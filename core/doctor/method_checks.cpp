@@ -115,10 +115,10 @@ CheckResult checkStopAndResume(const ShortRuns& runs, const Task& task) {
                              devLossesOf(runs.onProcessor().trained("multitask", task)));
 }
 
-using Question = std::vector<double> (*)(const Predictor&, const Corpus&, const Task&);
+using Asking = std::vector<double> (*)(const Predictor&, const Corpus&, const Task&);
 
 /// Asks the processor's run on the device, and on the processor by LibTorch's plain operators.
-CheckResult checkAnswers(const ShortRuns& runs, const std::string& method, Question ask, const Task& task) {
+CheckResult checkAnswers(const ShortRuns& runs, const std::string& method, Asking ask, const Task& task) {
     const RunFolder run = runs.onProcessor().trained(method, task);
     const Corpus data = runs.devData();
     const Task quiet{task.stop};
@@ -167,7 +167,7 @@ std::vector<Check> methodChecks(const DeviceInfo& device, const std::filesystem:
         checks.push_back({method, [=](const Task& task) { return checkMethod(runs, method, task); }});
     }
     checks.push_back({"stopping and resuming", [=](const Task& task) { return checkStopAndResume(runs, task); }});
-    const auto addQuestion = [&](const char* name, const std::string& method, Question ask) {
+    const auto addQuestion = [&](const char* name, const std::string& method, Asking ask) {
         checks.push_back({name, [=](const Task& task) { return checkAnswers(runs, method, ask, task); }});
     };
     addQuestion("reading states", "multitask", stateLogProbabilities);

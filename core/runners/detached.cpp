@@ -133,6 +133,10 @@ void stopDetachedWork(const Work& work) {
     }
 }
 
+bool isStopping(const Work& work) {
+    return work.hasWorker() && fs::exists(work.workerFolder() / "stop");
+}
+
 void doWork(const std::vector<Work>& all, const Launch& launch, const Task& task) {
     std::list<WorkerMark> marks;
     for (const Work& work : all) {

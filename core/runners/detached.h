@@ -13,6 +13,8 @@ std::filesystem::path commandLineProgram();
 void startDetachedWorker(const std::vector<Work>& all, const Launch& launch);
 /// Asks whichever process does the work, on any machine that shares its folder, to stop.
 void stopDetachedWork(const Work& work);
+/// Whether it has been asked to, and has not yet.
+bool isStopping(const Work& work);
 
 /// What such a process does. A study runs the launch's number of stages at once on its device, or on each GPU if that
 /// is "auto". While it lasts, each piece shows as having a worker. Throws the first failure once all have had their

@@ -5,6 +5,12 @@
 namespace statelens {
 
 std::string LocalRunner::submit(const Work& work, const Task& task) {
+    // A worker that was asked to stop is saving its checkpoint, and will not do what is asked for now.
+    while (isStopping(work)) {
+        task.advance({"Waiting for the last worker to stop"});
+        sleepUnlessStopped(std::chrono::milliseconds(200), task.stop);
+    }
+    fetchNeededWeights(work, task);
     if (launch_.place == Launch::Place::Slurm) {
         const std::vector<std::string> ids = submitToSlurm(work, launch_, task);
         storeLaunch(work, launch_);

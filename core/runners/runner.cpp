@@ -84,25 +84,60 @@ WorkStatus follow(Runner& runner, const Work& work, const Task& task) {
     }
 }
 
-void fetchMissingWeights(const RunFolder& run, const Task& task) {
-    if (!run.modelSaved()) {
-        fetchWeights(run, task);
+void fetchOrWarn(const std::vector<RunFolder>& runs, const Task& task) {
+    try {
+        fetchWeights(runs, task);
+    } catch (const Error& failure) {
+        task.notice(
+            concat("warning: a finished stage is trained again, because its weights are needed and ", failure.what()));
     }
 }
 
-void fetchWeights(const RunFolder& run, const Task& task) {
-    const std::optional<RemoteWeights> remote = readRemoteWeights(run);
-    if (!remote || remote->bytes == 0 || (remote->isFinal && run.modelSaved())) {
-        return;
+void fetchLatestWeights(const RunFolder& run, const Task& task) {
+    try {
+        fetchWeights({run}, task);
+    } catch (const Error& failure) {
+        if (!run.modelSaved()) {
+            throw;
+        }
+        task.notice(
+            concat("warning: these weights were fetched while the run was training, and its host may have later ones. ",
+                   failure.what()));
     }
-    const Launch launch{.place = Launch::Place::Ssh, .host = hostFromJson(remote->host), .account = remote->account};
-    if (launch.isOfAnotherAccount()) {
-        throw FileError(run.path(),
-                        concat("has its weights on ", launch.host.name,
-                               ", where another machine or account "
-                               "trained it. Resume its study or run with --on ssh to connect there yourself"));
+}
+
+void fetchNeededWeights(const Work& work, const Task& task) {
+    const std::vector<WorkItem> items = work.items();
+    const std::vector<StageStatus> statuses = work.statuses();
+    std::vector<RunFolder> needed;
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        if (statuses[index].state != StageState::Done && items[index].run.isFinished()) {
+            needed.push_back(items[index].run);
+        }
     }
-    makeRunner(launch)->fetch(run, task);
+    fetchOrWarn(needed, task);
+}
+
+void fetchWeights(const std::vector<RunFolder>& runs, const Task& task) {
+    std::map<std::string, std::unique_ptr<Runner>> byHost;
+    for (const RunFolder& run : runs) {
+        const std::optional<RemoteWeights> remote = readRemoteWeights(run);
+        if (!remote || remote->bytes == 0 || (remote->isFinal && run.modelSaved())) {
+            continue;
+        }
+        const Launch launch{
+            .place = Launch::Place::Ssh, .host = hostFromJson(remote->host), .account = remote->account};
+        if (launch.isOfAnotherAccount()) {
+            throw FileError(run.path(), concat("has its weights on ", launch.host.name,
+                                               ", where another machine or account trained it. "
+                                               "Resume its study or run with --on ssh to connect there yourself"));
+        }
+        std::unique_ptr<Runner>& runner = byHost[remote->host.dump()];
+        if (!runner) {
+            runner = makeRunner(launch);
+        }
+        runner->fetch(run, task);
+    }
 }
 
 } // namespace statelens

@@ -43,9 +43,13 @@ void requireNotElsewhere(const Work& work, const Launch& launch, const Task& tas
 /// Polls until nothing is doing the work any more. It goes on trying while the place does not answer.
 WorkStatus follow(Runner& runner, const Work& work, const Task& task);
 
-/// Fetches the run's weights if they are on a host, and this machine lacks them or has only earlier ones.
-void fetchWeights(const RunFolder& run, const Task& task);
-/// Likewise, but it keeps earlier ones.
-void fetchMissingWeights(const RunFolder& run, const Task& task);
+/// Fetches those of the runs' weights that are on a host, where this machine lacks them or has only earlier ones.
+void fetchWeights(const std::vector<RunFolder>& runs, const Task& task);
+/// Likewise, but a host that does not give them is only a warning, which says that they will be trained again.
+void fetchOrWarn(const std::vector<RunFolder>& runs, const Task& task);
+/// Likewise for a run that is about to be used. If its host does not answer, earlier weights are used with a warning.
+void fetchLatestWeights(const RunFolder& run, const Task& task);
+/// Before work goes on with this machine's files: the weights of its finished stages that later ones need.
+void fetchNeededWeights(const Work& work, const Task& task);
 
 } // namespace statelens

@@ -1,5 +1,6 @@
 #include "runners/work.h"
 
+#include "runners/work_status.h"
 #include "support/files.h"
 #include "workspace/stored_files.h"
 
@@ -35,7 +36,7 @@ Json toJson(const TrainingRequest& request) {
 Work::Work(Workspace workspace, StudyPlan plan)
     : workspace_(std::move(workspace)), plan_(std::move(plan)), id_(StudyShelf::idOf(plan_->name)) {}
 
-Work::Work(RunFolder run) : run_(fs::absolute(run.path()).lexically_normal()) {}
+Work::Work(const RunFolder& run) : run_(fs::absolute(run.path()).lexically_normal()) {}
 
 Work Work::withId(const Workspace& workspace, const std::string& id) {
     if (const std::string name = StudyShelf::nameOf(id); !name.empty()) {
@@ -47,22 +48,20 @@ Work Work::withId(const Workspace& workspace, const std::string& id) {
     return work;
 }
 
-Work Work::storeRequest(TrainingRequest request) {
-    validate(request.settings);
-    request = withWholePaths(std::move(request));
-    const Work work{RunFolder(request.out)};
+Work Work::storeRequest(const TrainingRequest& request, const Task& task) {
+    requireTrainable(request, task);
+    const TrainingRequest whole = withWholePaths(request);
+    Work work{RunFolder(whole.out)};
     const RunFolder& run = work.run();
-    if (run.exists()) {
-        const RunRecord record = run.read();
-        TrainingSettings wanted = request.settings;
-        // The record has the layer that "auto" came to mean.
-        wanted.layer = wanted.layer == TrainingSettings().layer ? record.settings.layer : wanted.layer;
-        requireSameSettings(run, record, wanted);
-    } else {
-        requireFreeFolder(run);
+    // Until the run's record is here, only its request tells what is being trained.
+    if (!run.exists() && fs::exists(requestFile(run)) && toJson(readRequest(run)) != toJson(whole) &&
+        knownStatus(work).isActive) {
+        throw FileError(
+            run.path(),
+            "holds a run with other settings that has just been started; cancel that, or choose another folder");
     }
     requireReplaceable(requestFile(run), stored::launchVersion);
-    writeJsonFile(requestFile(run), toJson(request));
+    writeJsonFile(requestFile(run), toJson(whole));
     return work;
 }
 
@@ -116,11 +115,11 @@ StageStatus Work::statusOfRun() const {
     if (isLocked(run_.lock())) {
         return {StageState::Running};
     }
+    if (run_.isFinished()) {
+        return {StageState::Done};
+    }
     if (fs::exists(failureFile(keyOfSingleRun))) {
         return {StageState::Failed, readFailure(failureFile(keyOfSingleRun))};
-    }
-    if (run_.exists() && run_.read().status == RunStatus::Finished) {
-        return {StageState::Done};
     }
     return hasWorker() ? StageStatus{StageState::Running} : StageStatus{.isReady = true};
 }

@@ -27,11 +27,11 @@ public:
     /// The plan need not be stored yet, if the work is only to be looked at.
     Work(Workspace workspace, StudyPlan plan);
     /// A run anywhere on the disk, whose request storeRequest() has put into its folder.
-    explicit Work(RunFolder run);
+    explicit Work(const RunFolder& run);
     /// `id` is "studies/NAME" or "runs/NAME".
     static Work withId(const Workspace& workspace, const std::string& id);
     /// Keeps the request in its run folder for another process to train by. It refuses a folder that holds another run.
-    static Work storeRequest(TrainingRequest request);
+    static Work storeRequest(const TrainingRequest& request, const Task& task);
 
     bool isStudy() const { return plan_.has_value(); }
     /// These two are a study's.

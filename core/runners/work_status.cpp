@@ -94,6 +94,10 @@ void storeLaunch(const Work& work, Launch launch) {
 }
 
 void rememberStatus(const Work& work, const WorkStatus& status) {
+    // The work may have been deleted while its host was being waited for.
+    if (!fs::exists(work.launchFolder())) {
+        return;
+    }
     Json json{{"version", stored::launchVersion}};
     json.update(toJson(status, work));
     // The window reads the whole workspace again whenever a file changes.

@@ -64,6 +64,7 @@ std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name,
         const auto work = [workspace, name, device](const Task& task) {
             const Work study = Work::withId(workspace, StudyShelf::idOf(name));
             forgetEndedSlurmJobs(study, task);
+            fetchNeededWeights(study, task);
             workOnStudy(workspace.studies().runner(device), study.plan(), task);
         };
         jobs.push_back({StudyShelf::idOf(name) + (jobs.empty() ? "" : helperMark + device), name,
@@ -108,9 +109,9 @@ Job cancellationJob(const Workspace& workspace, const std::string& id, const std
             }};
 }
 
-Job fetchingJob(const RunEntry& run) {
-    return {fetchingJobId(run.id), "Fetching the weights of " + run.name, "fetching",
-            [folder = run.folder](const Task& task) { fetchWeights(folder, task); }};
+Job fetchingJob(const std::string& id, const std::string& title, std::vector<RunFolder> runs) {
+    return {fetchingJobId(id), "Fetching the weights of " + title, "fetching",
+            [runs = std::move(runs)](const Task& task) { fetchWeights(runs, task); }};
 }
 
 Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
@@ -139,9 +140,7 @@ Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<
 
 std::size_t surveyStudy(const Workspace& workspace, const StudyPlan& plan, const std::string& device,
                         const Task& task) {
-    for (const StagePlan& stage : plan.stages) {
-        fetchWeights(workspace.studies().store().run(stage.key), task);
-    }
+    fetchWeights(workspace.studies().store().runs(plan), task);
     const Catalogue catalogue = workspace.catalogue();
     const Corpus corpus = readCorpus(workspace.studies().store().data(plan.data.test), task);
     std::size_t surveyed = 0;

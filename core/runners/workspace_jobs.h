@@ -23,10 +23,10 @@ inline std::string submissionJobId(const std::string& id) {
     return "submissions/" + id;
 }
 
-/// Brings the run's weights from its host.
-Job fetchingJob(const RunEntry& run);
-inline std::string fetchingJobId(const std::string& runId) {
-    return "fetches/" + runId;
+/// Brings weights from their host, for the run or the study with this id.
+Job fetchingJob(const std::string& id, const std::string& title, std::vector<RunFolder> runs);
+inline std::string fetchingJobId(const std::string& id) {
+    return "fetches/" + id;
 }
 
 inline const std::string textWorldJobId = "textworld";

@@ -193,13 +193,13 @@ private:
     std::int64_t base_;
 };
 
-struct Definition {
+struct PresetDefinition {
     const char* name;
     const char* title;
     Json (PresetBuilder::*build)() const;
 };
 
-constexpr std::array<Definition, 8> definitions{{
+constexpr std::array<PresetDefinition, 8> presetDefinitions{{
     {"diagnose", "Diagnose: is annotating more worth it?", &PresetBuilder::diagnosis},
     {"probe-vs-upper-bound", "Probe against upper bound (Figures 2 and 5a)", &PresetBuilder::probes},
     {"state-vs-text", "State against text as the source (Figures 3 and 5b)", &PresetBuilder::sources},
@@ -237,7 +237,7 @@ Json settingsOfScale(const std::string& scale, const std::string& preset, const 
 const std::vector<Preset>& presets() {
     static const std::vector<Preset> all = [] {
         std::vector<Preset> list;
-        std::ranges::transform(definitions, std::back_inserter(list), [](const Definition& one) {
+        std::ranges::transform(presetDefinitions, std::back_inserter(list), [](const PresetDefinition& one) {
             return Preset{one.name, one.title};
         });
         return list;
@@ -255,8 +255,8 @@ const std::vector<std::string>& scaleNames() {
 }
 
 Json presetSpec(const std::string& name, const std::string& scale, const std::string& model, const DataFacts& facts) {
-    const Definition& definition =
-        definitions.at(std::ranges::find(presets(), name, &Preset::name) - presets().begin());
+    const PresetDefinition& definition =
+        presetDefinitions.at(std::ranges::find(presets(), name, &Preset::name) - presets().begin());
     if (facts.annotated == 0) {
         throw UsageError("every preset needs annotated states, and the training data has none");
     }

@@ -98,7 +98,7 @@ void awaitNeededStages(const StageStore& store, const StudyPlan& plan, const Sta
     const std::size_t index = &plan.stage(stage.key) - plan.stages.data();
     for (int second = 0; second < mostSeconds; ++second) {
         if (const StageStatus status = store.statuses(plan)[index];
-            status.isReady || status.state != StageState::Waiting) {
+            status.isReady || (status.state != StageState::Waiting && status.state != StageState::Running)) {
             return;
         }
         task.advance({"Waiting for the files of a stage that this one needs"});

@@ -36,6 +36,13 @@ std::string_view nameOf(StageState state) {
     return names.at(static_cast<std::size_t>(state));
 }
 
+std::vector<RunFolder> StageStore::runs(const StudyPlan& plan) const {
+    std::vector<RunFolder> all;
+    std::ranges::transform(plan.stages, std::back_inserter(all),
+                           [&](const StagePlan& stage) { return run(stage.key); });
+    return all;
+}
+
 fs::path StageStore::metric(const StudyPlan& plan, const std::string& key, const std::string& name) const {
     return folder(key) / "metrics" / concat(fs::path(name).filename().string(), "-", plan.data.test, ".json");
 }

@@ -27,6 +27,7 @@ public:
 
     std::filesystem::path folder(const std::string& key) const { return stages_ / key; }
     RunFolder run(const std::string& key) const { return RunFolder(folder(key) / "run"); }
+    std::vector<RunFolder> runs(const StudyPlan& plan) const;
     /// Held by whoever works on the stage, so that it is free again when they die.
     std::filesystem::path lock(const std::string& key) const { return folder(key) / "lock"; }
     std::filesystem::path failure(const std::string& key) const { return folder(key) / "failure.json"; }

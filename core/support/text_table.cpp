@@ -9,10 +9,10 @@
 namespace statelens {
 namespace {
 
-using Row = std::vector<std::string>;
+using Cells = std::vector<std::string>;
 
 template <typename Escape>
-std::string lineOf(Row row, std::string_view separator, const Escape& escape) {
+std::string lineOf(Cells row, std::string_view separator, const Escape& escape) {
     std::ranges::transform(row, row.begin(), escape);
     return join(row, separator);
 }
@@ -43,7 +43,7 @@ std::string delimited(const TextTable& table, char separator) {
         return isPlain ? cell : '"' + replaced(cell, "\"", "\"\"") + '"';
     };
     std::string text = table.header.empty() ? "" : lineOf(table.header, {&separator, 1}, escape) + '\n';
-    for (const Row& row : table.rows) {
+    for (const Cells& row : table.rows) {
         text += lineOf(row, {&separator, 1}, escape) + '\n';
     }
     return text;
@@ -90,8 +90,8 @@ std::string toTsv(const TextTable& table) {
 std::string toMarkdown(const TextTable& table) {
     std::string text = table.caption.empty() ? "" : concat("**", escapedMarkdown(table.caption), "**\n\n");
     text += concat("| ", lineOf(table.header, " | ", escapedMarkdown), " |\n|",
-                   join(Row(table.header.size(), "---"), "|"), "|\n");
-    for (const Row& row : table.rows) {
+                   join(Cells(table.header.size(), "---"), "|"), "|\n");
+    for (const Cells& row : table.rows) {
         text += concat("| ", lineOf(row, " | ", escapedMarkdown), " |\n");
     }
     return text;
@@ -100,7 +100,7 @@ std::string toMarkdown(const TextTable& table) {
 std::string toLatex(const TextTable& table) {
     std::string text = concat("\\begin{table}\n\\centering\n\\begin{tabular}{", std::string(table.header.size(), 'l'),
                               "}\n\\toprule\n", lineOf(table.header, " & ", escapedLatex), " \\\\\n\\midrule\n");
-    for (const Row& row : table.rows) {
+    for (const Cells& row : table.rows) {
         text += lineOf(row, " & ", escapedLatex) + " \\\\\n";
     }
     return concat(text, "\\bottomrule\n\\end{tabular}\n\\caption{", escapedLatex(table.caption), "}\n\\end{table}\n");
@@ -109,7 +109,7 @@ std::string toLatex(const TextTable& table) {
 std::string toHtml(const TextTable& table) {
     std::string text = concat("<table>\n<caption>", escapedHtml(table.caption), "</caption>\n<tr><th>",
                               lineOf(table.header, "</th><th>", escapedHtml), "</th></tr>\n");
-    for (const Row& row : table.rows) {
+    for (const Cells& row : table.rows) {
         text += concat("<tr><td>", lineOf(row, "</td><td>", escapedHtml), "</td></tr>\n");
     }
     return text + "</table>\n";

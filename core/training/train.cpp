@@ -14,6 +14,34 @@ namespace {
                                        "; repeat its settings to resume it, or choose another folder"));
 }
 
+void requireFreeFolder(const RunFolder& run) {
+    if (!fs::exists(run.path())) {
+        return;
+    }
+    if (!fs::is_directory(run.path())) {
+        throw FileError(run.path(), "is a file, but a run needs a folder");
+    }
+    for (const auto& entry : fs::directory_iterator(run.path())) {
+        if (entry.path() != run.lock() && entry.path() != run.launch() &&
+            !entry.path().filename().string().starts_with('.')) {
+            throw FileError(run.path(), "holds other files and is not a run; choose a new or empty folder");
+        }
+    }
+}
+
+void requireSameSettings(const RunFolder& run, const RunRecord& stored, const TrainingSettings& wanted) {
+    const Json storedSettings = toJson(stored.settings);
+    const Json wantedSettings = toJson(wanted);
+    for (const SettingField& field : settingFields()) {
+        // A parent is known by its weights, wherever it has been moved.
+        const bool isParent = field.name == "model" && !stored.parentFingerprint.empty();
+        if (!field.mayChangeOnResume && !isParent && storedSettings[field.name] != wantedSettings[field.name]) {
+            refuseOtherRun(run,
+                           concat(field.name, " ", storedSettings[field.name], ", not ", wantedSettings[field.name]));
+        }
+    }
+}
+
 void requireSameRun(const RunFolder& run, const RunRecord& stored, const RunRecord& wanted) {
     requireSameSettings(run, stored, wanted.settings);
     if (stored.parentFingerprint != wanted.parentFingerprint) {
@@ -25,6 +53,17 @@ void requireSameRun(const RunFolder& run, const RunRecord& stored, const RunReco
     if (stored.dev.fingerprint != wanted.dev.fingerprint) {
         refuseOtherRun(run, "other dev data than " + wanted.dev.path.string() + " now has");
     }
+}
+
+/// What is known of a run before its model is loaded.
+RunRecord recordFor(const TrainingRequest& request, const TrainingData& data) {
+    TrainingRequest whole = withWholePaths(request);
+    whole.settings.layer = data.layer;
+    return {.settings = whole.settings,
+            .parentFingerprint = parentFingerprint(whole.settings),
+            .domain = data.world->name(),
+            .train = {whole.train, data.train.fingerprint, data.train.items.size()},
+            .dev = {whole.dev, data.dev.fingerprint, data.dev.items.size()}};
 }
 
 /// The record of the wanted run if the folder has it finished. Throws if the folder holds anything else.
@@ -133,45 +172,18 @@ TrainingRequest withWholePaths(TrainingRequest request) {
     return request;
 }
 
-void requireFreeFolder(const RunFolder& run) {
-    if (!fs::exists(run.path())) {
-        return;
-    }
-    if (!fs::is_directory(run.path())) {
-        throw FileError(run.path(), "is a file, but a run needs a folder");
-    }
-    for (const auto& entry : fs::directory_iterator(run.path())) {
-        if (entry.path() != run.lock() && entry.path() != run.launch() &&
-            !entry.path().filename().string().starts_with('.')) {
-            throw FileError(run.path(), "holds other files and is not a run; choose a new or empty folder");
-        }
-    }
-}
-
-void requireSameSettings(const RunFolder& run, const RunRecord& stored, const TrainingSettings& wanted) {
-    const Json storedSettings = toJson(stored.settings);
-    const Json wantedSettings = toJson(wanted);
-    for (const SettingField& field : settingFields()) {
-        // A parent is known by its weights, wherever it has been moved.
-        const bool isParent = field.name == "model" && !stored.parentFingerprint.empty();
-        if (!field.mayChangeOnResume && !isParent && storedSettings[field.name] != wantedSettings[field.name]) {
-            refuseOtherRun(run,
-                           concat(field.name, " ", storedSettings[field.name], ", not ", wantedSettings[field.name]));
-        }
-    }
+void requireTrainable(const TrainingRequest& request, const Task& task) {
+    validate(request.settings);
+    findFinished(RunFolder(request.out), recordFor(request, loadTrainingData(request, task)));
 }
 
 RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel, const Task& task) {
     validate(request.settings);
     const TrainingData data = loadTrainingData(request, task);
+    RunRecord record = recordFor(request, data);
     TrainingRequest whole = withWholePaths(request);
-    whole.settings.layer = data.layer;
+    whole.settings = record.settings;
     const RunFolder run(request.out);
-    RunRecord record{.settings = whole.settings,
-                     .parentFingerprint = parentFingerprint(whole.settings),
-                     .domain = data.world->name(),
-                     .train = {whole.train, data.train.fingerprint, data.train.items.size()},
-                     .dev = {whole.dev, data.dev.fingerprint, data.dev.items.size()}};
     if (auto finished = findFinished(run, record)) {
         return *finished;
     }

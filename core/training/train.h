@@ -25,9 +25,8 @@ RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel,
 
 /// Paths are stored whole, so that the run can be resumed from any working directory.
 TrainingRequest withWholePaths(TrainingRequest request);
-/// These throw a FileError where train() would refuse the folder: one without a run, and one with the stored run.
-void requireFreeFolder(const RunFolder& run);
-void requireSameSettings(const RunFolder& run, const RunRecord& stored, const TrainingSettings& wanted);
+/// Throws what train() would of the settings, the data and the folder, without loading a model or writing anything.
+void requireTrainable(const TrainingRequest& request, const Task& task);
 
 /// The request that resumes a run.
 TrainingRequest requestOf(const RunFolder& run);

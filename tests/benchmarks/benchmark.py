@@ -103,7 +103,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", nargs="+", help="of train-base, train-base-fp32, train-even, train-tiny, score, best, sample and probe")
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        help="of train-base, train-base-fp32, train-even, train-tiny, score, best, sample and probe",
+    )
     return parser.parse_args()
 
 

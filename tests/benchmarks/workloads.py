@@ -88,8 +88,10 @@ class Workloads:
         return self.work(kind, precision, steps, flops, weights=weights, batches=batches, warm_up=warm_up)
 
     def even_text(self, steps: int) -> Work:
-        """Sixteen contexts of near-equal length with their next sentences, so that Transformers pads next to nothing."""
-        rows: list[Work] = [{"source": self.ids(one.context), "targets": [self.ids(one.next_sentence)]} for one in self.examples]
+        """Sixteen contexts of near-equal length with their next sentences, so that Transformers hardly pads."""
+        rows: list[Work] = [
+            {"source": self.ids(one.context), "targets": [self.ids(one.next_sentence)]} for one in self.examples
+        ]
         rows.sort(key=lambda row: (abs(len(row["source"]) - 93), abs(len(row["targets"][0]) - 12)))
         batch = rows[:16]
         by_source, by_target = self.encoder_flops + self.cross_flops, self.decoder_flops

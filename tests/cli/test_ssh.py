@@ -155,10 +155,13 @@ def test_a_run_moves_to_the_host_with_its_checkpoint_and_early_weights_are_repla
     cli.run(*command, *ON_HOST, "--no-wait")
     wait_until(lambda: cli.run("run", "status", "run") and "Resumed" in (cli.folder / "run/events.jsonl").read_text())
     cli.run("run", "cancel", "run")
-    wait_until(lambda: cli.run("run", "status", "run").startswith("waiting"))
+    wait_until(lambda: cli.run("run", "status", "run").startswith("stopped"))
     cli.run("run", "fetch", "run")
     early = weights_in(cli.folder)[0].read_bytes()
-    cli.run(*command)
+    cli.run(*command, "--no-wait")
+    [record] = host.home.rglob("run.json")
+    wait_until(lambda: json.loads(record.read_text())["status"] == "finished")
+    cli.run("evaluate", "run", "--data", "data.jsonl", "--metrics", "perplexity")
     assert weights_in(cli.folder)[0].read_bytes() == weights_in(host.home)[0].read_bytes() != early
 
 
@@ -167,8 +170,50 @@ def test_a_run_that_cannot_start_there_says_why(cli, host):
     assert "on gpu-box: device cuda is not available" in cli.error(
         1, *TRAIN, "--out", "a", "--device", "cuda", *ON_HOST
     )
-    result = cli.attempt(*TRAIN, "--out", "b", "--layer", "missing", *ON_HOST)
-    assert result.returncode == 1 and "missing" in result.stderr and cli.run("run", "status", "b").startswith("failed")
+    host.set_up(HF_HUB_OFFLINE=1)
+    result = cli.attempt(*TRAIN, "--out", "b", "--model", "lab/none", *ON_HOST)
+    assert result.returncode == 1 and "lab/none" in result.stderr and cli.run("run", "status", "b").startswith("failed")
+    before = host.connections()
+    assert "missing" in cli.error(1, *TRAIN, "--out", "c", "--layer", "missing", *ON_HOST)
+    for option in (["--slurm"], ["--torch", "x"], ["--gpus", 1]):
+        assert "--on ssh" in cli.error(2, *TRAIN, "--out", "c", *option)
+    assert host.connections() == before and not (cli.folder / "c").exists()
+
+
+def test_the_further_checkpoint_wins_and_a_running_run_is_not_redefined(cli, host):
+    prepare(cli)
+    command = [*TRAIN, "--max-steps", 10**8, "--log-every", 1, "--out", "run"]
+    events = cli.folder / "run/events.jsonl"
+    cli.run(*command, *ON_HOST, "--no-wait")
+    assert "holds a run with" in cli.error(1, *command, "--seed", 2, *ON_HOST)
+    wait_until(lambda: cli.json_lines("run", "status", "run", "--json")[0]["step"] > 0)
+    cli.run("generate", "alchemy", "--count", 30, "--seed", 2, "-o", "other.jsonl")
+    assert "other training data" in cli.error(1, *command, "--train", "other.jsonl")
+    cli.run("run", "cancel", "run")
+    wait_until(lambda: cli.run("run", "status", "run").startswith("stopped"))
+    there = json.loads((cli.folder / "run/run.json").read_text())["steps"]
+
+    lines = events.read_text().count("\n")
+    local = cli.start(*command, "--on", "local")
+    wait_until(lambda: events.read_text().count("\n") > lines + there + 20)
+    local.send_signal(signal.SIGINT)
+    local.wait()
+    here = json.loads((cli.folder / "run/run.json").read_text())["steps"]
+    cli.run(*command, *ON_HOST, "--no-wait")
+    wait_until(lambda: cli.run("run", "status", "run") and "Resumed" in events.read_text())
+    assert here > there and f"Resumed at step {here}." in events.read_text()
+
+
+def test_finished_stages_keep_their_weights_when_the_work_moves(cli, host, table):
+    prepare(cli, methods=["text"])
+    study(cli, "run", *ON_HOST)
+    before = logs_of(cli)
+    prepare(cli, methods=["text", "probe"])
+    study(cli, "run", *ON_HOST, "--remote-folder", "second")
+    prepare(cli)
+    study(cli, "run", "--on", "local")
+    assert before.items() <= logs_of(cli).items() and study(cli, "export") == table
+    assert study(cli, "fetch") == "Runs with their weights here: 6\n"
 
 
 def test_slurm_on_the_far_side(cli, host, slurm):
@@ -177,7 +222,7 @@ def test_slurm_on_the_far_side(cli, host, slurm):
     assert "Submitted the job arrays" in study(cli, "run", *ON_HOST, "--partition", "main")
     assert states(cli) == ["done"] * 2 and len(list(host.home.rglob("slurm/*_0.log"))) == 2
     assert "Submitted the job arrays" in cli.run(*TRAIN, "--max-steps", 5, "--out", "run", *ON_HOST, "--slurm")
-    assert cli.run("run", "status", "run") == "done at step 5 of 5\n"
+    assert cli.run("run", "status", "run") == "finished at step 5 of 5\n"
 
 
 def test_the_hosts_gpu_is_used_and_an_old_one_is_named(cli, host, mock):

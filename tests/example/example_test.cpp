@@ -14,7 +14,7 @@ namespace {
 /// Another processor rounds differently, which now and then tips a close choice.
 constexpr double leastAgreement = 0.97;
 
-struct Agreement {
+struct Tally {
     double equal = 0;
     double all = 0;
 
@@ -65,8 +65,8 @@ private slots:
             // The start of the data gives the same answers as the whole, and sooner.
             corpus.transcripts.resize(run.record->domain == "alchemy" ? 40 : 6);
             const Predictor predictor(run.folder, chooseCompute("cpu", "fp32", run.folder.model(), {}));
-            Agreement states;
-            Agreement samples;
+            Tally states;
+            Tally samples;
             for (const SurveyedContext& now : surveyRun(predictor, corpus, "", {}).contexts) {
                 const SurveyedContext& then = *stored.find(now.example);
                 QCOMPARE(then.samples.size(), now.samples.size());

@@ -13,7 +13,7 @@ const std::string rows = "a,0,\"Zoë has a key, and a café.\",key,location,Zoë
                          "a,1,She leaves.,,,\n"
                          "b,0,It rains.,street,wetness,wet\n";
 
-Corpus read(const std::string& content, const ReadOptions& options = {}, const std::string& name = "file.csv") {
+Corpus readAsFile(const std::string& content, const ReadOptions& options = {}, const std::string& name = "file.csv") {
     const ScratchFolder folder;
     return readCorpus(folder.write(name, content), {}, options);
 }
@@ -32,7 +32,7 @@ class OwnDataTest : public QObject {
 private slots:
     void aTableHasARowForEachFactOrStep() {
         const State facts{{"key", "location", "Zoë"}, {"café", "owner", "Zoë"}};
-        const Corpus corpus = read(header + rows);
+        const Corpus corpus = readAsFile(header + rows);
         QCOMPARE(corpus.format, "table");
         QCOMPARE(corpus.transcripts.size(), 2);
         QCOMPARE(corpus.transcripts[0].steps,
@@ -54,14 +54,14 @@ private slots:
               "My annotations, second try,,,,\n\n" + clean, replaced(clean, "\n", "\n,,,,,\n\n"),
               replaced(clean, ",0,", ",0.0,"), replaced(clean, "b,0", header + "b,0"), merged}) {
             for (const char* name : {"file.csv", "file.txt"}) {
-                QVERIFY2(read(saved, {}, name).transcripts == read(clean).transcripts, saved.c_str());
+                QVERIFY2(readAsFile(saved, {}, name).transcripts == readAsFile(clean).transcripts, saved.c_str());
             }
         }
     }
 
     void stepsSortAsNumbersAndLayersAndSplitsAreRead() {
-        const Corpus corpus = read("transcript\tstep\ttext\tentity\tattribute\tvalue\tlayer\tsplit\n"
-                                   "a\t10\tlast\t\t\t\treview\tValidation\na\t9\tfirst\tx\ty\tz\tmine\t\n");
+        const Corpus corpus = readAsFile("transcript\tstep\ttext\tentity\tattribute\tvalue\tlayer\tsplit\n"
+                                         "a\t10\tlast\t\t\t\treview\tValidation\na\t9\tfirst\tx\ty\tz\tmine\t\n");
         const Transcript& transcript = corpus.transcripts.at(0);
         QCOMPARE(textsOf(transcript), (std::vector<std::string>{"first", "last"}));
         QCOMPARE(transcript.split, "dev");
@@ -71,11 +71,14 @@ private slots:
 
     void otherColumnNamesMustBeMapped() {
         const std::string table = "story,n,sentence,entity,attribute,value\n" + rows;
-        VERIFY_CONTAINS(errorOf([&] { read(table); }),
+        VERIFY_CONTAINS(errorOf([&] { readAsFile(table); }),
                         "line 1: no column is called \"text\"; the columns are story, n,");
-        VERIFY_CONTAINS(errorOf([&] { read(table, {{{"text", "sentence"}}}); }), "no column is called \"transcript\"");
-        QCOMPARE(read(table, {{{"transcript", "Story"}, {"step", "n"}, {"text", "sentence"}}}).transcripts,
-                 read(header + rows).transcripts);
+        VERIFY_CONTAINS(errorOf([&] {
+                            readAsFile(table, {{{"text", "sentence"}}});
+                        }),
+                        "no column is called \"transcript\"");
+        QCOMPARE(readAsFile(table, {{{"transcript", "Story"}, {"step", "n"}, {"text", "sentence"}}}).transcripts,
+                 readAsFile(header + rows).transcripts);
         const ScratchFolder folder;
         const TablePreview preview = previewTable(folder.write("t.csv", table)).value();
         QCOMPARE(preview.rows.size(), 4);
@@ -86,21 +89,21 @@ private slots:
         const std::string table = header +
                                   "c,0,\"two\nlines\",,,\nc,one,x,,,\nc,0,other,,,\nc,1,x,key,,\nc,2,a, b,c,d,e\n" +
                                   rows + "d,0,\"open";
-        const std::string message = errorOf([&] { read(table); });
+        const std::string message = errorOf([&] { readAsFile(table); });
         for (const char* part :
              {"line 4: the step must be a whole number", "line 5: step 0 of \"c\" has another text on line 2",
               "line 6: a fact needs", "line 7: the row has 7 cells", "line 12: a quote is opened"}) {
             VERIFY_CONTAINS(message, part);
         }
-        const Corpus rest = read(table, {.skipBadRecords = true});
+        const Corpus rest = readAsFile(table, {.skipBadRecords = true});
         QCOMPARE(rest.transcripts.size(), 3);
         QCOMPARE(rest.warnings.size(), 5);
     }
 
     void plainTextHasAStepALine() {
         const Corpus corpus =
-            read("Ann comes, sits, and eats.\r\nShe goes, at last, home.\r\n \r\n\r\n[Later] Bob comes.\r\n", {},
-                 "notes.txt");
+            readAsFile("Ann comes, sits, and eats.\r\nShe goes, at last, home.\r\n \r\n\r\n[Later] Bob comes.\r\n", {},
+                       "notes.txt");
         QCOMPARE(corpus.format, "text");
         QCOMPARE(textsOf(corpus.transcripts.at(0)),
                  (std::vector<std::string>{"Ann comes, sits, and eats.", "She goes, at last, home."}));
@@ -110,17 +113,17 @@ private slots:
     void jsonUnderAPreambleIsNotTakenForPlainText() {
         for (const std::string preamble : {"```json\n", "// exported\n", "Here is the file:\n\n"}) {
             VERIFY_CONTAINS(
-                errorOf([&] { read(preamble + "[\n {\"steps\": [{\"text\": \"A.\"}]}\n]\n", {}, "a.JSON"); }),
+                errorOf([&] { readAsFile(preamble + "[\n {\"steps\": [{\"text\": \"A.\"}]}\n]\n", {}, "a.JSON"); }),
                 "line 1: the file is named as JSON");
         }
     }
 
     void aGameLogGivesCommandsAndResponses() {
         const Corpus corpus =
-            read("  $$ |__| $$\nFind the cup.\n\n-= Hall =-\nA long\nhall.\n\n>\n-= Hall =-0/1\n\n"
-                 "Available actions: ['look', \"open Ann's box\"]\n\n>open  it\n(the box)\nYou open it.\n"
-                 "Your score has just gone up by one point.\n  *** The End ***\nRESTART?\n> quit\n",
-                 {}, "log.txt");
+            readAsFile("  $$ |__| $$\nFind the cup.\n\n-= Hall =-\nA long\nhall.\n\n>\n-= Hall =-0/1\n\n"
+                       "Available actions: ['look', \"open Ann's box\"]\n\n>open  it\n(the box)\nYou open it.\n"
+                       "Your score has just gone up by one point.\n  *** The End ***\nRESTART?\n> quit\n",
+                       {}, "log.txt");
         const Transcript& game = corpus.transcripts.at(0);
         QCOMPARE(corpus.transcripts.size(), 1);
         QCOMPARE(textsOf(game), (std::vector<std::string>{"-= Hall =- A long hall.", "> open it", "You open it."}));
@@ -133,10 +136,10 @@ private slots:
             R"({"steps": [{"text": "a", "states": {"gold": [["b", "c", "d"]]}, "x": {"y": [1]}}]})";
         for (const std::string& saved :
              {concat("[", line, "]"), concat("[\n", line, "\n]"), replaced(line, ", ", ",\n  ")}) {
-            QCOMPARE(read(saved).transcripts, read(line).transcripts);
+            QCOMPARE(readAsFile(saved).transcripts, readAsFile(line).transcripts);
         }
-        QCOMPARE(read(line).transcripts[0].steps[0].otherFields, R"({"x":{"y":[1]}})");
-        VERIFY_CONTAINS(errorOf([&] { read("My stories\n" + line); }), "line 1: invalid JSON");
+        QCOMPARE(readAsFile(line).transcripts[0].steps[0].otherFields, R"({"x":{"y":[1]}})");
+        VERIFY_CONTAINS(errorOf([&] { readAsFile("My stories\n" + line); }), "line 1: invalid JSON");
     }
 
     void aFoldersNamesGiveItsSplits() {

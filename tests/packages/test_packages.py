@@ -77,7 +77,7 @@ def test_the_archive(packages, tmp_path):
 
 
 def test_the_command_line_alone(tmp_path):
-    variables = os.environ | {"CMAKE_ARGS": "-DSTATELENS_WINDOW=OFF"}
+    variables = os.environ | {"CMAKE_ARGS": os.environ.get("CMAKE_ARGS", "") + " -DSTATELENS_WINDOW=OFF"}
     deb, archive = run(ROOT / "packaging/package", tmp_path, env=variables).stdout.splitlines()
     assert "qt" not in run("dpkg-deb", "--field", deb, "Depends").stdout
     run("tar", "--extract", "--strip-components=1", "--file", archive, "--directory", tmp_path)

@@ -17,7 +17,7 @@ RunHistory historyOf(const TrainingRequest& request) {
     return history;
 }
 
-std::string weightsOf(const TrainingRequest& request) {
+std::string weightBytesOf(const TrainingRequest& request) {
     return readFile(request.out / "model/model.safetensors");
 }
 
@@ -86,7 +86,7 @@ private slots:
             trainUntil(broken, 20);
             QCOMPARE(RunFolder(broken.out).read().status, RunStatus::Stopped);
             train(requestOf(RunFolder(broken.out)), {}, {});
-            QVERIFY(weightsOf(broken) == weightsOf(unbroken));
+            QVERIFY(weightBytesOf(broken) == weightBytesOf(unbroken));
             QCOMPARE(historyOf(broken).devCurves(), historyOf(unbroken).devCurves());
             QCOMPARE(historyOf(broken).trainCurves().size(), historyOf(unbroken).trainCurves().size());
         }
@@ -99,7 +99,7 @@ private slots:
         second.settings.seed = 2;
         train(first, {}, {});
         train(second, {}, {});
-        QVERIFY(weightsOf(first) != weightsOf(second));
+        QVERIFY(weightBytesOf(first) != weightBytesOf(second));
     }
 
     void earlyStoppingKeepsTheBestWeightsAcrossAResume() {
@@ -124,13 +124,13 @@ private slots:
         const SmallRuns runs;
         TrainingRequest request = runs.request("run", "text", 2);
         train(request, {}, {});
-        const std::string weights = weightsOf(request);
+        const std::string weights = weightBytesOf(request);
         request.settings.seed = 5;
         VERIFY_CONTAINS(errorOf([&] { train(request, {}, {}); }), "seed 1, not 5");
         request.settings.seed = 1;
         runs.write("train", toNativeText(generateTranscripts(worldNamed("alchemy"), 5, 9)));
         VERIFY_CONTAINS(errorOf([&] { train(request, {}, {}); }), "other training data");
-        QVERIFY(weightsOf(request) == weights);
+        QVERIFY(weightBytesOf(request) == weights);
         request.out = runs.path();
         VERIFY_CONTAINS(errorOf([&] { train(request, {}, {}); }), "holds other files");
     }

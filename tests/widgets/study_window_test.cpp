@@ -7,7 +7,7 @@ using namespace statelens::testing;
 
 namespace {
 
-void openCorpus(Desk& desk, const ScratchFolder& folder) {
+void openStudyCorpus(Desk& desk, const ScratchFolder& folder) {
     std::vector<Transcript> transcripts = generateTranscripts(worldNamed("alchemy"), 30, 1);
     for (Transcript& transcript : transcripts) {
         for (Step& step : transcript.steps) {
@@ -32,7 +32,7 @@ private slots:
     void everyPresetRunsFromTheForm() {
         const ScratchFolder folder;
         Desk desk(folder / "workspace");
-        openCorpus(desk, folder);
+        openStudyCorpus(desk, folder);
         openStudyForm(desk);
         QTest::keyClick(desk.find<QComboBox>("scale"), Qt::Key_End);
         desk.click("planStudy");

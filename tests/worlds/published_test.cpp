@@ -28,7 +28,7 @@ namespace {
 
 using Phrases = std::set<std::string>;
 
-Corpus read(const std::string& content) {
+Corpus readPublished(const std::string& content) {
     const ScratchFolder folder;
     return readCorpus(folder.write("file", content));
 }
@@ -48,11 +48,11 @@ std::string story(const std::string& fields, const std::string& second) {
 
 void PublishedTest::sceneAndTangramsHaveAFactForEachPosition() {
     const Transcript scene =
-        read("dev-1\t1:b_ 2:ry 3:__ 4:__ 5:__ 6:__ 7:__ 8:__ 9:__ 10:__\twait\t?").transcripts.at(0);
+        readPublished("dev-1\t1:b_ 2:ry 3:__ 4:__ 5:__ 6:__ 7:__ 8:__ 9:__ 10:__\twait\t?").transcripts.at(0);
     VERIFY_CONTAINS(
         scene.steps[0].text,
         "position 1 has blue shirt and no hat, position 2 has red shirt and yellow hat, position 3 is empty");
-    const Transcript shapes = read("dev-2\t1:3\tremove it\t\tundo\t1:3\tagain\t\n").transcripts.at(0);
+    const Transcript shapes = readPublished("dev-2\t1:3\tremove it\t\tundo\t1:3\tagain\t\n").transcripts.at(0);
     QCOMPARE(shapes.domain, "tangrams");
     QVERIFY(phrasesAt(shapes, 1).contains("position 1 is empty") &&
             phrasesAt(shapes, 2).contains("position 1 has shape 3"));
@@ -65,7 +65,7 @@ void PublishedTest::tripReadsBothLayouts() {
     for (const std::string& file :
          {concat(R"({"dev": {"4": )", good, R"(, "4-C0": )", bad, "}}"),
           concat(R"([{"dev": [{"example_id": "4", "label": 1, "stories": [)", bad, ",", good, "]}]}, {}]")}) {
-        const Corpus corpus = read(file);
+        const Corpus corpus = readPublished(file);
         QCOMPARE(phrasesAt(corpus.transcripts.at(0), 0),
                  (Phrases{"Ida is conscious", "The lamp became turned on", "The lamp is picked up"}));
         QCOMPARE(phrasesAt(corpus.transcripts.at(0), 1),
@@ -76,12 +76,12 @@ void PublishedTest::tripReadsBothLayouts() {
         // Nothing is learned from the implausible story.
         QCOMPARE(examplesOf(corpus, worldOf(corpus)), (std::vector<Example>{{0, 0}, {0, 1}}));
     }
-    VERIFY_CONTAINS(read(R"({"plausible": true, "sentences": ["a"], "states": []})").warnings.at(0),
+    VERIFY_CONTAINS(readPublished(R"({"plausible": true, "sentences": ["a"], "states": []})").warnings.at(0),
                     "every state is empty");
 }
 
 void PublishedTest::recipesKeepEachIngredientsLatestValues() {
-    const Transcript recipe = read(R"({"id": "tea", "ingredient_list": ["green_tea", "water"],
+    const Transcript recipe = readPublished(R"({"id": "tea", "ingredient_list": ["green_tea", "water"],
             "text": {"10": ["cool", "."], "2": ["boil", "-lrb-", "do", "n't", "stir", "-rrb-", "."]}, "ingredients": {"2": [0, 1], "10": [1]},
             "events": {"2": {"temperature": ["hot"], "composition": ["change"]}, "10": {"temperature": ["room", "nc"]}}})")
                                   .transcripts.at(0);
@@ -103,9 +103,9 @@ void PublishedTest::openPisVersionsGiveOneResult() {
         R"({"1": {"goal": "Fly Al's Kite", "steps": ["Run.", "Let go."], "states": [{"entity": "kite | it", "answers": {"step1": [], "step2": )";
     for (
         const Corpus& corpus :
-        {readCorpus(folder.path()), readCorpus(answers), read(v2 + change + "}}]}}"),
-         read(concat(v2, R"({"attributes": )", change, "}}}]}}")),
-         read(
+        {readCorpus(folder.path()), readCorpus(answers), readPublished(v2 + change + "}}]}}"),
+         readPublished(concat(v2, R"({"attributes": )", change, "}}}]}}")),
+         readPublished(
              R"({"id": ["www.wikihow.com/Fly-Al's-Kite", 2], "query": "Let go.", "answers": [["kite", "location", "low", "high"]]})"
              "\n"
              R"({"id": ["www.wikihow.com/Fly-Al's-Kite", 1], "query": "Run.", "answers": []})")}) {
@@ -118,7 +118,7 @@ void PublishedTest::openPisVersionsGiveOneResult() {
 
 void PublishedTest::proParaStartsBeforeItsFirstSentence() {
     const Transcript paragraph =
-        read(R"({"para_id": "1", "sentence_texts": ["It freezes."], "participants": ["water ; rain", "ice"],
+        readPublished(R"({"para_id": "1", "sentence_texts": ["It freezes."], "participants": ["water ; rain", "ice"],
             "states": [["?", "-"], ["-", "pond"]]})")
             .transcripts.at(0);
     QCOMPARE(phrasesAt(paragraph, 0), (Phrases{"the location of water is unknown", "the existence of ice is none"}));
@@ -181,7 +181,7 @@ void PublishedTest::realFilesHaveTheirCountsAndSurviveConverting() {
     for (const auto& [path, transcripts, steps] : counts) {
         const Corpus corpus = readCorpus(publicData(path));
         QVERIFY2(corpus.transcripts.size() == transcripts && (steps == 0 || stepCount(corpus) == steps), path.c_str());
-        QVERIFY2(read(toNativeText(corpus.transcripts)).transcripts == corpus.transcripts, path.c_str());
+        QVERIFY2(readPublished(toNativeText(corpus.transcripts)).transcripts == corpus.transcripts, path.c_str());
         const World& world = worldOf(corpus);
         for (const Transcript& transcript :
              std::span(corpus.transcripts).first(std::min<std::size_t>(transcripts, 700))) {

@@ -11,7 +11,7 @@ using namespace statelens::testing;
 
 namespace {
 
-Transcript readGame() {
+Transcript readPlaythrough() {
     const ScratchFolder folder;
     return readCorpus(folder.write("game", smallGame())).transcripts.at(0);
 }
@@ -29,7 +29,7 @@ struct Case {
 class TextWorldTest : public QObject {
     Q_OBJECT
 
-    const Transcript game_ = readGame();
+    const Transcript game_ = readPlaythrough();
     const World& world_ = worldNamed("textworld");
 
     std::string wordsAt(std::size_t step, const std::string& layer) const {

@@ -35,9 +35,10 @@ StudyPanel::StudyPanel(Session& session)
         resumeWork(session_, StudyShelf::idOf(session_.selection().study), session_.study()->elsewhere, this);
     });
     connect(fetch_, &QPushButton::clicked, this, [this] {
-        for (const RunEntry* run : runsToFetch()) {
-            session_.fetchWeights(run->id);
-        }
+        std::vector<RunFolder> runs;
+        std::ranges::transform(runsToFetch(), std::back_inserter(runs), &RunEntry::folder);
+        const std::string& name = session_.selection().study;
+        session_.jobs().submit(fetchingJob(StudyShelf::idOf(name), name, std::move(runs)));
     });
     connect(stop_, &QPushButton::clicked, this,
             [this] { session_.stopWork(StudyShelf::idOf(session_.selection().study)); });
@@ -87,8 +88,7 @@ std::vector<const RunEntry*> StudyPanel::runsToFetch() const {
     if (const StudyEntry* study = session_.study(); study != nullptr && !study->elsewhere.place.empty()) {
         for (const StagePlan& stage : study->report.plan.stages) {
             const RunEntry* run = session_.catalogue().run(session_.workspace().stageRunId(stage.key));
-            if (run != nullptr && run->weightsOnHost > 0 && run->hasStatus(RunStatus::Finished) &&
-                !session_.jobs().isActive(fetchingJobId(run->id))) {
+            if (run != nullptr && run->weightsOnHost > 0 && run->hasStatus(RunStatus::Finished)) {
                 runs.push_back(run);
             }
         }
@@ -115,6 +115,7 @@ void StudyPanel::showProgress() {
         bytes += run->weightsOnHost;
     }
     fetch_->setVisible(bytes > 0);
+    fetch_->setEnabled(!session_.jobs().isActive(fetchingJobId(id)));
     fetch_->setText(qs(concat("Fetch weights (", formatBytes(bytes), ")")));
     if (study == nullptr) {
         status_->setText("No study yet. Take the Quick tour on the Start page, or start a study under Experiments.");

@@ -111,7 +111,7 @@ void Session::stopWork(const std::string& id) {
 
 void Session::fetchWeights(const std::string& runId, std::function<void()> then) {
     afterFetching_[fetchingJobId(runId)] = std::move(then);
-    jobs_.submit(fetchingJob(*catalogue_.run(runId)));
+    jobs_.submit(fetchingJob(runId, titleOf(runId), {catalogue_.run(runId)->folder}));
 }
 
 void Session::noteEnd(const JobStatus& job) {

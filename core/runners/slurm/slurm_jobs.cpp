@@ -86,7 +86,7 @@ private:
     fs::path file() const { return folder / "jobs.json"; }
 };
 
-/// An array for each depth of the items that are not done, running or among the queued ones.
+/// An array for each depth of the items that are neither done nor have a live task.
 std::vector<std::vector<std::string>> arraysOf(const Work& work, const std::set<std::string>& queued) {
     const std::vector<WorkItem> items = work.items();
     const std::vector<StageStatus> statuses = work.statuses();
@@ -94,8 +94,9 @@ std::vector<std::vector<std::string>> arraysOf(const Work& work, const std::set<
     std::map<std::size_t, std::vector<std::string>> levels;
     for (std::size_t index = 0; index < items.size(); ++index) {
         const StageState state = statuses[index].state;
-        if (state == StageState::Done || state == StageState::Running ||
-            (state == StageState::Waiting && queued.contains(items[index].key))) {
+        // One that runs without a task may be saving its checkpoint after a cancellation, so it gets a task too.
+        const bool isUnderWay = state == StageState::Waiting || state == StageState::Running;
+        if (state == StageState::Done || (isUnderWay && queued.contains(items[index].key))) {
             continue;
         }
         std::size_t depth = 0;
@@ -190,7 +191,7 @@ std::string previewSlurm(const Work& work, const Launch& launch) {
     const WorkStatus status = knownStatus(work);
     std::set<std::string> queued;
     for (std::size_t index = 0; index < items.size(); ++index) {
-        if (status.items[index].state == StageState::Queued) {
+        if (status.items[index].state == StageState::Queued || status.items[index].state == StageState::Running) {
             queued.insert(items[index].key);
         }
     }

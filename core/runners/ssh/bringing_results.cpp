@@ -22,6 +22,23 @@ void removeModel(const RunFolder& run) {
     removeAll(run.model());
 }
 
+void replaceModel(const RunFolder& run, const fs::path& there, const FileSizes& files, Connection& connection,
+                  const Task& task) {
+    const fs::path partial = run.path() / concat(".partial-model-", gettid());
+    try {
+        for (const auto& [name, size] : files) {
+            if (staysBelow(name)) {
+                connection.get(there / name, partial / name, task);
+            }
+        }
+        removeModel(run);
+        fs::rename(partial, run.model());
+    } catch (const std::exception&) {
+        removeAll(partial);
+        throw;
+    }
+}
+
 } // namespace
 
 WorkStatus RemoteWork::bringResults() const {
@@ -37,12 +54,15 @@ WorkStatus RemoteWork::bringResults() const {
     WorkStatus status = statusFromJson(reply.at("status"), work_);
     for (std::size_t index = 0; index < items.size(); ++index) {
         const WorkItem& item = items[index];
-        // Another study may be training the same stage on this machine.
+        const Json& weights = reply.at("weights").at(item.key);
+        // Another study may be training the same stage on this machine, or may have taken it further.
         if (isLocked(item.folder / "lock")) {
             continue;
         }
-        bringFiles(item, reply.at("files").value(item.key, Json::object()));
-        noteWeights(item, status.items[index], reply.at("weights").at(item.key));
+        if (item.run.isFinished() || !isAhead(item.run, weights)) {
+            bringFiles(item, reply.at("files").value(item.key, Json::object()));
+            noteWeights(item, status.items[index], weights);
+        }
         if (status.items[index].state != StageState::Failed) {
             work_.clearFailure(item.key);
         } else if (here[index].message != status.items[index].message) {
@@ -94,13 +114,15 @@ void RemoteWork::adopt(const WorkItem& item) const {
 
 void RemoteWork::noteWeights(const WorkItem& item, const StageStatus& status, const Json& weights) const {
     const std::optional<RemoteWeights> before = readRemoteWeights(item.run);
-    if (!before) {
+    // A stage that was finished on another host still has its weights there.
+    if (!before ||
+        (before->bytes > 0 && weights.at("bytes") == 0 && item.run.isFinished() && !isOnThisHost(*before, item.run))) {
         return;
     }
     RemoteWeights now{toJson(launch_.host), launch_.account,      pathThere(item.run.path()),
                       weights.at("bytes"),  before->fetchedStamp, before->isFinal};
     // Weights that were fetched while the run trained must not pass for those that its record and its metrics tell of.
-    const bool isStale = item.run.modelSaved() && !now.isFinal && now.fetchedStamp != weights.at("stamp") &&
+    const bool isStale = item.run.modelSaved() && !now.isFinal && weights.at("stamp") != now.fetchedStamp &&
                          (status.state != StageState::Running || item.run.isFinished());
     if (isStale) {
         removeModel(item.run);
@@ -116,26 +138,25 @@ void RemoteWork::noteWeights(const WorkItem& item, const StageStatus& status, co
 
 void bringWeights(const RunFolder& run, Connection& connection, const Task& task) {
     RemoteWeights remote = readRemoteWeights(run).value();
-    const Json weights = connection.ask({{"do", "weights"}, {"path", remote.path}}, task);
+    const Json question{{"do", "weights"}, {"path", remote.path}};
+    Json weights = connection.ask(question, task);
     if (weights.at("bytes") == 0 || (run.isFinished() && weights.at("finished") == false)) {
+        remote.bytes = 0;
+        writeRemoteWeights(run, remote);
         throw FileError(run.path(), "has no weights on its host: none are saved yet, or its study did not keep them");
     }
-    const fs::path partial = run.path() / concat(".partial-model-", gettid());
-    try {
-        for (const auto& [name, size] : weights.at("files").get<FileSizes>()) {
-            if (staysBelow(name)) {
-                connection.get(fs::path(remote.path) / "model" / name, partial / name, task);
-            }
-        }
+    while (!run.modelSaved() || weights.at("stamp") != remote.fetchedStamp) {
+        replaceModel(run, fs::path(remote.path) / "model", weights.at("files"), connection, task);
         remote.fetchedStamp = weights.at("stamp");
-        remote.isFinal = weights.at("finished");
-        removeModel(run);
         writeRemoteWeights(run, remote);
-        fs::rename(partial, run.model());
-    } catch (const std::exception&) {
-        removeAll(partial);
-        throw;
+        // If the run has ended meanwhile with other weights, nothing else would come to replace these.
+        weights = connection.ask(question, task);
+        if (weights.at("finished") == false || weights.at("bytes") == 0) {
+            break;
+        }
     }
+    remote.isFinal = weights.at("finished") == true && (weights.at("stamp") == remote.fetchedStamp);
+    writeRemoteWeights(run, remote);
 }
 
 } // namespace statelens

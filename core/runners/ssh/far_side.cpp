@@ -26,7 +26,8 @@ Json describeWeights(const RunFolder& run) {
     return {{"files", files},
             {"bytes", bytes},
             {"stamp", files.empty() ? "" : concat(stampOf(run.model()))},
-            {"finished", run.isFinished()}};
+            {"finished", run.isFinished()},
+            {"checkpoint", checkpointStep(run)}};
 }
 
 /// A request is {"do": NAME, ...}. Its answer is one message, which progress and notices may precede.
@@ -151,7 +152,7 @@ private:
                 lacks.push_back("CUDA for Slurm's nodes: " + cause);
             }
         }
-        has.push_back(concat(formatBytes(fs::space(root_).available), " free in ", root_.string()));
+        has.push_back(concat(formatBytes(fs::space(root_).available), " free in its remote folder"));
         return {{"has", has}, {"lacks", lacks}};
     }
 

@@ -2,6 +2,7 @@
 
 #include "runners/ssh/connection.h"
 #include "runners/work_status.h"
+#include "workspace/remote_weights.h"
 
 #include <set>
 
@@ -25,13 +26,18 @@ private:
     std::filesystem::path folderThere() const;
     /// Of a file or folder of the work.
     std::filesystem::path pathThere(const std::filesystem::path& here) const;
+    bool isOnThisHost(const RemoteWeights& weights, const RunFolder& run) const;
     Json pollThere(const std::set<std::string>& complete) const;
+
+    /// Whether the run has got further on this machine than the host's, of which `there` is the description.
+    static bool isAhead(const RunFolder& run, const Json& there);
 
     std::map<std::string, RunInputs> sendInputs() const;
     std::filesystem::path sendData(const std::filesystem::path& file) const;
     std::string sendModel(const std::string& model) const;
     void sendDefinition(const std::map<std::string, RunInputs>& inputs) const;
     void sendRun(const WorkItem& item, const RunInputs& inputs) const;
+    void sendMissingResults(const WorkItem& item, const Json& listing) const;
     void sendWeights(const RunFolder& run) const;
 
     void bringFiles(const WorkItem& item, const Json& listing) const;

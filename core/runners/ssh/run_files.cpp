@@ -1,5 +1,7 @@
 #include "runners/ssh/run_files.h"
 
+#include "models/learner.h"
+
 #include <set>
 
 namespace statelens {
@@ -43,6 +45,14 @@ FileSizes resultFilesIn(const fs::path& folder) {
     FileSizes files = filesBelow(folder);
     std::erase_if(files, [](const auto& file) { return !isResultFile(file.first); });
     return files;
+}
+
+std::int64_t checkpointStep(const RunFolder& run) {
+    try {
+        return parseJson(checkpointNote(run.checkpoint()), run.checkpoint()).value("step", std::int64_t{0});
+    } catch (const FileError&) {
+        return 0;
+    }
 }
 
 std::string withInputs(const std::string& record, const RunInputs& inputs) {

@@ -17,6 +17,9 @@ bool staysBelow(const std::string& path);
 bool isResultFile(const std::string& path);
 FileSizes resultFilesIn(const std::filesystem::path& folder);
 
+/// The step that the run could go on from: 0 without a checkpoint that can be read.
+std::int64_t checkpointStep(const RunFolder& run);
+
 /// A run.json as it reads on a machine that has the run's inputs in these places.
 std::string withInputs(const std::string& record, const RunInputs& inputs);
 

@@ -46,6 +46,11 @@ Json RemoteWork::pollThere(const std::set<std::string>& complete) const {
     return connection_.ask(poll, task_);
 }
 
+bool RemoteWork::isAhead(const RunFolder& run, const Json& there) {
+    return there.at("finished") == false &&
+           (run.isFinished() || checkpointStep(run) > there.at("checkpoint").get<std::int64_t>());
+}
+
 void RemoteWork::send() const {
     const std::map<std::string, RunInputs> inputs = sendInputs();
     sendDefinition(inputs);
@@ -55,11 +60,13 @@ void RemoteWork::send() const {
     const WorkStatus status = statusFromJson(before.at("status"), work_);
     for (std::size_t index = 0; index < items.size(); ++index) {
         const WorkItem& item = items[index];
-        const bool isBegunThere = !before.at("files").at(item.key).empty();
-        const bool isAhead = item.run.isFinished() && before.at("weights").at(item.key).at("finished") == false;
-        const bool isBusy = status.items[index].state == StageState::Running || isLocked(item.run.lock());
-        if (item.run.exists() && !isBusy && (!isBegunThere || isAhead)) {
+        if (status.items[index].state == StageState::Running || isLocked(item.run.lock())) {
+            continue;
+        }
+        if (isAhead(item.run, before.at("weights").at(item.key))) {
             sendRun(item, inputs.at(item.key));
+        } else if (item.run.isFinished()) {
+            sendMissingResults(item, before.at("files").at(item.key));
         }
     }
     // The host's own account of its stages now tells which finished ones it needs the weights of.
@@ -68,11 +75,20 @@ void RemoteWork::send() const {
     for (std::size_t index = 0; index < items.size(); ++index) {
         const WorkItem& item = items[index];
         const StageState state = needs.items[index].state;
-        if (item.run.isFinished() && item.run.modelSaved() && state != StageState::Done &&
-            state != StageState::Running && after.at("weights").at(item.key).at("bytes") == 0) {
-            sendWeights(item.run);
+        if (!item.run.isFinished() || state == StageState::Done || state == StageState::Running ||
+            after.at("weights").at(item.key).at("bytes") > 0) {
+            continue;
         }
+        if (const auto remote = readRemoteWeights(item.run); remote && !isOnThisHost(*remote, item.run)) {
+            fetchOrWarn({item.run}, task_);
+        }
+        sendWeights(item.run);
     }
+}
+
+bool RemoteWork::isOnThisHost(const RemoteWeights& weights, const RunFolder& run) const {
+    return weights.host.value("name", "") == launch_.host.name &&
+           weights.host.value("folder", "") == launch_.host.folder && weights.path == pathThere(run.path());
 }
 
 /// Gives each item's inputs as the host names them.
@@ -131,7 +147,7 @@ std::string RemoteWork::sendModel(const std::string& model) const {
     }
     FileSizes files;
     if (const RunFolder parent(model); parent.exists()) {
-        fetchMissingWeights(parent, task_);
+        fetchLatestWeights(parent, task_);
         files["run.json"] = 0;
         for (const auto& [name, size] : modelFilesIn(parent.savedModel())) {
             files["model/" + name] = size;
@@ -176,27 +192,29 @@ void RemoteWork::sendRun(const WorkItem& item, const RunInputs& inputs) const {
     for (const fs::path& stale : {item.run.model(), item.run.checkpoint(), item.run.earlierCheckpoint()}) {
         connection_.ask({{"do", "remove"}, {"path", pathThere(stale).string()}}, task_);
     }
-    // Weights that were fetched while a run trained elsewhere come with no checkpoint, and so with nothing to go on
-    // from.
-    if (!item.run.isFinished() && !fs::exists(item.run.checkpoint())) {
-        return;
-    }
     // The records go first, since training refuses a folder that holds other files and no run.
     const FileSizes files = resultFilesIn(item.folder);
+    Json records = Json::object();
     for (const auto& [name, size] : files) {
         if (fs::path(name).filename() == "run.json") {
             connection_.putText(withInputs(readFile(item.folder / name), inputs), pathThere(item.folder / name), task_);
+            records[name] = size;
         }
     }
-    for (const auto& [name, size] : files) {
-        if (fs::path(name).filename() != "run.json") {
-            connection_.put(item.folder / name, pathThere(item.folder / name), task_);
-        }
-    }
+    sendMissingResults(item, records);
+    // The checkpoint goes last, so that a sending which was cut short is made again.
     if (!item.run.isFinished()) {
         sendWeights(item.run);
         sendWeights(item.run.scorer());
         connection_.put(item.run.checkpoint(), pathThere(item.run.checkpoint()), task_);
+    }
+}
+
+void RemoteWork::sendMissingResults(const WorkItem& item, const Json& listing) const {
+    for (const auto& [name, size] : resultFilesIn(item.folder)) {
+        if (!listing.contains(name)) {
+            connection_.put(item.folder / name, pathThere(item.folder / name), task_);
+        }
     }
 }
 

@@ -20,7 +20,7 @@ constexpr auto standIn = c10::DeviceType::PrivateUse1;
 constexpr c10::DeviceIndex mostDevices = 4;
 thread_local c10::DeviceIndex currentIndex = 0;
 
-long setting(const char* name, long otherwise) {
+long numberFromEnvironment(const char* name, long otherwise) {
     const char* value = std::getenv(name);
     return value != nullptr ? std::atol(value) : otherwise;
 }
@@ -72,7 +72,7 @@ private:
         c10::DeviceIndex index;
     };
 
-    static std::size_t capacity() { return static_cast<std::size_t>(setting("STAND_IN_MB", 8000)) << 20; }
+    static std::size_t capacity() { return static_cast<std::size_t>(numberFromEnvironment("STAND_IN_MB", 8000)) << 20; }
 
     static void release(void* context) {
         const std::unique_ptr<Block> block(static_cast<Block*>(context));
@@ -99,7 +99,7 @@ struct Guard final : c10::impl::DeviceGuardImplInterface {
     }
     c10::Stream exchangeStream(c10::Stream stream) const override { return getStream(stream.device()); }
     c10::DeviceIndex deviceCount() const noexcept override {
-        return static_cast<c10::DeviceIndex>(setting("STAND_IN_COUNT", 1));
+        return static_cast<c10::DeviceIndex>(numberFromEnvironment("STAND_IN_COUNT", 1));
     }
     void record(void** /*event*/, const c10::Stream& /*stream*/, c10::DeviceIndex /*index*/,
                 c10::EventFlag /*flag*/) const override {}
