@@ -6,7 +6,8 @@
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/CachingDeviceAllocator.h>
 
-#include <atomic>
+#include <mutex>
+#include <unordered_map>
 
 namespace statelens {
 namespace {
@@ -15,13 +16,15 @@ class CountingAllocator final : public c10::Allocator {
 public:
     /// Tensors remember their allocator, so there is one, which outlives them all.
     static CountingAllocator& lasting() {
-        static CountingAllocator allocator;
-        return allocator;
+        static auto* allocator = new CountingAllocator;
+        return *allocator;
     }
 
     /// It stands in front of the usual allocator until end().
     void begin(std::uint64_t bytes) {
-        limit_ = used_ + bytes;
+        const std::lock_guard lock(mutex_);
+        sizes_.clear();
+        free_ = bytes;
         usual_ = c10::GetCPUAllocator();
         c10::SetCPUAllocator(this);
     }
@@ -29,28 +32,32 @@ public:
     void end() const { c10::SetCPUAllocator(usual_); }
 
     c10::DataPtr allocate(std::size_t bytes) override {
-        TORCH_CHECK_WITH(OutOfMemoryError, used_ + bytes <= limit_, "out of memory");
-        auto* block = new Block{usual_->allocate(bytes), bytes};
-        used_ += bytes;
-        return {block->data.get(), block, &release, at::kCPU};
+        const std::lock_guard lock(mutex_);
+        TORCH_CHECK_WITH(OutOfMemoryError, bytes <= free_, "out of memory");
+        void* block = usual_->raw_allocate(bytes);
+        sizes_[block] = bytes;
+        free_ -= bytes;
+        return {block, block, &release, at::kCPU};
     }
 
+    /// oneDNN takes bare pointers, so a block has to be freed by its address alone.
+    c10::DeleterFnPtr raw_deleter() const override { return &release; }
     void copy_data(void* to, const void* from, std::size_t count) const override { default_copy_data(to, from, count); }
 
 private:
-    struct Block {
-        c10::DataPtr data;
-        std::size_t bytes;
-    };
-
-    static void release(void* context) {
-        const std::unique_ptr<Block> block(static_cast<Block*>(context));
-        lasting().used_ -= block->bytes;
+    static void release(void* block) {
+        CountingAllocator& allocator = lasting();
+        const std::lock_guard lock(allocator.mutex_);
+        if (const auto counted = allocator.sizes_.extract(block)) {
+            allocator.free_ += counted.mapped();
+        }
+        allocator.usual_->raw_deallocate(block);
     }
 
     c10::Allocator* usual_ = nullptr;
-    std::atomic<std::uint64_t> used_ = 0;
-    std::atomic<std::uint64_t> limit_ = 0;
+    std::mutex mutex_;
+    std::unordered_map<void*, std::size_t> sizes_;
+    std::uint64_t free_ = 0;
 };
 
 /// Gives unused blocks back to the driver first, so that its count of free memory is true.
