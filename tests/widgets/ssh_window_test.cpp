@@ -122,6 +122,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(desk.text("runLog").contains("Resumed at step"), patience);
         QVERIFY(desk.session().resumableJobs().empty() && !desk.session().run()->modelSaved);
 
+        QTRY_VERIFY_WITH_TIMEOUT(!desk.find<QPushButton>("fetchRun")->isHidden(), patience);
+        QTRY_VERIFY(desk.window.minimumSizeHint().width() <= 1366);
         desk.click("inspectRun");
         QTRY_VERIFY_WITH_TIMEOUT(desk.session().windowState().page == "States" && !desk.session().shownRuns().empty(),
                                  patience);

@@ -20,6 +20,7 @@ StudyPanel::StudyPanel(Session& session)
                                          {new DifferencesPanel(session), "Paired differences"}})) {
     studies_->setMinimumContentsLength(22);
     export_->setMenu(new ExportMenu(session, this));
+    fetch_->hide();
     QHBoxLayout* top = rowOf({studies_, run_, stop_, status_, fetch_, export_, remove_});
     top->setStretch(3, 1);
     auto* scroll = new QScrollArea;

@@ -33,12 +33,14 @@ RunsPanel::RunsPanel(Session& session)
       monitor_(new RunMonitor(session)) {
     runs_->setPlaceholder("No runs yet. Fill in the form, and start one.");
     showsStages_->setChecked(true);
+    showsStages_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    fetch_->hide();
     auto* log = new QPlainTextEdit;
     log->setObjectName("runLog");
     log->setReadOnly(true);
-    QWidget* table = columnOf(
-        {runs_, rowOf({stop_, resume_, inspect_, fetch_, clone_, rename_, remove_, nullptr, showsStages_}), status_},
-        0);
+    QWidget* table = columnOf({runs_, rowOf({stop_, resume_, inspect_, fetch_, clone_, rename_, remove_, nullptr}),
+                               rowOf({status_, showsStages_})},
+                              0);
     setLayout(rowOf({makeSplitter("runDetails", Qt::Vertical, {{table, 4}, {monitor_, 4}, {log, 1}})}));
 
     connect(monitor_, &RunMonitor::noticesChanged, log, [log](const QStringList& notices) {
