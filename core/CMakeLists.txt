@@ -32,6 +32,9 @@ foreach(library doctor studies workspace example runners)
 endforeach()
 # By flag and not by path, since the wheel brings its own libgomp, and both must be the one that is loaded.
 target_compile_options(statelens_models PRIVATE ${OpenMP_CXX_FLAGS})
+# LibTorch's error messages quote the path of their source file, and a package should not name its builder's folders.
+target_compile_options(statelens_models PRIVATE
+    -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= -fmacro-prefix-map=${LibTorch_INCLUDE_DIR}/=)
 
 set(kernel_options -ffp-contract=fast -fno-math-errno)
 set_source_files_properties(models/cpu/avx512.cpp models/cpu/avx2.cpp models/cpu/baseline.cpp

@@ -49,6 +49,7 @@ def test_it_finds_pytorch_or_names_the_one_needed(package, tmp_path):
 
     other = tmp_path / "torch"
     other.mkdir()
+    (other / "__init__.py").touch()
     (other / "lib").symlink_to(torch / "lib")
     (other / "version.py").write_text("__all__ = ['__version__']\n__version__ = '2.1.2+cu121'\n")
     for variables, cause in (

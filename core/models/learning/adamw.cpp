@@ -23,7 +23,7 @@ AdamW::AdamW(const WeightMap& weights, double weightDecay, double clipNorm, at::
             weights_.push_back(named.weight);
         }
     }
-    std::ranges::stable_partition(weights_, isMatrix);
+    std::stable_partition(weights_.begin(), weights_.end(), isMatrix);
     std::map<WeightPointer, std::int64_t> offsets;
     std::int64_t end = 0;
     for (const WeightPointer& weight : weights_) {
