@@ -24,6 +24,8 @@ struct Judgement {
     /// The sentence in the simulator's own words, where it has one wording for each action.
     std::string action;
     bool attemptsChange = false; ///< a command that would change the state, unlike looking
+    /// The sentence has several readings with different outcomes, and the verdict is that of the most favourable one.
+    bool isAmbiguous = false;
 };
 
 /// Equal for two wordings of one action. Where the simulator has no wording of its own, actions differ in where they
@@ -114,6 +116,8 @@ public:
 
     /// Whether the transcript holds what judge() needs there. Otherwise that throws an Error.
     virtual bool canJudge(const Transcript& transcript, std::size_t step) const;
+    /// It rises whenever a verdict can change, so that figures from an earlier judge are measured again.
+    virtual int judgeVersion() const { return 1; }
     /// The layer that a judgement's state belongs to.
     virtual std::string simulatedLayer() const;
     /// Judges the sentence as the one that follows `step`.
