@@ -2,6 +2,7 @@
 
 #include "support/strings.h"
 #include "worlds/alchemy/beakers.h"
+#include "worlds/alchemy/language/spelling.h"
 
 #include <algorithm>
 #include <charconv>
@@ -20,43 +21,34 @@ constexpr std::string_view foreignColourWords = "blue black white grey gray cyan
 
 constexpr std::array<std::string_view, 13> numberWords{"zero",  "",      "two",  "three", "four",   "five",  "six",
                                                        "seven", "eight", "nine", "ten",   "eleven", "twelve"};
-constexpr std::array<std::string_view, 13> ordinalWords{"zeroth",
-                                                        "first initial",
-                                                        "second secondmost",
-                                                        "third thirds",
-                                                        "fourth fourths forth",
-                                                        "fifth",
-                                                        "sixth",
-                                                        "seventh",
-                                                        "eighth",
-                                                        "ninth",
-                                                        "tenth",
-                                                        "eleventh",
+constexpr std::array<std::string_view, 13> ordinalWords{"zeroth",       "first initial",  "second secondmost",
+                                                        "third thirds", "fourth fourths", "fifth fifths",
+                                                        "sixth sixths", "seventh",        "eighth",
+                                                        "ninth",        "tenth",          "eleventh",
                                                         "twelfth"};
 
-/// The first word of each group is its lemma. Slips that are words themselves, such as "poor", have to be listed.
+/// The first word of each group is its lemma. The others are its inflections and synonyms, never misspellings.
 constexpr std::array synonyms{
-    "the", "then", "from", "out our",
-    "beaker beakers flask flasks jar jars container containers vial vials beak vessel cup glass tube bottle",
-    "chemical chemicals liquid liquids fluid fluids content contents solution solutions substance compound ink liquor "
+    "beaker beakers flask flasks jar jars container containers vial vials vessel cup glass tube bottle",
+    "chemical chemicals liquid liquids fluid fluids content contents solution solutions substance substances compound "
+    "ink liquor "
     "element elements stuff water potion",
     "unit units part parts portion portions line lines tick ticks measure measures measurement section sections ounce "
     "ounces notch notches level levels layer layers liter liters litre litres mark marks ml dose serving",
-    "pour pours pouring poured poor pout tip decant",
-    "throw throws throwing thrown threw through throughout toss tossing tossed chuck spill flush",
+    "pour pours pouring poured tip decant", "throw throws throwing thrown threw toss tossing tossed chuck spill flush",
     "drain drains draining drained remove removes removing removed discard discards discarding discarded delete "
-    "eliminate subtract siphon ditch trash drank",
+    "eliminate subtract siphon ditch trash",
     "dump dumps dumping dumped", "empty empties emptying emptied clear",
-    "add adds adding transfer transferring transferred move moving moved put putting place placed",
+    "add adds adding transfer transfers transferring transferred move moving moved put putting place placed",
     "take takes taking took grab pick", "reduce reducing reduced lower decrease", "dispose disposing disposed",
     "mix mixes mixing stir stirs stirring shake blend blends swirl agitate react reacts reacting",
     "mixed stirred blended combined reacted", "combine combines combining merge",
-    "mixture mixtures mixer combination concoction", "result results", "amount amounts volume quantity",
+    "mixture mixtures combination concoction", "result results", "amount amounts volume quantity",
     "match matches equal even", "fill refill replace", "toward towards", "use using",
     "turn turns turning turned become becomes became becoming change changes changed changing",
     "make makes making made create creates creating forms forming formed produce produces producing obtain yield",
     "leave leaves leaving keep keeping", "containing contains contain contained holding holds hold has have having",
-    "remaining leftover reaming", "remains remain", "next subsequent following", "rest remainder balance leftovers",
+    "remaining leftover", "remains remain", "next subsequent following", "rest remainder balance leftovers",
     "entire whole", "middle center centre central centermost middlemost innermost",
     "farthest furthest farther further extreme", "nearest closest", "left lefthand", "right righthand", "last final",
     "largest larger bigger biggest large big fullest fuller tallest", "smallest smaller small lesser shortest emptiest",
@@ -69,8 +61,8 @@ constexpr std::array synonyms{
     "lastly firstly secondly thirdly fourthly afterwards afterward additionally subsequently",
     "watch observe see notice", "start starting begin beginning finish continue continuing proceed", "until till",
     "into onto atop", "do doing does", "is are was were be been being", "'s",
-    // Known, so that they are neither skipped nor repaired into something else.
-    "not never don dont without nor or if"};
+    // No rule has these, but the parser drops the first as an adverb, and the others must not be corrected.
+    "currently", "not never don dont without nor or if"};
 
 bool isDigit(char c) {
     return c >= '0' && c <= '9';
@@ -95,23 +87,6 @@ std::size_t tokenLength(std::string_view text) {
         return endOfRun(1, isLetter) == 2 && asciiLower(text.substr(1, 1)) == "s" ? 2 : 0;
     }
     return std::string_view("/%&").find(text[0]) != std::string_view::npos ? 1 : endOfRun(0, isLetter);
-}
-
-/// Whether so many insertions, deletions, replacements or swaps of neighbours turn one into the other.
-bool withinEdits(std::string_view a, std::string_view b, std::size_t edits) {
-    while (!a.empty() && !b.empty() && a.front() == b.front()) {
-        a.remove_prefix(1);
-        b.remove_prefix(1);
-    }
-    if (a.empty() || b.empty()) {
-        return a.size() + b.size() <= edits;
-    }
-    if (edits == 0 || std::max(a.size(), b.size()) - std::min(a.size(), b.size()) > edits) {
-        return false;
-    }
-    const bool swapped = a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
-    return withinEdits(a.substr(1), b.substr(1), edits - 1) || withinEdits(a.substr(1), b, edits - 1) ||
-           withinEdits(a, b.substr(1), edits - 1) || (swapped && withinEdits(a.substr(2), b.substr(2), edits - 1));
 }
 
 } // namespace
@@ -149,15 +124,20 @@ const Lexicon::Entry* Lexicon::find(std::string_view spelling) const {
     return found == indexOf_.end() ? nullptr : &entries_[found->second];
 }
 
-const Lexicon::Entry* Lexicon::nearest(std::string_view spelling, std::size_t maxEdits) const {
-    const auto found = std::ranges::find_if(
-        entries_, [&](const Entry& entry) { return withinEdits(spelling, entry.spelling, maxEdits); });
-    return found == entries_.end() ? nullptr : &*found;
+const Lexicon::Entry* Lexicon::corrected(std::string_view spelling) const {
+    const Entry* meant = nullptr;
+    for (const Entry& entry : entries_) {
+        if (isSlipFor(spelling, entry.spelling)) {
+            if (meant != nullptr && (meant->lemma != entry.lemma || meant->value != entry.value)) {
+                return nullptr;
+            }
+            meant = &entry;
+        }
+    }
+    return meant;
 }
 
 void Lexicon::append(std::string_view spelling, bool isAside, std::vector<Word>& words) const {
-    constexpr std::size_t shortestForOneEdit = 3;
-    constexpr std::size_t shortestForTwoEdits = 7;
     constexpr std::size_t longestRepaired = 24;
     constexpr int largestNumber = 1'000'000;
     if (isDigit(spelling[0])) {
@@ -169,18 +149,14 @@ void Lexicon::append(std::string_view spelling, bool isAside, std::vector<Word>&
     }
     const std::string lower = asciiLower(spelling);
     const Entry* entry = find(lower);
-    if (entry == nullptr && lower.size() >= shortestForOneEdit && lower.size() <= longestRepaired) {
-        entry = nearest(lower, 1);
-        // A missing space, as in "fromthe".
-        for (std::size_t cut = 2; entry == nullptr && cut + 2 < lower.size(); ++cut) {
-            if (find(lower.substr(0, cut)) != nullptr && find(lower.substr(cut)) != nullptr) {
+    if (entry == nullptr && lower.size() <= longestRepaired && !isLookalike(lower)) {
+        entry = corrected(lower);
+        for (std::size_t cut = 2; entry == nullptr && cut < lower.size(); ++cut) {
+            if (find(lower.substr(0, cut)) != nullptr && mayLackSpaceBefore(lower.substr(cut))) {
                 append(spelling.substr(0, cut), isAside, words);
                 append(spelling.substr(cut), isAside, words);
                 return;
             }
-        }
-        if (entry == nullptr && lower.size() >= shortestForTwoEdits) {
-            entry = nearest(lower, 2);
         }
     }
     words.push_back(entry != nullptr ? Word{entry->lemma, entry->value, spelling, isAside}

@@ -22,7 +22,7 @@ struct Word {
     bool isAside = false;      ///< stands in parentheses
 };
 
-/// Turns spellings into lemmas: it folds synonyms and inflections, and repairs typing errors.
+/// Turns spellings into lemmas: it folds synonyms and inflections, and corrects typing errors that are not words.
 class Lexicon {
 public:
     /// The further words are their own lemmas. Their text must outlive the lexicon.
@@ -39,10 +39,11 @@ private:
 
     void add(std::string_view spellings, std::string_view lemma, int value);
     const Entry* find(std::string_view spelling) const;
-    const Entry* nearest(std::string_view spelling, std::size_t maxEdits) const;
+    /// Nothing where the spelling is a slip for no word, or for several that differ in meaning.
+    const Entry* corrected(std::string_view spelling) const;
     void append(std::string_view spelling, bool isAside, std::vector<Word>& words) const;
 
-    std::vector<Entry> entries_; ///< the likelier repair comes first
+    std::vector<Entry> entries_;
     std::unordered_map<std::string_view, std::size_t> indexOf_;
 };
 

@@ -13,24 +13,6 @@ constexpr std::size_t maxSentenceBytes = 500;
 /// A shorter sentence has too little left to vouch for a repair.
 constexpr std::size_t fewestWordsToRepair = 6;
 
-/// Slips of the keyboard that give another word, or lie near several, and what was meant.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 16> slips{{{"our", "of"},
-                                                                               {"oft", "of"},
-                                                                               {"the", "then"},
-                                                                               {"to", "two"},
-                                                                               {"put", "out"},
-                                                                               {"of", "out"},
-                                                                               {"on", "one"},
-                                                                               {"one", "on"},
-                                                                               {"or", "of"},
-                                                                               {"for", "four"},
-                                                                               {"form", "from"},
-                                                                               {"fro", "from"},
-                                                                               {"from", "form"},
-                                                                               {"int", "into"},
-                                                                               {"int", "in"},
-                                                                               {"then", "the"}}};
-
 /// Words that people scatter freely, and whose loss changes no meaning.
 constexpr std::array<std::string_view, 14> fillers{"the", "a",  "of",   "out",      "away",     "back",     "only",
                                                    "all", "up", "very", "directly", "together", "chemical", "color"};
@@ -125,9 +107,9 @@ Grammar::Parse Parser::parseWords(const std::vector<Word>& words) const {
     return grammar_.parse(lemmas);
 }
 
-/// Drops the adverbs. Failing that, it replaces or drops one word, at or just before the one that the grammar stumbled
-/// over. More freedom than that lets word salad through, and touching the last word would pass a sentence that was cut
-/// short.
+/// Drops the adverbs. Failing that, it drops one filler, at or just before the word that the grammar stumbled over.
+/// More freedom than that lets word salad through, and touching the last word would pass a sentence that was cut short.
+/// An unknown word is never dropped: "the thirst beaker" is not "the beaker".
 std::vector<Clause> Parser::clausesAfterRepair(const std::vector<Word>& words, std::size_t stumble) const {
     if (const std::vector<Word> plain = withoutAdverbs(words); plain.size() < words.size()) {
         if (const auto marks = parseWords(plain).marks) {
@@ -137,25 +119,12 @@ std::vector<Clause> Parser::clausesAfterRepair(const std::vector<Word>& words, s
     if (words.size() < fewestWordsToRepair || stumble == words.size()) {
         return {};
     }
-    std::vector<std::vector<Word>> repairs;
     for (const std::size_t index : {stumble, stumble - 1}) {
-        if (index >= words.size() - 1) {
+        if (index >= words.size() - 1 || std::ranges::count(fillers, words[index].lemma) == 0) {
             continue;
         }
-        const Word& word = words[index];
-        const std::string spelling = asciiLower(word.spelling);
-        for (const auto& [typed, meant] : slips) {
-            if (typed == spelling) {
-                repairs.emplace_back(words)[index] = lexicon_.words(meant).front();
-            }
-        }
-        // An unknown first word is likely to be the verb.
-        if (word.lemma.empty() ? index > 0 : std::ranges::count(fillers, word.lemma) > 0) {
-            std::vector<Word>& repair = repairs.emplace_back(words);
-            repair.erase(repair.begin() + static_cast<std::ptrdiff_t>(index));
-        }
-    }
-    for (const std::vector<Word>& repair : repairs) {
+        std::vector<Word> repair = words;
+        repair.erase(repair.begin() + static_cast<std::ptrdiff_t>(index));
         if (const auto marks = parseWords(repair).marks) {
             return clausesOf(*marks, repair);
         }

@@ -36,12 +36,11 @@ Rank      = #th {rank} [[to | from] [the] last {right} | [from | to] [the] (Edge
           | (next [to] [the] last | penultimate | last but one) {secondRank} {right}
           | [very] last {right} [most | #th {rank}] | very #th {rank} | end {right} | middle [most] {middle} [left | right] | Edge
           | Side [side] {vague} | (farthest | far) {right} {vague} | nearest {left} {vague} ;
-From      = from | form ;
 Counted   = [the] #th {rank} [most | farthest | one | beaker] | Count {rank} [beaker | over] ;
 Place     = [the] #th {rank} [most | farthest] ((to | on) End | (from | to) [the] (last | end) {right} | in [the] (row | unit))
-          | Counted [in | over | from the end] [start] From End
-          | (on | at | in | From | to | of) [the | your] Edge [side | end | edge]
-          | (on | at | in | From | toward) [the | your] Side ((side | hand side) {vague} | end | edge | {vague})
+          | Counted [in | over | from the end] [start] from End
+          | (on | at | in | from | to | of) [the | your] Edge [side | end | edge]
+          | (on | at | in | from | toward) [the | your] Side ((side | hand side) {vague} | end | edge | {vague})
           | [the] (farthest [most] | most | nearest | all the way | far) [to | on] End | [the] Edge
           | [the] farthest from [the] (left {right} | right {left})
           | in [the] #th {rank} (add | position | spot | slot) | (in | at) (add | position | spot | slot) Count {number}
@@ -85,7 +84,7 @@ History   = [Which] (you | we) [ve | containing] [just | previous] Handled {rece
           | (Which (remains | left) | remaining | left [over]) {remaining} ;
 Anchor    = {anchor} {part} [where] Simple [History | is] {endAnchor} ;
 Toward    = (left {leftOf} | right {rightOf}) [side] ;
-Beside    = [directly | just] (to | on) (its | it 's) [directly] Toward
+Beside    = [directly | just] (to | on) its [directly] Toward
           | [directly | just] [(to | on | from) the] [directly] Toward of Anchor
           | [directly | just] to (the | your) [directly] Toward
           | [directly | right] (next to | beside | adjacent to | near | nearest [to] | on [the] other side of) {beside} Anchor
@@ -101,9 +100,9 @@ Head      = [the] full chemical | Modifiers (Substance | Colours [chemical] unit
 Level     = [Which] [now] ([filled] Count {volume} unit high | half filled {halfFull} [with Substance] | full {full}) ;
 Noun      = {part} ( Holder [Location] [(Holding | Level) [Location]] [History] | Head [Location] [Having] [History]
                    | [Article] [Quality] Rank [Location] [Holding [Location]] [History] | (Holder | Head) History Location
-                   | Pronoun | (its | it 's) neighbor {beside} | what [is | 's] [(left | remains | remaining) {remaining}] ) ;
+                   | Pronoun | its neighbor {beside} | what [is | 's] [(left | remains | remaining) {remaining}] ) ;
 Inside    = [Which] [present | containing | left | remaining | sitting | located | found | now | directly] (in [with] | inside [of]  | within)
-          | from | form | of | out of | out from ;
+          | from | of | out of | out from ;
 Owned     = {part} ['s] [Quality] Substance ;
 Owner     = {part} ((beaker [number | no]) Count {number} | Modifiers [Substance] beaker {vessel}) ;
 Phrase    = Noun [Inside Noun [Inside Noun]] | Owner Owned [Location] | Noun Inside Owner Owned ;
@@ -168,7 +167,7 @@ PlainPour = {pour} (Carry Object [also] Into | Emptier [out] Object [out | also]
 Drain     = {drain} [completely]
             ( Discard (Outward | Object) [Extent] [and drain [Again]]
             | (throw | pour | take) [Out] Phrase Extent | (Discard | throw | pour) [Out] Phrase (but | except [for]) Kept | (throw | pour | take | let) Outward [Extent]
-            | (throw | pour | take) Portion [of Noun] (from | form | out of) Phrase | throw [way] Object [Extent]
+            | (throw | pour | take) Portion [of Noun] (from | out of) Phrase | throw Object [Extent]
             | (get rid of | dispose [of]) Object | reduce (Phrase Extent | Object)
             | leave [only] Kept [left] [of Noun | {part} Colours [chemical] unit] [left] Inside Phrase
             | (leave | containing) Kept [of] Phrase and (Discard [Out] | (throw | pour) Out) [the] (rest | remains | remaining) [Inside Phrase]
@@ -195,19 +194,19 @@ Action    = PlainPour | Mix | Drain | Pour | Repeat | LoosePour ;
 
 -- Sentences
 Opener    = then | next | now | finally | lastly | #th | last [of all] | also | again | and | please | so | likewise | similarly
-          | after [do] (that | this | than) | at this point | in the same way | this time | just | only | farthest
+          | after [do] (that | this) | at this point | in the same way | this time | just | only | farthest
           | for [the | your] (next | last | #th) [step] | (in | as) (the | a) (next | last | #th) step
           | [the | your] (next | last | #th) step [is to] | step Count | let 's | let us | once again
           | (start | follow that | repeat | start up) [by | with | to] | go (ahead | back) and | go on to | to start
           | (you | we) [should | can | will | (need | want | containing) to]
-          | (assuming | assume) [that] [the] beaker is labeled # [to | throw] # [start] from [the] left to [the] right ;
+          | (assuming | assume) [that] [the] beaker is labeled # [to | through] # [start] from [the] left to [the] right ;
 Openers   = Opener [Opener [Opener]] ;
 Closer    = too | as well | also | again | now | next | please | completely | thoroughly | Remark ;
 Setting   = (from | in | for | with | [go] back to) Phrase | (go [back] to | add to | take | start with) Phrase and ;
-Fragment  = Portion [Inside Noun] (from | form | out of) Phrase | {pour} Object into Target ;
+Fragment  = Portion [Inside Noun] (from | out of) Phrase | {pour} Object into Target ;
 Clause    = {clause} ( Action | Openers Action | [Openers] Setting [also] (PlainPour | Drain | Mix) | Openers Fragment
                      | (then | and [then | now] | also | now | next | finally | as well as) [for | from] Object
-                     | Portion [Inside Noun] (from | form) Phrase ) [Closer] ;
+                     | Portion [Inside Noun] from Phrase ) [Closer] ;
 Sentence  = Clause | Clause (and | then) Clause ;
 )";
 }
