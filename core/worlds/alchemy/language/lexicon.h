@@ -29,6 +29,8 @@ public:
     explicit Lexicon(const std::vector<std::string_view>& furtherWords);
 
     std::vector<Word> words(std::string_view sentence) const;
+    /// Whether this lower-case spelling is read as it stands, without a correction.
+    bool knows(std::string_view spelling) const { return find(spelling) != nullptr; }
 
 private:
     struct Entry {
