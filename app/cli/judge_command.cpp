@@ -45,9 +45,13 @@ void judgeLines(const JudgeArguments& given, const Task& task) {
         const Judgement judgement = worldNamed(transcript.domain)
                                         .judge(transcript, stepOf(line, transcript), textField(line, "sentence"),
                                                given.strict ? Strictness::Strict : Strictness::Forgiving);
-        output += toJsonLine({{"verdict", nameOf(judgement.verdict)},
-                              {"reason", judgement.reason},
-                              {"state", judgement.state ? factsToJson(*judgement.state) : Json()}});
+        Json answer{{"verdict", nameOf(judgement.verdict)},
+                    {"reason", judgement.reason},
+                    {"state", judgement.state ? factsToJson(*judgement.state) : Json()}};
+        if (judgement.isAmbiguous) {
+            answer["ambiguous"] = true;
+        }
+        output += toJsonLine(answer);
     });
     print(output);
 }

@@ -24,6 +24,7 @@ public:
     const std::vector<EntityCandidates>& stateCandidates() const override { return candidates_; }
 
     bool canJudge(const Transcript& /*transcript*/, std::size_t /*step*/) const override { return true; }
+    int judgeVersion() const override { return 2; }
     Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
                     Strictness strictness) const override;
     std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const override;

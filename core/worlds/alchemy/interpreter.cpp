@@ -4,6 +4,7 @@
 #include "worlds/alchemy/wording.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace statelens::alchemy {
 namespace {
@@ -101,29 +102,33 @@ Interpretation attempt(const Clause& clause, std::size_t source, std::size_t tar
     return transfer(clause, source, target, bench);
 }
 
-} // namespace
+bool hasTarget(const Clause& clause) {
+    return clause.verb == Verb::Pour || clause.verb == Verb::Combine;
+}
 
-Interpretation interpret(const Clause& clause, const Scene& scene) {
-    if (clause.result.value_or(Colour::Brown) != Colour::Brown) {
-        return impossible(concat("mixing makes brown, not ", nameOf(*clause.result)));
-    }
-    Clause stated = clause;
+/// The clause with "the same amount" as a number; nothing if no amount has been spoken of.
+std::optional<Clause> withAmountStated(Clause clause, const Scene& scene) {
     if (clause.amount.kind == Kind::AsBefore) {
         if (scene.history.empty() || !scene.history.back()) {
-            return impossible("no amount has been spoken of");
+            return std::nullopt;
         }
-        stated.amount = {Kind::Units, static_cast<int>(scene.history.back()->units)};
+        clause.amount = {Kind::Units, static_cast<int>(scene.history.back()->units)};
     }
+    return clause;
+}
+
+/// "Mix the red with the green" stirs a beaker that holds both, if there is one.
+std::optional<Clause> asStirring(const Clause& clause, const Scene& scene) {
+    if (clause.verb != Verb::Combine || coloursMoved(clause.source).empty() || coloursMoved(clause.target).empty()) {
+        return std::nullopt;
+    }
+    Clause mix{.verb = Verb::Mix, .source = clause.source};
+    std::ranges::copy(clause.target.parts, std::back_inserter(mix.source.parts));
+    return interpret(mix, scene).action ? std::optional(std::move(mix)) : std::nullopt;
+}
+
+Referents sourcesOf(const Clause& clause, const Scene& scene) {
     Reference source = clause.source;
-    if (clause.verb == Verb::Combine) {
-        // "Mix the red with the green" stirs a beaker that holds both, if there is one.
-        Clause mix{.verb = Verb::Mix, .source = clause.source};
-        std::ranges::copy(clause.target.parts, std::back_inserter(mix.source.parts));
-        const bool namesTwoColours = !coloursMoved(clause.source).empty() && !coloursMoved(clause.target).empty();
-        if (Interpretation reading = interpret(mix, scene); reading.action && namesTwoColours) {
-            return reading;
-        }
-    }
     if (clause.verb == Verb::Mix) {
         // "Mix the chemicals" can mean only a beaker that has something to mix.
         source.parts.push_back({.isMixture = true});
@@ -132,18 +137,64 @@ Interpretation interpret(const Clause& clause, const Scene& scene) {
     if (sources.positions.empty() && clause.verb == Verb::Mix) {
         sources = resolve(clause.source, scene);
     }
-    const bool hasTarget = clause.verb == Verb::Pour || clause.verb == Verb::Combine;
-    if (hasTarget && stated.amount.kind == Kind::Units) {
+    if (hasTarget(clause) && clause.amount.kind == Kind::Units) {
         // People pour whole beakers, so "the two units of red" also says which beaker.
-        std::stable_partition(sources.positions.begin(), sources.positions.end(),
-                              [&](std::size_t at) { return std::ssize(scene.bench[at]) == stated.amount.count; });
+        const auto holdsAmount = [&](std::size_t at) { return std::ssize(scene.bench[at]) == clause.amount.count; };
+        std::stable_partition(sources.positions.begin(), sources.positions.end(), holdsAmount);
+        if (std::ranges::any_of(sources.tied, holdsAmount)) {
+            std::erase_if(sources.tied, std::not_fn(holdsAmount));
+        }
     }
+    return sources;
+}
+
+Referents targetsOf(const Clause& clause, const Scene& scene, std::size_t source) {
+    return hasTarget(clause) ? resolve(clause.target, scene, source) : Referents{{source}};
+}
+
+/// The clause with its amount taken in the other sense that the words have, if they have one.
+std::optional<Clause> inOtherSense(Clause clause) {
+    switch (clause.amount.doubt) {
+    case Amount::Doubt::None:
+        return std::nullopt;
+    case Amount::Doubt::MayBeOneUnit:
+        clause.amount = {Kind::Units, 1};
+        break;
+    case Amount::Doubt::MayBeMore:
+        clause.amount = {Kind::Units, 2};
+        break;
+    case Amount::Doubt::MayCountBeakers:
+        clause.source.parts.push_back({.isVessel = true, .isIndefinite = true});
+        clause.amount = {Kind::All};
+        break;
+    case Amount::Doubt::MayNameBeaker:
+        clause.source.parts = {{.number = clause.amount.count}};
+        clause.amount = {Kind::All};
+        break;
+    }
+    return clause;
+}
+
+} // namespace
+
+Interpretation interpret(const Clause& clause, const Scene& scene) {
+    if (clause.result.value_or(Colour::Brown) != Colour::Brown) {
+        return impossible(concat("mixing makes brown, not ", nameOf(*clause.result)));
+    }
+    const auto stated = withAmountStated(clause, scene);
+    if (!stated) {
+        return impossible("no amount has been spoken of");
+    }
+    if (const auto mix = asStirring(clause, scene)) {
+        return interpret(*mix, scene);
+    }
+    const Referents sources = sourcesOf(*stated, scene);
     std::vector<std::string> obstacles;
     Interpretation likeliest;
     for (const std::size_t from : sources.positions) {
-        const Referents targets = hasTarget ? resolve(clause.target, scene, from) : Referents{{from}};
+        const Referents targets = targetsOf(clause, scene, from);
         for (const std::size_t to : targets.positions) {
-            Interpretation reading = attempt(stated, from, to, scene.bench);
+            Interpretation reading = attempt(*stated, from, to, scene.bench);
             if (!reading.action) {
                 obstacles.push_back(std::move(reading.obstacle));
             } else if (likeliest.action) {
@@ -155,6 +206,28 @@ Interpretation interpret(const Clause& clause, const Scene& scene) {
         obstacles.push_back(targets.obstacle);
     }
     return likeliest.action ? likeliest : impossible(obstacles.empty() ? sources.obstacle : obstacles.front());
+}
+
+std::vector<std::optional<Action>> openReadings(const Clause& clause, const Scene& scene) {
+    std::vector<std::optional<Action>> readings{interpret(clause, scene).action};
+    const auto stated = withAmountStated(asStirring(clause, scene).value_or(clause), scene);
+    if (!readings.front() || !stated) {
+        return readings;
+    }
+    for (const std::size_t from : sourcesOf(*stated, scene).best()) {
+        for (const std::size_t to : targetsOf(*stated, scene, from).best()) {
+            // Nobody means a beaker to be poured into itself.
+            if (from != to || stated->verb != Verb::Pour) {
+                readings.push_back(attempt(*stated, from, to, scene.bench).action);
+            }
+        }
+    }
+    if (const auto other = inOtherSense(*stated)) {
+        // A less likely sense counts only where it is possible.
+        std::ranges::copy_if(openReadings(*other, scene), std::back_inserter(readings),
+                             [](const std::optional<Action>& action) { return action.has_value(); });
+    }
+    return readings;
 }
 
 Clause completed(Clause repetition, const Clause& original, const Action& previous) {

@@ -13,6 +13,10 @@ struct Interpretation {
 /// The likeliest possible action that a clause can mean. Its verb must not be Verb::Repeat.
 Interpretation interpret(const Clause& clause, const Scene& scene);
 
+/// The likeliest reading of a clause, followed by those that fit its words as well, which may repeat it. An impossible
+/// reading has no action. The verb must not be Verb::Repeat.
+std::vector<std::optional<Action>> openReadings(const Clause& clause, const Scene& scene);
+
 /// Fills in what "do the same for the red one" leaves out. `original` is how the previous action was worded.
 Clause completed(Clause repetition, const Clause& original, const Action& previous);
 

@@ -4,6 +4,8 @@
 #include "worlds/alchemy/interpreter.h"
 #include "worlds/alchemy/wording.h"
 
+#include <algorithm>
+
 namespace statelens::alchemy {
 namespace {
 
@@ -38,6 +40,65 @@ std::string summaryOf(const Action& action) {
                                             : "pours " + moved + " into " + beakerName(action.target);
 }
 
+/// A sentence that is being carried out, clause by clause.
+class Performance {
+public:
+    /// The sentence follows `step`, which left this scene.
+    Performance(const Transcript& transcript, std::size_t step, const Parser& parser, Scene scene)
+        : transcript_(transcript), step_(step), parser_(parser), scene_(std::move(scene)) {}
+
+    const Scene& scene() const { return scene_; }
+
+    /// The clause with what a repetition leaves out; nothing if there is nothing to repeat.
+    std::optional<Clause> spelledOut(const Clause& clause) const {
+        if (clause.verb != Verb::Repeat) {
+            return clause;
+        }
+        const auto& history = scene_.history;
+        const std::size_t repeated = clause.repeatedStep.value_or(history.size());
+        const auto action = repeated >= 1 && repeated <= history.size() ? history[repeated - 1] : std::nullopt;
+        if (!action) {
+            return std::nullopt;
+        }
+        // Past `step_` lies only the first half of this sentence.
+        return completed(clause, repeated > step_ ? firstHalf_ : wordingAt(transcript_, repeated, *action, parser_),
+                         *action);
+    }
+
+    void carryOut(const Clause& clause, const Action& action) {
+        scene_.bench = after(action, scene_.bench);
+        scene_.history.resize(step_ + 1);
+        scene_.history.back() = action;
+        firstHalf_ = clause;
+    }
+
+private:
+    const Transcript& transcript_;
+    std::size_t step_;
+    const Parser& parser_;
+    Scene scene_;
+    Clause firstHalf_;
+};
+
+/// Whether the clauses end in this bench whichever of their open readings is taken.
+bool alwaysLeadTo(const Bench& bench, std::span<const Clause> clauses, const Performance& performance) {
+    if (clauses.empty()) {
+        return performance.scene().bench == bench;
+    }
+    const auto clause = performance.spelledOut(clauses.front());
+    if (!clause) {
+        return false;
+    }
+    return std::ranges::all_of(openReadings(*clause, performance.scene()), [&](const std::optional<Action>& action) {
+        if (!action) {
+            return false;
+        }
+        Performance next = performance;
+        next.carryOut(*clause, *action);
+        return alwaysLeadTo(bench, clauses.subspan(1), next);
+    });
+}
+
 /// Judges the sentence that follows a step and, if it is coherent, moves the scene on by one step.
 Judgement perform(const Transcript& transcript, std::size_t step, std::string_view sentence, const Parser& parser,
                   Scene& scene) {
@@ -48,33 +109,26 @@ Judgement perform(const Transcript& transcript, std::size_t step, std::string_vi
     if (!instruction.foreignColour.empty()) {
         return {Verdict::Incoherent, "there is no " + instruction.foreignColour + " chemical"};
     }
-    Scene next = scene;
+    const Performance start(transcript, step, parser, scene);
+    Performance likeliest = start;
     std::vector<std::string> summaries;
-    Clause firstHalf;
-    for (Clause clause : instruction.clauses) {
-        if (clause.verb == Verb::Repeat) {
-            const std::size_t repeated = clause.repeatedStep.value_or(next.history.size());
-            const auto action =
-                repeated >= 1 && repeated <= next.history.size() ? next.history[repeated - 1] : std::nullopt;
-            if (!action) {
-                return {Verdict::Incoherent, "there is no such earlier instruction to repeat"};
-            }
-            // Past `step` lies only the first half of this sentence.
-            clause = completed(clause, repeated > step ? firstHalf : wordingAt(transcript, repeated, *action, parser),
-                               *action);
+    for (const Clause& worded : instruction.clauses) {
+        const auto clause = likeliest.spelledOut(worded);
+        if (!clause) {
+            return {Verdict::Incoherent, "there is no such earlier instruction to repeat"};
         }
-        const Interpretation reading = interpret(clause, next);
+        const Interpretation reading = interpret(*clause, likeliest.scene());
         if (!reading.action) {
             return {Verdict::Incoherent, reading.obstacle};
         }
-        next.bench = after(*reading.action, next.bench);
-        next.history.resize(step + 1);
-        next.history.back() = reading.action;
-        firstHalf = clause;
+        likeliest.carryOut(*clause, *reading.action);
         summaries.push_back(summaryOf(*reading.action));
     }
-    scene = std::move(next);
-    return {Verdict::Coherent, join(summaries, ", then "), stateOf(scene.bench)};
+    scene = likeliest.scene();
+    return {.verdict = Verdict::Coherent,
+            .reason = join(summaries, ", then "),
+            .state = stateOf(scene.bench),
+            .isAmbiguous = !alwaysLeadTo(scene.bench, instruction.clauses, start)};
 }
 
 std::optional<Bench> goldBench(const Step& step) {

@@ -18,6 +18,11 @@ Positions where(Positions positions, Test test) {
     return positions;
 }
 
+/// Those of the positions that are allowed. Without a list, all are.
+Positions among(const Positions& positions, const std::optional<Positions>& allowed) {
+    return where(positions, [&](std::size_t at) { return !allowed || std::ranges::count(*allowed, at) > 0; });
+}
+
 bool holdsAll(const Beaker& units, const std::vector<Colour>& colours) {
     return std::ranges::all_of(colours, [&](Colour colour) { return std::ranges::count(units, colour) > 0; });
 }
@@ -56,14 +61,15 @@ public:
             return {.obstacle = "no beaker holds " + colourList(colours_)};
         }
         std::optional<Positions> named;
+        std::optional<Positions> tied;
         for (const Description& part : reference_.parts) {
             const auto located = locate(part);
             if (located && located->positions.empty()) {
                 return *located;
             }
             if (located) {
-                const auto agrees = [&](std::size_t at) { return !named || std::ranges::count(*named, at) > 0; };
-                named = where(located->positions, agrees);
+                named = among(located->positions, named);
+                tied = among(located->best(), tied);
             }
         }
         if (named && named->empty()) {
@@ -71,17 +77,31 @@ public:
         }
         // A pronoun yields to a position, as in "that of the fifth beaker".
         if (!named && (!describesContents() || (any(&Description::isPronoun) && colours_.empty()))) {
-            const Referents last = topic();
+            Referents last = topic();
             const bool isSpent = !last.positions.empty() && scene_.bench[last.positions.front()].empty();
             // "What remains" is not in a beaker that has just been emptied.
-            return isSpent && any(&Description::isRemaining) && holding({}).size() == 1 ? Referents{holding({})} : last;
+            if (isSpent && any(&Description::isRemaining) && holding({}).size() == 1) {
+                return {holding({})};
+            }
+            if (isAnyBeaker()) {
+                last.tied = holding({});
+            }
+            return last;
         }
         const bool mayBeEmpty = std::ranges::count(reference_.parts, 0, &Description::volume) > 0;
-        return byContents(named ? *named : byPreference(mayBeEmpty ? everyPosition : holding(colours_)));
+        Referents referents = byContents(named ? *named : byPreference(mayBeEmpty ? everyPosition : holding(colours_)));
+        referents.tied = tied ? byContents(*tied).positions : bestFitting(referents.positions);
+        return referents;
     }
 
 private:
     bool any(bool Description::*flag) const { return std::ranges::any_of(reference_.parts, flag); }
+
+    bool isAnyBeaker() const {
+        return !any(&Description::isRecent) && !any(&Description::isPronoun) &&
+               std::ranges::any_of(reference_.parts,
+                                   [](const Description& part) { return part.isIndefinite && part.isVessel; });
+    }
 
     bool describesContents() const {
         return !colours_.empty() || std::ranges::any_of(reference_.parts, [](const Description& part) {
@@ -150,7 +170,9 @@ private:
             offer(where(row, [&](std::size_t at) { return coloursIn(scene_.bench[at]) == coloursIn(colours); }));
         }
         offer(everyPosition);
-        return {positions, concat("there is no beaker ", part.rank.value_or(1), "; there are ", beakerCount)};
+        // Where beaker 2 is red too, people mean either by "the second red beaker", so the ways of counting are tied.
+        return {positions, concat("there is no beaker ", part.rank.value_or(1), "; there are ", beakerCount),
+                isVague ? Positions() : positions};
     }
 
     Referents byNeighbour(const Description& part) const {
@@ -163,17 +185,9 @@ private:
                                  .side = part.neighbour == Neighbour::Left ? Side::Left : Side::Right})
                        : anchors;
         }
-        const std::size_t anchor = anchors.positions.front();
-        // With a colour to go by, the neighbour can be the nearest beaker of that colour.
-        const std::size_t reach = colours_.empty() ? 1 : beakerCount;
-        Referents neighbours{.obstacle = "there is no beaker on that side of " + beakerName(anchor)};
-        for (std::size_t distance = 1; distance <= reach; ++distance) {
-            if (part.neighbour != Neighbour::Left && anchor + distance < beakerCount) {
-                neighbours.positions.push_back(anchor + distance);
-            }
-            if (part.neighbour != Neighbour::Right && distance <= anchor) {
-                neighbours.positions.push_back(anchor - distance);
-            }
+        Referents neighbours = neighboursOf(anchors.positions.front(), part.neighbour);
+        for (const std::size_t anchor : anchors.best()) {
+            std::ranges::copy(neighboursOf(anchor, part.neighbour).tied, std::back_inserter(neighbours.tied));
         }
         if (reference_.anchor.empty() && !colours_.empty()) {
             // "The red to the left" need not be left of the beaker last spoken of.
@@ -182,6 +196,26 @@ private:
                 std::ranges::reverse(others);
             }
             std::ranges::copy(others, std::back_inserter(neighbours.positions));
+        }
+        return neighbours;
+    }
+
+    /// The nearest come first, and are tied.
+    Referents neighboursOf(std::size_t anchor, Neighbour side) const {
+        // With a colour to go by, the neighbour can be the nearest beaker of that colour.
+        const std::size_t reach = colours_.empty() ? 1 : beakerCount;
+        Referents neighbours{.obstacle = "there is no beaker on that side of " + beakerName(anchor)};
+        for (std::size_t distance = 1; distance <= reach; ++distance) {
+            if (side != Neighbour::Left && anchor + distance < beakerCount) {
+                neighbours.positions.push_back(anchor + distance);
+            }
+            if (side != Neighbour::Right && distance <= anchor) {
+                neighbours.positions.push_back(anchor - distance);
+            }
+            if (neighbours.tied.empty()) {
+                neighbours.tied =
+                    where(neighbours.positions, [&](std::size_t at) { return holdsAll(scene_.bench[at], colours_); });
+            }
         }
         return neighbours;
     }
@@ -195,6 +229,33 @@ private:
         };
         std::ranges::stable_sort(positions, {}, key);
         return positions;
+    }
+
+    /// Of the beakers whose contents fit, in order of preference, those between which the words do not choose.
+    Positions bestFitting(Positions positions) const {
+        std::erase(positions, source_);
+        if (positions.size() < 2) {
+            return positions;
+        }
+        const bool namesBeaker = any(&Description::isVessel);
+        const bool isTopic =
+            !scene_.history.empty() && scene_.history.back() && scene_.history.back()->target == positions.front();
+        if (any(&Description::isOther)) {
+            // "The other red beaker" rules out one: the source of the pour, or else the one last acted on.
+            const bool isBesideSource = source_ && holdsAll(scene_.bench[*source_], colours_) && !colours_.empty();
+            if (!isBesideSource && age(positions.back()) < scene_.history.size()) {
+                positions.pop_back();
+            }
+        } else if (any(&Description::isRecent) || any(&Description::isPronoun)) {
+            return where(positions, [&](std::size_t at) { return age(at) == age(positions.front()); });
+        } else if (isTopic && !namesBeaker && (colours_.empty() || any(&Description::isRemaining))) {
+            // "The mixture" and "the remaining red" go on with the beaker last spoken of.
+            return {positions.front()};
+        }
+        // "The red beaker" is one that holds nothing else, if there is such a one.
+        const Positions pure =
+            where(positions, [&](std::size_t at) { return coloursIn(scene_.bench[at]) == colours_; });
+        return pure.empty() || !namesBeaker ? positions : pure;
     }
 
     Referents byContents(const Positions& candidates) const {
@@ -238,6 +299,10 @@ private:
 };
 
 } // namespace
+
+std::vector<std::size_t> Referents::best() const {
+    return tied.empty() && !positions.empty() ? Positions{positions.front()} : tied;
+}
 
 Referents resolve(const Reference& reference, const Scene& scene, std::optional<std::size_t> source) {
     return Resolver(reference, scene, source).resolve();

@@ -15,6 +15,11 @@ struct Scene {
 struct Referents {
     std::vector<std::size_t> positions; ///< the likeliest first
     std::string obstacle;               ///< why there are none
+    /// Those that fit the words best, where several fit equally well. Otherwise the first position is the clear choice.
+    std::vector<std::size_t> tied;
+
+    /// The beakers between which the words do not choose: the tied ones, or else the clear choice.
+    std::vector<std::size_t> best() const;
 };
 
 /// The beakers that the words can mean. People leave much open, so there can be several. The target

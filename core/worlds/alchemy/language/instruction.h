@@ -29,6 +29,7 @@ struct Description {
     bool isRemaining = false;
     bool isOfThatColour = false; ///< "the first beaker of it"
     bool isFormerSource = false; ///< "you just poured from"
+    bool isIndefinite = false;   ///< "a beaker", "any beaker"
 };
 
 /// Descriptions of one beaker: "the red chemical" in "the second beaker". Without any, it is the one last spoken of.
@@ -43,6 +44,16 @@ struct Amount {
     Kind kind = Kind::Unstated;
     int count = 0; ///< units, or a fraction's numerator
     int denominator = 1;
+
+    /// What else the words can mean. It decides whether a sentence is ambiguous, and never its verdict.
+    enum class Doubt : std::uint8_t {
+        None,
+        MayBeOneUnit,    ///< "the remaining unit" and "one on the left", which are read as all
+        MayBeMore,       ///< "some", which is read as one unit
+        MayCountBeakers, ///< "one of the green beakers"
+        MayNameBeaker    ///< the "two" of "pour two into three"
+    };
+    Doubt doubt = Doubt::None;
 };
 
 /// One of several colours to be taken out, as in "the green and one unit of the red".

@@ -2,20 +2,32 @@
 
 #include "support/strings.h"
 
+#include <algorithm>
+#include <span>
 #include <stdexcept>
 
 namespace statelens::alchemy {
 namespace {
 
+bool isPlural(const Word& noun) {
+    const std::string spelling = asciiLower(noun.spelling);
+    return spelling.ends_with('s') && !spelling.ends_with("ss");
+}
+
 /// Builds clauses from the marks of a parse, in order.
 class ClauseBuilder {
 public:
-    void apply(std::string_view mark, int value) {
+    /// `read` holds the words before the mark.
+    void apply(std::string_view mark, std::span<const Word> read) {
+        const int value = read.empty() ? 0 : read.back().value;
         if (mark == "aside" || mark == "endAside") {
             asideDepth_ += mark == "aside" ? 1 : -1;
         } else if (asideDepth_ == 0 && !applyToStructure(mark) && !applyToClause(mark, value) &&
-                   !applyToPosition(mark, value) && !applyToDescription(mark, value)) {
+                   !applyToDoubt(mark, read) && !applyToPosition(mark, value) && !applyToDescription(mark, value)) {
             throw std::logic_error(concat("grammar: the mark ", mark, " has no meaning"));
+        }
+        if (mark == "vessel" && asideDepth_ == 0 && !inTarget_ && countsBeakers(read)) {
+            clause().amount.doubt = Amount::Doubt::MayCountBeakers;
         }
     }
 
@@ -36,6 +48,7 @@ private:
     bool applyToStructure(std::string_view mark) {
         if (mark == "clause") {
             clauses_.emplace_back();
+            bareNumberEnd_.reset();
             inTarget_ = false;
         } else if (mark == "source" || mark == "target") {
             inTarget_ = mark == "target";
@@ -84,6 +97,42 @@ private:
         return true;
     }
 
+    bool applyToDoubt(std::string_view mark, std::span<const Word> read) {
+        using Doubt = Amount::Doubt;
+        Amount ignored;
+        Amount& amount = inTarget_ ? ignored : clause().amount;
+        if (mark == "some") {
+            amount.doubt = Doubt::MayBeMore;
+        } else if (mark == "unitNoun") {
+            amount.doubt = isPlural(read.back()) ? Doubt::None : Doubt::MayBeOneUnit;
+        } else if (mark == "oneAlone") {
+            amount.doubt = amount.kind == Amount::Kind::Unstated ? Doubt::MayBeOneUnit : amount.doubt;
+        } else if (mark == "bare") {
+            if (!inTarget_) {
+                bareNumberEnd_ = read.size();
+            }
+        } else if (mark == "bareTarget") {
+            if (bareNumberEnd_ && clause().source.parts.empty()) {
+                clause().amount.doubt = Doubt::MayNameBeaker;
+            }
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /// Whether a number without a unit belongs to the noun just read, as in "two beakers" or "one of the red beakers",
+    /// but not in "two from the red beaker" or "two of the first beaker".
+    bool countsBeakers(std::span<const Word> read) {
+        if (!bareNumberEnd_ || read.size() <= *bareNumberEnd_ || clause().source.parts.size() > 1) {
+            return false;
+        }
+        constexpr std::array<std::string_view, 5> prepositions{"of", "from", "in", "inside", "within"};
+        const auto phrase = read.subspan(*bareNumberEnd_);
+        const auto preposition = std::ranges::find_first_of(phrase, prepositions, {}, &Word::lemma);
+        return preposition == phrase.end() || (preposition->lemma == "of" && isPlural(read.back()));
+    }
+
     bool applyToPosition(std::string_view mark, int value) {
         static const std::unordered_map<std::string_view, Side> sides{
             {"left", Side::Left}, {"right", Side::Right}, {"middle", Side::Middle}};
@@ -108,15 +157,11 @@ private:
 
     bool applyToDescription(std::string_view mark, int value) {
         static const std::unordered_map<std::string_view, bool Description::*> flags{
-            {"vessel", &Description::isVessel},
-            {"vague", &Description::isVague},
-            {"mixture", &Description::isMixture},
-            {"pronoun", &Description::isPronoun},
-            {"recent", &Description::isRecent},
-            {"other", &Description::isOther},
-            {"remaining", &Description::isRemaining},
-            {"ofThatColour", &Description::isOfThatColour},
-            {"formerSource", &Description::isFormerSource}};
+            {"vessel", &Description::isVessel},         {"vague", &Description::isVague},
+            {"mixture", &Description::isMixture},       {"pronoun", &Description::isPronoun},
+            {"recent", &Description::isRecent},         {"other", &Description::isOther},
+            {"remaining", &Description::isRemaining},   {"ofThatColour", &Description::isOfThatColour},
+            {"indefinite", &Description::isIndefinite}, {"formerSource", &Description::isFormerSource}};
         if (const auto flag = flags.find(mark); flag != flags.end()) {
             description().*(flag->second) = true;
         } else if (mark == "colour") {
@@ -140,6 +185,7 @@ private:
     }
 
     std::vector<Clause> clauses_;
+    std::optional<std::size_t> bareNumberEnd_; ///< the position after an amount that has no word for its unit
     int asideDepth_ = 0;
     bool inTarget_ = false;
     bool inAnchor_ = false;
@@ -151,7 +197,7 @@ private:
 std::vector<Clause> clausesOf(const std::vector<Grammar::Mark>& marks, const std::vector<Word>& words) {
     ClauseBuilder builder;
     for (const Grammar::Mark& mark : marks) {
-        builder.apply(mark.name, mark.position > 0 ? words[mark.position - 1].value : 0);
+        builder.apply(mark.name, std::span(words).first(mark.position));
     }
     return builder.contradictsItself() ? std::vector<Clause>() : builder.clauses();
 }

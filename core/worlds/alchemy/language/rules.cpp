@@ -22,10 +22,10 @@ Portion   = (all | everything) (but | except [for]) Kept
           | [all [of]] [the] (rest | entirety | remains) {all}
           | all [of] [Definite] [remaining] (Units | unit {all} | # {units})
           | [Definite] (last | top | other | only) {oneUnit} unit | the #th {oneUnit} unit
-          | [Definite] remaining unit {all} | Definite unit {all}
+          | ([Definite] remaining | Definite) unit {all} {unitNoun}
           | [the | that] same amount {asBefore} | the (entire | full) amount {all}
-          | [only | just] ((Count | both) {units} [more] | another ({oneUnit} | Count {units}) | (those | these) # {units})
-          | (some [more] | a (little | smallest | tiny) [bit | amount] | a bit) {oneUnit} | unit {oneUnit} | most {most}
+          | [only | just] ((Count | both) {units} [more] | another ({oneUnit} | Count {units}) | (those | these) # {units}) {bare}
+          | (some [more] {oneUnit} {some} | (a (little | smallest | tiny) [bit | amount] | a bit) {oneUnit}) | unit {oneUnit} | most {most}
           | [the] (all | everything) {all} ;
 
 -- Positions
@@ -53,7 +53,7 @@ Stuff     = [mixed {mixture}] chemical [(mixture | mix | mixed) {mixture} | chem
           | color [chemical] ;
 Substance = [both [the]] Colours [Stuff] [and [the] Colours Stuff] [only] | (mixture | mix) {mixture} of Colours [Stuff] | Stuff ;
 Vessel    = (beaker | one) {vessel} ;
-Article   = the | any | your | a | an | (that | this | those | these | its | their) {recent} ;
+Article   = the | your | (any | a | an) {indefinite} | (that | this | those | these | its | their) {recent} ;
 Quality   = (same | previous | resulting | new | (newly | just) (mixed | make | added | pour) | added | aforementioned) {recent}
           | other {other} | (remaining | now) {remaining} | entire | only | [completely] full {full} | half full {halfFull}
           | mixed {mixture} | original | (single | lone) [unit] {single} | pure | top
@@ -94,11 +94,11 @@ Location  = [Which] [located | sitting] (Beside | Place) ;
 Holder    = (beaker [number | no] | number) Count {number} {vessel}
           | [Article] Count {volume} unit [Colours [chemical]] Vessel
           | [the | an | any] [completely] empty {vacant} [Rank] Vessel
-          | Modifiers [Substance [containing | 's]] Vessel ;
+          | one {vessel} {oneAlone} | Modifiers [Substance [containing | 's]] Vessel ;
 Head      = [the] full chemical | Modifiers (Substance | Colours [chemical] unit)
           | [the] (same {recent} | other {other} | (remaining | rest) {remaining}) ;
 Level     = [Which] [now] ([filled] Count {volume} unit high | half filled {halfFull} [with Substance] | full {full}) ;
-Noun      = {part} ( Holder [Location] [(Holding | Level) [Location]] [History] | Head [Location] [Having] [History]
+Noun      = {part} ( [the] one {vessel} {indefinite} {oneAlone} | Holder [Location] [(Holding | Level) [Location]] [History] | Head [Location] [Having] [History]
                    | [Article] [Quality] Rank [Location] [Holding [Location]] [History] | (Holder | Head) History Location
                    | Pronoun | its neighbor {beside} | what [is | 's] [(left | remains | remaining) {remaining}] ) ;
 Inside    = [Which] [present | containing | left | remaining | sitting | located | found | now | directly] (in [with] | inside [of]  | within)
@@ -114,12 +114,13 @@ Layer     = ((Portion [of] | [all [of]]) Tint [unit]) {layer} ;
 Plus      = and | along with | as well as | plus | together with ;
 Layers    = (Portion [of] Tint {layer} Plus Layer | Layer Plus Portion [of] Tint {layer}
             | Units each of {part} [the] Colours [chemical] {layer}) ;
+-- Alone, "one" is an amount, as "two" is. It stands for a beaker only where other words describe that: "the red one".
 Object    = Layers [Inside Phrase] | Portion (of | Inside) Phrase
           | Tally {part} (Colours [chemical] [unit] | chemical [unit]) [Location] [Inside Phrase]
-          | Phrase [all] | Portion Phrase | Portion [remaining | History] ;
+          | [only | just] one {units} {bare} | Phrase [all] | Portion Phrase | Portion [remaining | History] ;
 Out       = [back | all] (out | away | off) | down the (drain | sink) | (in | into) the (sink | drain | trash) ;
 Outward   = Out [of] Object [Out [(of | from) Phrase]] | Out from Phrase Object [Out] | Object Out [(of | from) Phrase] ;
-Target    = {target} (Phrase | Portion of Phrase | Count {number}) {source} ;
+Target    = {target} (Count {number} {bareTarget} | Phrase | Portion of Phrase) {source} ;
 Into      = [back | over] (into | in to | in with | on top of | on to) Target ;
 Left      = Kept [of {part} Substance] [left | remaining | remains | behind] [{aside} Inside Phrase {endAside}] ;
 Extent    = by (Fraction | Units | Count {units}) | down (Units | Count {units} | by Units) | about Units
