@@ -1,7 +1,10 @@
 #include "formats/formats.h"
 #include "helpers/test_support.h"
 #include "worlds/alchemy/beakers.h"
+#include "worlds/alchemy/language/parser.h"
 #include "worlds/world.h"
+
+#include <fstream>
 
 using namespace statelens;
 using namespace statelens::testing;
@@ -86,6 +89,88 @@ private slots:
         }
     }
 
+    void correctsTypingErrorsThatAreNotWords() {
+        for (const char* sentence : {"drian the first beaker", "drain teh frist beakr", "por out the firsst beaker",
+                                     "thorw outthe leftmost gren chemcal", "remove two unts frm the first beaker"}) {
+            QVERIFY2(inLetters(judged(sentence)) == "_ _ _ yr oooo g ppp", sentence);
+        }
+    }
+
+    void neverReadsOneWordAsAnother() {
+        for (const char* sentence :
+             {"it is raining", "train the first beaker", "drain the first baker", "poor the sixth beaker into it",
+              "through out the first beaker", "throw our the first beaker", "drain on unit from the first beaker",
+              "drain one unit form the first beaker", "drain tree units from the fifth beaker",
+              "drain one unit from the thirst beaker", "drain one unit of the fellow chemical", "fix it"}) {
+            QVERIFY2(judged(sentence).verdict == Verdict::Unreadable, sentence);
+        }
+    }
+
+    void correctsNoWordOfADictionary() {
+        std::ifstream dictionary("/usr/share/dict/american-english");
+        if (!dictionary) {
+            QSKIP("the package wamerican is not installed");
+        }
+        const alchemy::Parser parser;
+        std::vector<std::string> corrected;
+        for (std::string line; std::getline(dictionary, line);) {
+            const std::string word = asciiLower(line.substr(0, line.find('\'')));
+            if (!parser.lexicon().knows(word) && !parser.lexicon().words(word).front().lemma.empty()) {
+                corrected.push_back(word);
+            }
+        }
+        QVERIFY2(corrected.empty(), ("add to the lookalikes in spelling.cpp: " + join(corrected, " ")).c_str());
+    }
+
+    void aBareNumberIsAnAmount() {
+        const Cases cases{{"drain one", "gg _ _ y oooo g ppp"},
+                          {"drain 1", "gg _ _ y oooo g ppp"},
+                          {"throw just one out", "gg _ _ y oooo g ppp"},
+                          {"pour one into the first beaker", "ggr _ _ y oooo g ppp"},
+                          {"drain two from the last beaker", "gg _ _ yr oooo g p"},
+                          {"drain one of the purple", "gg _ _ yr oooo g pp"},
+                          {"drain that one", "gg _ _ _ oooo g ppp"},
+                          {"drain the purple one", "gg _ _ yr oooo g _"},
+                          {"pour the sixth beaker into one", "ggg _ _ yr oooo _ ppp"}};
+        for (const auto& [sentence, expected] : cases) {
+            const Judgement judgement = judged(sentence);
+            QVERIFY2(inLetters(judgement) == expected && !judgement.isAmbiguous, sentence.c_str());
+        }
+    }
+
+    void flagsReadingsWithDifferentOutcomes() {
+        for (const char* sentence :
+             {"drain the remaining beaker", "drain the other one", "drain the green beaker", "drain a beaker",
+              "drain two units of green", "pour it into the green beaker", "drain the beaker next to it",
+              "drain the beaker with two units", "drain the middle green beaker", "drain the remaining unit",
+              "drain some of the orange", "drain one of the green beakers", "drain one beaker", "drain one on the left",
+              "pour one into six", "same for the green", "mix it and drain the green beaker"}) {
+            const Judgement judgement = judged(sentence);
+            QVERIFY2(judgement.verdict == Verdict::Coherent && judgement.isAmbiguous, sentence);
+        }
+    }
+
+    void doesNotFlagPlainSentences() {
+        for (const char* sentence :
+             {"drain it", "mix", "drain the rest", "drain the purple beaker", "drain the second green beaker",
+              "drain the largest beaker", "drain the beaker to the right of it", "drain the one on the left",
+              "pour the first green beaker into the other green beaker",
+              "drain the green beaker and drain the other green beaker"}) {
+            const Judgement judgement = judged(sentence);
+            QVERIFY2(judgement.verdict == Verdict::Coherent && !judgement.isAmbiguous, sentence);
+        }
+    }
+
+    void doesNotFlagGeneratedSentences() {
+        const World& world = worldNamed("alchemy");
+        for (const Transcript& transcript : generateTranscripts(world, 200, 1)) {
+            for (std::size_t step = 1; step < transcript.steps.size(); ++step) {
+                const std::string& text = transcript.steps[step].text;
+                QVERIFY2(!world.judge(transcript, step - 1, text, Strictness::Forgiving).isAmbiguous, text.c_str());
+            }
+        }
+    }
+
     void shuffledSentencesAreAlmostNeverCoherent() {
         Random random(1);
         int coherent = 0;
@@ -106,17 +191,20 @@ private slots:
             double all = 0;
             double coherent = 0;
             double reproduced = 0;
+            double ambiguous = 0;
             for (const Transcript& transcript : corpus.transcripts) {
                 for (std::size_t step = 1; step < transcript.steps.size(); ++step, ++all) {
                     const Step& next = transcript.steps[step];
                     const auto judgement =
                         worldNamed("alchemy").judge(transcript, step - 1, next.text, Strictness::Forgiving);
                     coherent += judgement.verdict == Verdict::Coherent ? 1 : 0;
+                    ambiguous += judgement.isAmbiguous ? 1 : 0;
                     reproduced += judgement.state == *next.states.at(goldLayer) ? 1 : 0;
                 }
             }
-            qInfo("%s: %.1f%% coherent, %.1f%% reproduced", file, 100 * coherent / all, 100 * reproduced / all);
-            QVERIFY(coherent / all >= 0.96 && reproduced / all >= 0.91);
+            qInfo("%s: %.1f%% coherent, %.1f%% ambiguous, %.1f%% reproduced", file, 100 * coherent / all,
+                  100 * ambiguous / all, 100 * reproduced / all);
+            QVERIFY(coherent / all >= 0.96 && reproduced / all >= 0.91 && ambiguous / all <= 0.04);
         }
     }
 };
