@@ -53,14 +53,15 @@ void compareLayers(const Arguments& given, const Task& task) {
 void printErrors(const Arguments& given, const Task& task) {
     constexpr std::size_t suggestions = 50;
     const RunFolder run = runWithWeights(given.run, task);
-    const Corpus corpus = loadCorpus(given.data, given.reading, task);
+    const Corpus corpus = given.split.empty() ? readCorpus(inputPath(given.data), task, given.reading)
+                                              : loadDataFor(run.read(), given.data, given.split, given.reading, task);
     const Predictor predictor(run, given.compute.resolve(run.model(), task));
-    const Survey survey = surveyRun(predictor, corpus, given.split, task);
+    const Survey survey = surveyRun(predictor, corpus, "", task);
     if (survey.contexts.empty()) {
-        throw FileError(given.data, given.split.empty() ? "has no context that the run can read"
-                                                        : "has no context in the split " + given.split);
+        throw FileError(given.data, "has no context that the run can read");
     }
-    Json json{{"contexts", survey.contexts.size()}, {"faults", Json::object()}};
+    announce(survey.warnings, task);
+    Json json{{"contexts", survey.contexts.size()}, {"warnings", toJson(survey.warnings)}, {"faults", Json::object()}};
     const World& world = worldOf(corpus);
     const std::vector<FaultKind> kinds = world.faultKinds();
     for (const SurveyedContext& context : survey.contexts) {
@@ -85,11 +86,9 @@ void printErrors(const Arguments& given, const Task& task) {
         }
     }
     for (const auto& [changes, metric] : errors.accuracyByChanges) {
-        json["by_changes"].push_back({{"changes", changes},
-                                      {"value", metric.value},
-                                      {"low", metric.low},
-                                      {"high", metric.high},
-                                      {"n", metric.n}});
+        Json& entry = json["by_changes"].emplace_back(Json{{"changes", changes}, {"value", metric.value}});
+        putInterval(entry, metric.interval);
+        entry["n"] = metric.n;
     }
     for (const SurveyedContext* context :
          leastCertain(survey, accountOfLayer(corpus, corpus, predictor.record().settings.layer), suggestions)) {
@@ -143,12 +142,13 @@ Command compareCommand() {
 
 Command errorsCommand() {
     const auto given = std::make_shared<Arguments>();
-    return aboutRun({"errors",
-                     "Say where a run's states and sentences go wrong, and what to annotate next",
-                     "run --data alchemy-dev.tsv",
-                     {text("--split", "NAME", given->split, "By default all of the data")},
-                     [given](const Task& task) { printErrors(*given, task); }},
-                    *given);
+    return aboutRun(
+        {"errors",
+         "Say where a run's states and sentences go wrong, and what to annotate next",
+         "run --data alchemy-dev.tsv",
+         {text("--split", "NAME", given->split, "By default all of the data; held-out is what the run set aside")},
+         [given](const Task& task) { printErrors(*given, task); }},
+        *given);
 }
 
 Command spliceCommand() {

@@ -21,6 +21,34 @@ void writeTranscripts(const std::vector<Transcript>& transcripts, const std::str
     }
 }
 
+/// Converting a file into itself is safe only if all that it held can be read from the result.
+void requireSourceSurvives(const std::filesystem::path& source, const std::filesystem::path& output,
+                           const Corpus& corpus, bool drawsSplits) {
+    std::error_code ignored;
+    if (output == "-" || !std::filesystem::exists(output, ignored)) {
+        return;
+    }
+    const std::string remedy = "; write to another file";
+    for (auto folder = std::filesystem::canonical(output).parent_path(); folder.has_relative_path();
+         folder = folder.parent_path()) {
+        if (std::filesystem::equivalent(folder, source, ignored)) {
+            throw FileError(output, "is among the files that are being converted, and would be overwritten" + remedy);
+        }
+    }
+    if (!std::filesystem::equivalent(source, output, ignored)) {
+        return;
+    }
+    if (corpus.format != "native") {
+        throw FileError(output, concat("is the source, whose ", corpus.format, " format would be lost", remedy));
+    }
+    if (!corpus.warnings.empty()) {
+        throw FileError(output, "is the source, and what the warnings name would be lost" + remedy);
+    }
+    if (const auto splits = splitSizes(corpus); drawsSplits && (splits.size() > 1 || !splits.contains(""))) {
+        throw FileError(output, "is the source, and its own splits would be lost" + remedy);
+    }
+}
+
 struct GenerateArguments {
     std::string domain;
     std::string output;
@@ -87,6 +115,7 @@ Command convertCommand() {
          number("--seed", given->seed, 0, largestSeed, "Of the splits; 0 by default")},
         [given](const Task& task) {
             Corpus corpus = loadCorpus(given->path, given->reading, task);
+            requireSourceSurvives(inputPath(given->path), given->output, corpus, given->drawsSplits);
             if (given->drawsSplits && !drawSplits(corpus, given->seed, true)) {
                 throw FileError(given->path, "has too few different transcripts to split");
             }

@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "evaluation/evaluate.h"
 #include "formats/table.h"
 #include "runners/runner.h"
 #include "training/language_model.h"
@@ -34,8 +35,18 @@ void addReadOptions(Command& command, ReadOptions& options) {
 
 Corpus loadCorpus(const std::string& argument, const ReadOptions& options, const Task& task) {
     Corpus corpus = readCorpus(inputPath(argument), task, options);
-    for (const std::string& warning : corpus.warnings) {
-        task.notice("warning: " + warning);
+    announce(corpus.warnings, task);
+    return corpus;
+}
+
+Corpus loadDataFor(const RunRecord& record, const std::string& argument, const std::string& split,
+                   const ReadOptions& options, const Task& task) {
+    Corpus corpus = readCorpus(inputPath(argument), task, options);
+    try {
+        corpus = selectEvaluationSplit(std::move(corpus), split, record, task);
+        requireDomainOf(record, corpus);
+    } catch (const Error& failure) {
+        throw FileError(argument, failure.what());
     }
     return corpus;
 }

@@ -15,6 +15,9 @@ inline constexpr std::int64_t largestSeed = 4'294'967'295;
 std::filesystem::path inputPath(const std::string& argument);
 /// Reports the reader's warnings as notices.
 Corpus loadCorpus(const std::string& argument, const ReadOptions& options, const Task& task);
+/// The split that a run is asked about. The reader's warnings stay with it, for the caller to report with its figures.
+Corpus loadDataFor(const RunRecord& record, const std::string& argument, const std::string& split,
+                   const ReadOptions& options, const Task& task);
 Option pathOption(std::string& path);
 void addReadOptions(Command& command, ReadOptions& options);
 

@@ -1,4 +1,5 @@
 #include "console.h"
+#include "corpus/splits.h"
 #include "evaluation/audit.h"
 #include "inputs.h"
 #include "training/method.h"
@@ -18,9 +19,15 @@ Json summaryOf(const Corpus& corpus, const Audit& audit) {
     }
     auto splits = audit.splits;
     splits.erase("");
-    std::vector<std::string> warnings = corpus.warnings;
-    if (const Finding& shared = audit.findings.front(); shared.count > 0) {
-        warnings.push_back(describe(shared));
+    std::vector<std::string> warnings = linesOf(corpus.warnings);
+    for (const Finding& finding : audit.findings) {
+        // The other findings are about the annotations, and these about what a figure on the data would be worth.
+        if (finding.count > 0 && (&finding == audit.findings.data() || finding.name.starts_with("overlong"))) {
+            warnings.push_back(describe(finding));
+        }
+    }
+    if (const Warning unused = unusedTranscripts(corpus); unused.count > 0) {
+        warnings.push_back(describe(unused));
     }
     return {{"format", corpus.format}, {"transcripts", audit.transcripts},
             {"steps", audit.steps},    {"layers", layersOf(corpus)},

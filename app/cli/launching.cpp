@@ -144,7 +144,11 @@ Json whereaboutsOf(const Work& work, const WorkStatus& status) {
 }
 
 StudyReport reportOf(const Work& study, const WorkStatus& status) {
-    StudyReport report = readStudyReport(study.workspace().studies().store(), study.plan());
+    const StageStore store = study.workspace().studies().store();
+    // A plan that is only being looked at has no stored data yet.
+    const bool isStored = study.workspace().studies().has(study.plan().name) &&
+                          study.workspace().studies().read(study.plan().name).data == study.plan().data;
+    StudyReport report = readStudyReport(store, isStored ? store.withCheckedData(study.plan()) : study.plan());
     report.stages = status.items;
     return report;
 }
@@ -155,11 +159,23 @@ void printResults(const StudyReport& report) {
         text += concat("\n", figure.title, figure.xLabel.empty() ? "" : ", by " + asciiLower(figure.xLabel), "\n");
         for (const FigureSeries& series : figure.series) {
             for (const FigurePoint& point : series.points) {
-                text += concat("  ", series.label, figure.xLabel.empty() ? "" : concat(" at ", point.x), ": ",
-                               describe(figure, point), "\n");
+                const std::string place = series.isReference      ? " (a reference: the same runs at every point)"
+                                          : figure.xLabel.empty() ? ""
+                                                                  : concat(" at ", point.x);
+                text += concat("  ", series.label, place, ": ", describe(figure, point), "\n");
+                if (series.isReference) {
+                    break;
+                }
             }
         }
         text += figure.floor ? concat("  ", figure.floorLabel, ": ", formatPercent(*figure.floor), "\n") : "";
+    }
+    if (!report.figures.empty()) {
+        text += "\nAfter ± stands the standard error over replicates, and in brackets a 95% interval over seeds and "
+                "transcripts. With one replicate it leaves out the seed.\n";
+    }
+    for (const Warning& warning : report.warnings) {
+        text += "warning: " + describe(warning) + "\n";
     }
     print(printable(text + (report.findings.empty() ? "" : "\n" + join(report.findings, "\n") + "\n")));
 }

@@ -2,8 +2,12 @@
 #include "inputs.h"
 
 #include "corpus/state_json.h"
+#include "evaluation/data_warnings.h"
 #include "evaluation/evaluate.h"
+#include "evaluation/evaluation_file.h"
+#include "evaluation/metric_warnings.h"
 #include "evaluation/state_metrics.h"
+#include "training/cuts.h"
 
 #include <iomanip>
 #include <memory>
@@ -51,23 +55,6 @@ void addSharedOptions(Command& command, RunArguments& given, std::int64_t leastS
     addReadOptions(command, given.reading);
 }
 
-Corpus dataOf(const RunArguments& given, const RunRecord& record, const Task& task) {
-    Corpus corpus = loadCorpus(given.data, given.reading, task);
-    if (std::error_code ignored; given.split.empty() && splitSizes(corpus).size() == 1 &&
-                                 std::filesystem::equivalent(given.data, record.train.path, ignored)) {
-        task.notice(concat(
-            "warning: the run was trained on these transcripts",
-            record.dev.path == record.train.path ? "; --split held-out takes only those that it set aside" : ""));
-    }
-    try {
-        corpus = selectEvaluationSplit(std::move(corpus), given.split, record, task);
-        requireDomainOf(record, corpus);
-    } catch (const Error& failure) {
-        throw FileError(given.data, failure.what());
-    }
-    return corpus;
-}
-
 std::string tableOf(const Evaluation& evaluation) {
     std::ostringstream table;
     const auto addRow = [&](const auto& name, const auto& value, const auto& interval, const auto& n,
@@ -77,9 +64,8 @@ std::string tableOf(const Evaluation& evaluation) {
     };
     addRow("metric", "value", "95% interval", "n", "baseline");
     const auto addMetric = [&](const std::string& indent, const Metric& metric) {
-        addRow(indent + metric.name, formatValue(metric, metric.value),
-               formatValue(metric, metric.low) + " to " + formatValue(metric, metric.high), metric.n,
-               metric.baseline ? formatValue(metric, *metric.baseline) : "-");
+        addRow(indent + metric.name, formatValue(metric, metric.value), formatInterval(metric, metric.interval),
+               metric.n, metric.baseline ? formatValue(metric, *metric.baseline) : "-");
     };
     for (const Metric& metric : evaluation.metrics) {
         addMetric("", metric);
@@ -90,6 +76,7 @@ std::string tableOf(const Evaluation& evaluation) {
     for (const Metric& metric : evaluation.metrics) {
         table << (metric.note.empty() ? "" : concat("\n", metric.name, ": ", metric.note, "\n"));
     }
+    table << "\nThe intervals are over transcripts. They leave out the seed, since this is one run.\n";
     return table.str();
 }
 
@@ -102,13 +89,10 @@ void evaluateRun(const RunArguments& given, const Task& task) {
     }
     requireMetricNames(options.metrics);
     const RunFolder run = runWithWeights(given.run, task);
-    const Corpus corpus = dataOf(given, run.read(), task);
-    const Evaluation evaluation =
-        evaluate(Predictor(run, given.compute.resolve(run.model(), task)), corpus, options, task);
-    if (evaluation.overlongContexts > 0) {
-        task.notice(concat("warning: ", evaluation.overlongContexts, " of ", evaluation.contexts,
-                           " contexts are too long for the model, and keep only their end"));
-    }
+    const Corpus corpus = loadDataFor(run.read(), given.data, given.split, given.reading, task);
+    Evaluation evaluation = evaluate(Predictor(run, given.compute.resolve(run.model(), task)), corpus, options, task);
+    evaluation.warnings = warningsOf(evaluation, worldOf(corpus));
+    announce(evaluation.warnings, task);
     print(given.json || given.rows ? toJsonLine(toJson(evaluation, given.rows)) : tableOf(evaluation));
 }
 
@@ -118,11 +102,15 @@ Json stateToJson(const StatePrediction& prediction, const World& world, const St
                     {"probability", alternative.probability ? Json(*alternative.probability) : Json()}};
     };
     Json state = Json::object();
+    const FactsByEntity annotated(gold != nullptr ? *gold : State());
     for (const EntityPrediction& entity : prediction) {
         Json& json = state[entity.entity] = alternativeToJson(entity.alternatives.front());
         if (gold != nullptr) {
-            json["gold"] = factsToJson(factsAbout(*gold, entity.entity));
-            json["right"] = isEntityRight(world, *gold, entity.alternatives.front().facts, entity.entity);
+            const State& facts = annotated.of(entity.entity);
+            const std::optional<bool> isRight =
+                isEntityRight(world, entity.entity, facts, entity.alternatives.front().facts);
+            json["gold"] = factsToJson(facts);
+            json["right"] = isRight ? Json(*isRight) : Json();
         }
         std::ranges::transform(entity.alternatives, std::back_inserter(json["alternatives"]), alternativeToJson);
     }
@@ -137,13 +125,16 @@ Json samplesToJson(const std::vector<Sample>& samples) {
                         {"verdict", judgement ? Json(nameOf(judgement->verdict)) : Json()},
                         {"strict", judgement ? Json(nameOf(sample.strictVerdict)) : Json()},
                         {"reason", judgement ? Json(judgement->reason) : Json()}});
+        if (judgement && judgement->isAmbiguous) {
+            list.back()["ambiguous"] = true;
+        }
     }
     return list;
 }
 
 void predictWithRun(const RunArguments& given, const Task& task) {
     const RunFolder run = runWithWeights(given.run, task);
-    const Corpus corpus = dataOf(given, run.read(), task);
+    const Corpus corpus = loadDataFor(run.read(), given.data, given.split, given.reading, task);
     const Predictor predictor(run, given.compute.resolve(run.model(), task));
     const RunRecord& record = predictor.record();
     if (!record.abilities.states && !record.abilities.writesText) {
@@ -157,6 +148,12 @@ void predictWithRun(const RunArguments& given, const Task& task) {
     if (examples.empty()) {
         throw FileError(given.data, "its transcripts are too short to give a context");
     }
+    if (!given.layer.empty()) {
+        requireLayer(corpus, given.layer);
+    }
+    const std::string layer = given.layer.empty() ? record.settings.layer : given.layer;
+    announce(checkData(predictor, corpus, layer, task).warnings, task);
+    CutFinder cuts(predictor.world(), predictor.language().codec);
     std::vector<StatePrediction> states;
     std::vector<std::vector<Sample>> samples(examples.size());
     if (record.abilities.states) {
@@ -168,11 +165,15 @@ void predictWithRun(const RunArguments& given, const Task& task) {
     for (std::size_t index = 0; index < examples.size(); ++index) {
         const Transcript& transcript = corpus.transcripts[examples[index].transcript];
         const std::size_t step = examples[index].step;
-        const State* gold = transcript.steps[step].state(given.layer.empty() ? record.settings.layer : given.layer);
-        print(toJsonLine({{"transcript", transcript.id},
-                          {"step", step},
-                          {"state", states.empty() ? Json() : stateToJson(states[index], world, gold)},
-                          {"samples", samplesToJson(samples[index])}}));
+        const State* gold = transcript.steps[step].state(layer);
+        Json line{{"transcript", transcript.id},
+                  {"step", step},
+                  {"state", states.empty() ? Json() : stateToJson(states[index], world, gold)},
+                  {"samples", samplesToJson(samples[index])}};
+        if (!readsState(record.abilities.source) && cuts.cutsContext(transcript, step)) {
+            line["cut"] = true;
+        }
+        print(toJsonLine(line));
     }
 }
 

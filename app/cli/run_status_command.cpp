@@ -31,6 +31,7 @@ void printRunStatus(const Work& work, bool asJson, const Task& task) {
     history.update();
     if (asJson) {
         Json json{{"state", state}, {"message", message}, {"step", history.step()}, {"steps", history.totalSteps()}};
+        json["warnings"] = toJson(work.run().exists() ? work.run().read().warnings : Warnings());
         json.update(whereaboutsOf(work, status));
         print(toJsonLine(json));
     } else {

@@ -11,6 +11,7 @@
 #include "workspace/model_hub.h"
 
 #include <iomanip>
+#include <set>
 
 namespace statelens::cli {
 namespace {
@@ -38,32 +39,60 @@ Study findStudy(const StudyArguments& given, const StudyShelf& shelf, const Task
                              : isFile            ? readStudySpec(given.target).name
                                                  : given.target;
     const bool isLaunching = given.action == "plan" || given.action == "run";
-    const bool changesIt =
-        isFile || !given.data.empty() || !given.model.empty() || !given.keep.empty() || given.replicates > 0;
-    if (shelf.has(name) && !(isLaunching && changesIt)) {
+    const bool hasOptions = !given.data.empty() || !given.dev.empty() || !given.test.empty() || !given.scale.empty() ||
+                            !given.model.empty() || !given.keep.empty() || given.replicates > 0;
+    if (shelf.has(name) && !isLaunching) {
+        if (hasOptions) {
+            task.notice(
+                "warning: Only plan and run take options that change a study. This is about the study as it was "
+                "last run.");
+        }
         return {shelf.read(name)};
     }
+    if (shelf.has(name) && !isFile && !hasOptions) {
+        return {given.action == "run" ? shelf.update(name) : shelf.updated(name)};
+    }
     auto [spec, data] = resolveStudy(given, task);
-    StudyPlan plan = given.action == "run" ? shelf.add(spec, data) : shelf.plan(spec, data);
+    StudyPlan plan = given.action == "run" ? shelf.add(spec, data, task) : shelf.plan(spec, data, task);
     return {std::move(plan), std::move(data)};
 }
 
-void printStages(const StudyReport& report, const std::vector<StageEstimate>& estimates, bool asJson, Json json) {
+/// Each is stored on its own, under a key that holds the test data and the judge.
+Json measurementsOf(const StageStore& store, const StudyPlan& plan, const StagePlan& stage) {
+    Json measurements = Json::array();
+    for (const std::string& metric : stage.metrics) {
+        const auto stored = store.storedMetric(plan, stage.key, metric);
+        measurements.push_back({{"metric", metric},
+                                {"key", stored.value_or(store.metric(plan, stage.key, metric)).stem().string()},
+                                {"state", stored ? "done" : "waiting"}});
+    }
+    return measurements;
+}
+
+void printStages(const StageStore& store, const StudyReport& report, const std::vector<StageEstimate>& estimates,
+                 bool asJson, Json json) {
+    json["warnings"] = toJson(report.warnings);
     for (std::size_t index = 0; index < report.stages.size(); ++index) {
         const StagePlan& stage = report.plan.stages[index];
         const StageStatus& status = report.stages[index];
         const StageEstimate estimate = estimates.empty() ? StageEstimate() : estimates[index];
+        const bool isTrained = store.run(stage.key).isFinished();
+        const bool isOnlyMeasured =
+            status.state == StageState::Waiting && isTrained && store.run(stage.key).modelSaved();
         Json& entry = json["stages"].emplace_back(Json{{"key", stage.key},
                                                        {"name", stage.name},
                                                        {"needs", stage.needs()},
                                                        {"state", nameOf(status.state)},
-                                                       {"message", status.message}});
+                                                       {"message", status.message},
+                                                       {"trained", isTrained},
+                                                       {"measurements", measurementsOf(store, report.plan, stage)}});
         if (!estimates.empty()) {
             entry.update({{"seconds", estimate.seconds}, {"bytes", estimate.bytes}});
         }
         if (!asJson) {
             print(printable(concat(stage.key, "  ", std::left, std::setw(9), nameOf(status.state), stage.name,
                                    status.message.empty() ? "" : ": " + status.message,
+                                   isOnlyMeasured ? " (trained; only to be measured)" : "",
                                    estimate.seconds > 0 ? concat(" (", formatDuration(estimate.seconds), ", ",
                                                                  formatBytes(estimate.bytes), ")")
                                                         : "",
@@ -75,6 +104,7 @@ void printStages(const StudyReport& report, const std::vector<StageEstimate>& es
 
 void showPlan(const StudyArguments& given, const Work& work, const Study& study, const Task& task) {
     const Launch launch = given.launch.resolve(std::nullopt);
+    announce(study.plan.warnings, task);
     if (launch.place == Launch::Place::Slurm) {
         print(previewSlurm(work, launch));
         return;
@@ -86,7 +116,7 @@ void showPlan(const StudyArguments& given, const Work& work, const Study& study,
                                ? std::vector<StageEstimate>()
                                : estimateStages(study.plan, study.data ? *study.data : shelf.readData(study.plan),
                                                 shelf.store(), launch.device, locateWholeModel, task);
-    printStages(report, estimates, given.json, {{"name", study.plan.name}});
+    printStages(shelf.store(), report, estimates, given.json, {{"name", study.plan.name}});
     print(given.json ? "" : describeCost(report.stages, estimates) + "\n");
 }
 
@@ -94,7 +124,7 @@ void showStatus(const StudyArguments& given, const Work& work, const WorkStatus&
     const StudyReport report = reportOf(work, status);
     Json json{{"name", work.plan().name}, {"finished", report.isFinished()}, {"findings", report.findings}};
     json.update(whereaboutsOf(work, status));
-    printStages(report, {}, given.json, json);
+    printStages(work.workspace().studies().store(), report, {}, given.json, json);
     if (!given.json) {
         printResults(report);
     }
@@ -120,18 +150,25 @@ void fetchStages(const StudyArguments& given, const Work& work, const Task& task
     print(concat("Runs with their weights here: ", count, "\n"));
 }
 
-void exportRows(const StudyArguments& given, const StudyShelf& shelf, const StudyPlan& plan) {
+void exportRows(const StudyArguments& given, const StageStore& store, const StudyPlan& stored, const Task& task) {
     const std::string format = !given.format.empty() ? given.format : given.json ? "json" : tableFormatOf(given.output);
+    const StudyPlan plan = store.withCheckedData(stored);
+    announce(readStudyReport(store, plan).warnings, task);
     std::string text;
     if (given.against.empty()) {
-        text = exportTables(shelf.store(), plan, format);
+        text = exportTables(store, plan, format);
     } else {
-        const TextTable table = pairedDifferences(plan, readResults(shelf.store(), plan), given.against);
+        const TextTable table = pairedDifferences(plan, readResults(store, plan), given.against);
         if (table.rows.empty() || format == "json" || format == "plotted") {
-            throw UsageError("--against takes the label of a series that shares a measured metric with another, and "
-                             "writes csv, markdown or latex");
+            std::set<std::string> labels;
+            for (const ResultPoint& point : pointsOf(plan, {})) {
+                labels.insert(point.series);
+            }
+            throw UsageError(concat("--against takes the label of a series that shares a measured metric with another, "
+                                    "and writes csv, tsv, markdown, latex or html; the series are ",
+                                    join({labels.begin(), labels.end()}, "; ")));
         }
-        text = format == "csv" ? toCsv(table) : format == "latex" ? toLatex(table) : toMarkdown(table);
+        text = tableIn(format, table);
     }
     given.output.empty() ? print(text) : writeFileAtomically(given.output, text);
 }
@@ -144,6 +181,7 @@ void runAction(const StudyArguments& given, const Task& task) {
     if (given.action == "plan") {
         showPlan(given, work, study, task);
     } else if (given.action == "run") {
+        announce(study.plan.warnings, task);
         if (launchWork(work, given.launch, task)) {
             printResults(reportOf(work, knownStatus(work)));
         }
@@ -159,7 +197,7 @@ void runAction(const StudyArguments& given, const Task& task) {
             currentStatus(work, task);
         }
         if (given.action == "export") {
-            exportRows(given, workspace.studies(), study.plan);
+            exportRows(given, workspace.studies().store(), study.plan, task);
         } else if (given.action == "survey") {
             print(concat("Runs with a survey: ", surveyStudy(workspace, study.plan, given.launch.given.device, task),
                          "\n"));

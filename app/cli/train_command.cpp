@@ -4,6 +4,7 @@
 
 #include "support/process.h"
 #include "training/method.h"
+#include "training/setting_checks.h"
 #include "training/train.h"
 #include "workspace/model_hub.h"
 
@@ -72,8 +73,16 @@ void trainHere(const TrainingRequest& request, const Task& task) {
 }
 
 void trainRun(const TrainArguments& given, const Task& task) {
-    const TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out,
-                                  settingsOf(given), given.reading};
+    TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out, settingsOf(given),
+                            given.reading};
+    // A run that has begun is resumed by its original command, whatever that says.
+    if (!RunFolder(request.out).exists()) {
+        std::vector<std::string> chosen;
+        for (const auto& item : given.settings.items()) {
+            chosen.push_back(item.key());
+        }
+        addWarning(request.warnings, checkChosenSettings(request.settings, chosen));
+    }
     LaunchChoice choice = given.launch;
     choice.given.device = request.settings.device;
     choice.applyEffort();
@@ -84,14 +93,19 @@ void trainRun(const TrainArguments& given, const Task& task) {
         throw UsageError("Slurm's options go with --on slurm or --on ssh");
     }
     const bool isLaunched = stored || launch.place != Launch::Place::Here;
-    if (!run.isFinished()) {
+    const bool isFinished = run.isFinished() && !run.hasLostWeights();
+    if (!isFinished) {
         fetchLatestWeights(RunFolder(request.settings.model), task);
     }
     // A finished run has nothing to be launched for, and train() only checks that it is the one asked for.
-    if (run.isFinished() || !isLaunched) {
+    if (isFinished || !isLaunched) {
         trainHere(request, task);
     } else if (!launchWork(Work::storeRequest(request, task), choice, task)) {
         return;
+    }
+    // A run that trains here has told its warnings at its start.
+    if (isFinished || isLaunched) {
+        announce(run.read().warnings, task);
     }
     printEnd(run);
 }

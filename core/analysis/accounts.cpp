@@ -20,7 +20,7 @@ std::optional<Example> StepIndex::find(const std::string& transcript, std::size_
 
 Account accountOfLayer(const Corpus& corpus, const Corpus& other, const std::string& layer) {
     const StepIndex byId(other);
-    std::unordered_map<std::size_t, const Transcript*> byText;
+    std::unordered_map<std::uint64_t, const Transcript*> byText;
     for (const Transcript& transcript : other.transcripts) {
         byText.emplace(textHash(transcript), &transcript);
     }

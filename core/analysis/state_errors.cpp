@@ -23,7 +23,9 @@ StateErrors stateErrorsOf(const Survey& survey, const Corpus& corpus) {
     for (const SurveyedContext& context : survey.contexts) {
         const std::string& id = corpus.transcripts[context.example.transcript].id;
         for (const EntityOutcome& outcome : context.entities) {
-            byChanges[outcome.changes].push_back({id, context.example.step, outcome.isRight ? 1.0 : 0.0});
+            if (!outcome.isInvented) {
+                byChanges[outcome.changes].push_back({id, context.example.step, outcome.isRight ? 1.0 : 0.0});
+            }
             for (ErrorTally* tally : {&transcripts[id], &entities[outcome.entity]}) {
                 const bool isFirst = tally->total++ == 0;
                 if ((!outcome.isRight && tally->wrong++ == 0) || isFirst) {

@@ -1,14 +1,18 @@
 #include "analysis/survey.h"
 
 #include "corpus/state_json.h"
+#include "evaluation/data_warnings.h"
+#include "evaluation/state_metrics.h"
 #include "support/files.h"
+#include "worlds/fact_reader.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 namespace {
 
-constexpr int surveyVersion = 1;
+constexpr int surveyVersion = 2;
 
 /// Follows one transcript's gold states, step by step.
 class ChangeCounter {
@@ -32,8 +36,7 @@ private:
     void take(State state) {
         gold_ = std::move(state);
         // An entity that a state leaves out, as a game's does with other rooms, has not changed by that.
-        for (const std::string& entity : entitiesOf(gold_)) {
-            State facts = factsAbout(gold_, entity);
+        for (const FactsByEntity byEntity(gold_); const auto& [entity, facts] : byEntity.all()) {
             auto& [last, changes] = entities_.try_emplace(entity, facts, 0).first->second;
             changes += std::exchange(last, facts) != facts ? 1 : 0;
         }
@@ -54,10 +57,36 @@ void holdAgainstGold(Survey& survey, const Corpus& corpus, const std::string& la
             continue;
         }
         counter.advance(world, transcript, context.example.step, layer);
+        context.isScored = !counter.gold().empty() || world.stateCandidates().empty();
+        const std::vector<std::string> found = wrongEntities(world, counter.gold(), context.state->facts);
+        std::set<std::string> wrong(found.begin(), found.end());
         for (const std::string& entity : entitiesOf(counter.gold())) {
-            context.entities.push_back({entity,
-                                        factsAbout(counter.gold(), entity) == factsAbout(context.state->facts, entity),
-                                        counter.changesOf(entity)});
+            context.entities.push_back({entity, wrong.erase(entity) == 0, counter.changesOf(entity)});
+        }
+        for (const std::string& invented : wrong) {
+            context.entities.push_back({.entity = invented, .isInvented = true});
+        }
+    }
+}
+
+SurveyedSample surveyed(const Sample& sample) {
+    if (!sample.judgement) {
+        return {sample.text};
+    }
+    return {sample.text, sample.judgement->verdict, sample.judgement->reason};
+}
+
+/// A stored survey keeps the run's own answers, so what else has changed since can be worked out without the run.
+void bringUpToDate(Survey& survey, const Corpus& corpus, const Json& stored) {
+    const bool hasOtherJudge = stored.value("judge_version", 1) != worldOf(corpus).judgeVersion();
+    const FactReader reader(corpus.transcripts, stored.at("version") == 1 ? Edition::First : currentEdition);
+    for (SurveyedContext& context : survey.contexts) {
+        const Transcript& transcript = corpus.transcripts[context.example.transcript];
+        if (context.state) {
+            context.state->facts = reader.meaningOf(std::move(context.state->facts));
+        }
+        for (SurveyedSample& sample : hasOtherJudge ? std::span(context.samples) : std::span<SurveyedSample>()) {
+            sample = surveyed(judgedSample(transcript, context.example.step, sample.text));
         }
     }
 }
@@ -74,7 +103,7 @@ std::optional<Verdict> verdictFrom(const Json& name) {
 } // namespace
 
 std::optional<bool> SurveyedContext::isStateRight() const {
-    return entities.empty() ? std::nullopt : std::optional(std::ranges::all_of(entities, &EntityOutcome::isRight));
+    return !isScored ? std::nullopt : std::optional(std::ranges::all_of(entities, &EntityOutcome::isRight));
 }
 
 std::optional<bool> SurveyedContext::isCoherent() const {
@@ -114,13 +143,15 @@ Survey surveyRun(const Predictor& predictor, const Corpus& corpus, const std::st
     Survey survey;
     for (std::size_t index = 0; index < examples.size(); ++index) {
         SurveyedContext context{examples[index], states.empty() ? std::nullopt : std::optional(states[index])};
-        for (const auto& [text, judgement, strictVerdict] : samples[index]) {
-            context.samples.push_back(judgement ? SurveyedSample{text, judgement->verdict, judgement->reason}
-                                                : SurveyedSample{text});
-        }
+        std::ranges::transform(samples[index], std::back_inserter(context.samples), surveyed);
         survey.contexts.push_back(std::move(context));
     }
     holdAgainstGold(survey, corpus, record.settings.layer);
+    if (!examples.empty()) {
+        survey.warnings =
+            checkData(predictor, split.empty() ? corpus : selectSplit(corpus, split), record.settings.layer, task)
+                .warnings;
+    }
     return survey;
 }
 
@@ -140,7 +171,11 @@ void writeSurvey(const std::filesystem::path& file, const Survey& survey, const 
                 {{"facts", factsToJson(context.state->facts)}, {"probability", context.state->probability.value()}});
         }
     }
-    writeVersionedFile(file, surveyVersion, {{"contexts", contexts}}, true);
+    writeVersionedFile(file, surveyVersion,
+                       {{"judge_version", worldOf(corpus).judgeVersion()},
+                        {"warnings", toJson(survey.warnings)},
+                        {"contexts", contexts}},
+                       true);
 }
 
 Survey readSurvey(const std::filesystem::path& file, const Corpus& corpus, const std::string& layer) {
@@ -160,6 +195,8 @@ Survey readSurvey(const std::filesystem::path& file, const Corpus& corpus, const
                 context.samples.push_back({sample.at(0), verdictFrom(sample.at(1)), sample.at(2)});
             }
         }
+        survey.warnings = warningsIn(json);
+        bringUpToDate(survey, corpus, json);
     });
     std::ranges::sort(survey.contexts, {}, &SurveyedContext::example);
     holdAgainstGold(survey, corpus, layer);

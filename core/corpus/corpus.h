@@ -1,6 +1,7 @@
 #pragma once
 
 #include "corpus/transcript.h"
+#include "support/warning.h"
 
 #include <string>
 #include <vector>
@@ -10,7 +11,7 @@ namespace statelens {
 struct Corpus {
     std::string format; ///< of the source, such as "native"
     std::vector<Transcript> transcripts;
-    std::vector<std::string> warnings;
+    Warnings warnings; ///< about what reading it has skipped or doubted
 };
 
 /// The context that ends with a step. Its next sentence, if there is one, is the following step.

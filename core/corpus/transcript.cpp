@@ -48,4 +48,16 @@ State factsAbout(const State& state, const std::string& entity) {
     return asSortedSet(std::move(facts));
 }
 
+FactsByEntity::FactsByEntity(const State& state) {
+    for (Fact& fact : asSortedSet(state)) {
+        State& facts = facts_[fact.entity];
+        facts.push_back(std::move(fact));
+    }
+}
+
+const State& FactsByEntity::of(const std::string& entity) const {
+    const auto found = facts_.find(entity);
+    return found == facts_.end() ? none_ : found->second;
+}
+
 } // namespace statelens

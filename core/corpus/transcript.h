@@ -75,4 +75,18 @@ std::vector<std::string> entitiesOf(const Transcript& transcript, const std::str
 /// The entity's facts, sorted, so that two results can be compared.
 State factsAbout(const State& state, const std::string& entity);
 
+/// The same for all entities at once, which takes one pass over a state however many it has.
+class FactsByEntity {
+public:
+    explicit FactsByEntity(const State& state = {});
+
+    /// Empty for an entity that the state does not name.
+    const State& of(const std::string& entity) const;
+    const std::map<std::string, State>& all() const { return facts_; }
+
+private:
+    std::map<std::string, State> facts_;
+    State none_;
+};
+
 } // namespace statelens

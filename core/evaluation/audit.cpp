@@ -3,6 +3,7 @@
 #include "evaluation/audit_checks.h"
 #include "evaluation/baselines.h"
 #include "training/model_input.h"
+#include "training/sources.h"
 
 namespace statelens {
 namespace {
@@ -40,14 +41,22 @@ Audit sizesOf(const Corpus& corpus) {
 }
 
 /// Tiny learns from whatever the sample has, even if that is too little to train on.
-TokenCodec codecOf(const Corpus& sample, const AuditOptions& options, const ModelLocator& locateTokenizer,
-                   const Task& task) {
+TokenCodec codecOf(const Corpus& sample, const std::string& layer, const AuditOptions& options,
+                   const ModelLocator& locateTokenizer, const Task& task) {
     if (options.model != tinyModel) {
         return codecFor({.method = "text", .model = options.model}, sample, locateTokenizer, task);
     }
     std::vector<std::string> texts;
     for (const Transcript& transcript : sample.transcripts) {
         std::ranges::transform(transcript.steps, std::back_inserter(texts), &Step::text);
+    }
+    // A run learns its tokens from the words of states too. One state of each transcript gives most of them.
+    for (const Transcript& transcript : sample.transcripts) {
+        const auto last = std::find_if(transcript.steps.rbegin(), transcript.steps.rend(),
+                                       [&](const Step& step) { return step.state(layer) != nullptr; });
+        if (last != transcript.steps.rend()) {
+            texts.push_back(stateText(worldNamed(transcript.domain), *last->state(layer)));
+        }
     }
     return {learnTokenizer(texts), usualMaxLength};
 }
@@ -70,13 +79,17 @@ Audit auditCorpus(const Corpus& corpus, const AuditOptions& options, const Model
     if (std::ranges::count(corpus.transcripts, domain, &Transcript::domain) < std::ssize(corpus.transcripts)) {
         return audit;
     }
+    if (options.layer != automaticLayer) {
+        requireLayer(corpus, options.layer);
+    }
     audit.layer = resolveLayer(corpus, options.layer);
     const Corpus sample = sampleOf(corpus, options.mostSteps);
     audit.sampledTranscripts = sample.transcripts.size();
     task.advance({"Auditing"});
-    for (Finding finding :
-         {findOverlongContexts(sample, codecOf(sample, options, locateTokenizer, task), options.model, task),
-          findDisagreements(sample, task), findUnmentionedEntities(sample, audit.layer, task)}) {
+    const TokenCodec codec = codecOf(sample, audit.layer, options, locateTokenizer, task);
+    for (Finding finding : {findOverlongContexts(sample, codec, options.model, task), findDisagreements(sample, task),
+                            findUnmentionedEntities(sample, audit.layer, task),
+                            findOverlongStates(sample, audit.layer, codec, options.model, task)}) {
         if (finding.checked > 0) {
             audit.findings.push_back(std::move(finding));
         }

@@ -1,6 +1,7 @@
 #include "evaluation/audit_checks.h"
 
 #include "corpus/splits.h"
+#include "training/cuts.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -36,7 +37,7 @@ std::string disagreement(const World& world, const Judgement& judgement, const S
 
 Finding findSharedTranscripts(const Corpus& corpus) {
     Finding finding{"shared_between_splits", "transcripts also stand in another split", 0, corpus.transcripts.size()};
-    std::unordered_map<std::size_t, const Transcript*> byText;
+    std::unordered_map<std::uint64_t, const Transcript*> byText;
     std::unordered_map<std::string_view, const Transcript*> byGroup;
     for (const Transcript& one : corpus.transcripts) {
         const Transcript& twin = *byText.emplace(textHash(one), &one).first->second;
@@ -55,14 +56,34 @@ Finding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, cons
     Finding finding{"overlong_contexts", concat("contexts exceed the ", codec.maxLength(), " tokens of ", model,
                                                 ", and keep only their end")};
     const World& world = worldOf(corpus);
+    CutFinder finder(world, codec);
     for (const Transcript& transcript : corpus.transcripts) {
         throwIfStopped(task.stop);
         const std::vector<std::size_t> steps = world.contextSteps(transcript);
-        const auto fits = [&](std::size_t step) { return !codec.isOverlong(world.contextText(transcript, step)); };
         finding.checked += steps.size();
-        if (!steps.empty() && !fits(steps.back())) {
-            const auto first = std::ranges::partition_point(steps, fits);
+        const auto first =
+            std::ranges::find_if(steps, [&](std::size_t step) { return finder.cutsContext(transcript, step); });
+        if (first != steps.end()) {
             finding.add({transcript.id, *first, "too long from here on"}, steps.end() - first);
+        }
+    }
+    return finding;
+}
+
+Finding findOverlongStates(const Corpus& corpus, const std::string& layer, const TokenCodec& codec,
+                           const std::string& model, const Task& task) {
+    Finding finding{"overlong_states", concat("states exceed the ", codec.maxLength(), " tokens of ", model,
+                                              ", and are cut before their last facts")};
+    CutFinder finder(worldOf(corpus), codec);
+    for (const Transcript& transcript : corpus.transcripts) {
+        for (std::size_t step = 0; step < transcript.steps.size(); ++step) {
+            throwIfStopped(task.stop);
+            if (const State* state = transcript.steps[step].state(layer)) {
+                ++finding.checked;
+                if (finder.cutsState(*state, false)) {
+                    finding.add({transcript.id, step, concat("has ", state->size(), " facts")});
+                }
+            }
         }
     }
     return finding;
@@ -73,8 +94,8 @@ Finding findDisagreements(const Corpus& corpus, const Task& task) {
     const World& world = worldOf(corpus);
     const std::string layer = world.simulatedLayer();
     for (const Transcript& transcript : corpus.transcripts) {
-        throwIfStopped(task.stop);
         for (std::size_t step = 0; step + 1 < transcript.steps.size(); ++step) {
+            throwIfStopped(task.stop);
             const SentenceKind kind = world.kindAfter(transcript, step);
             // A command's effect is annotated on its response.
             const std::size_t effect = step + (kind == SentenceKind::Command ? 2 : 1);

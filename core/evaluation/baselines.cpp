@@ -1,7 +1,7 @@
 #include "evaluation/baselines.h"
 
+#include "evaluation/coherence.h"
 #include "evaluation/state_metrics.h"
-#include "evaluation/text_metrics.h"
 #include "training/trivial_states.h"
 
 namespace statelens {
@@ -18,17 +18,18 @@ std::vector<Example> atMost(std::vector<Example> examples, std::size_t count) {
 }
 
 void addStateBaselines(std::vector<Baseline>& baselines, const Corpus& training, const Corpus& data,
-                       const std::string& layer) {
+                       const std::string& layer, const Task& task) {
     constexpr std::size_t mostContexts = 4000;
     const World& world = worldOf(data);
     DataSplit split{training};
     for (const Example& example : atMost(annotatedExamplesOf(training, world, layer), mostContexts)) {
         split.items.push_back({example, true});
     }
-    const CommonestStates commonest = commonestStates(split, world, layer);
+    const CommonestStates commonest = commonestStates(split, world, layer, task);
     const auto cases = stateCasesOf(data, world, atMost(annotatedExamplesOf(data, world, layer), mostContexts), layer);
     const std::vector<State> none(cases.size());
     const auto add = [&](const char* method, const std::function<Metric()>& measure) {
+        throwIfStopped(task.stop);
         try {
             const Metric metric = measure();
             baselines.push_back({metric.name, method, metric.baseline.value(), metric.n});
@@ -37,7 +38,7 @@ void addStateBaselines(std::vector<Baseline>& baselines, const Corpus& training,
         }
     };
     add("copy the opening state", [&] { return entityAccuracy(cases, none); });
-    add("copy the opening state", [&] { return worldAccuracy(cases, none); });
+    add("copy the opening state", [&] { return worldAccuracy(cases, none, world); });
     add("the commonest such state", [&] { return nontrivialAccuracy(cases, none, world, commonest.nontrivialState); });
     add("the commonest facts", [&] { return factF1(cases, std::vector<ParsedState>(cases.size()), commonest.facts); });
 }
@@ -50,10 +51,8 @@ void addJudgedBaselines(std::vector<Baseline>& baselines, const Corpus& data, co
     if (pool.sentences.empty()) {
         return;
     }
-    const auto [sentence, possible] = bestConstantSentence(judged, pool);
-    const std::size_t n = judged.examples.size();
-    baselines.push_back({"coherence", concat("always write \"", sentence, '"'),
-                         static_cast<double>(possible) / static_cast<double>(n), n});
+    const ConstantBaseline constant = constantBaseline(judged, pool, task);
+    baselines.push_back({"coherence", "always write " + constant.quoted(), constant.value, judged.examples.size()});
     const Metric valid = validNextSentence(choiceCasesOf(judged), std::vector<std::size_t>(pool.examples.size()), pool);
     baselines.push_back({valid.name, "a sentence of the pool at random", valid.baseline.value(), valid.n});
 }
@@ -63,7 +62,7 @@ void addJudgedBaselines(std::vector<Baseline>& baselines, const Corpus& data, co
 std::vector<Baseline> trivialBaselines(const Corpus& training, const Corpus& data, const std::string& layer,
                                        const Task& task) {
     std::vector<Baseline> baselines;
-    addStateBaselines(baselines, training, data, layer);
+    addStateBaselines(baselines, training, data, layer, task);
     addJudgedBaselines(baselines, data, task);
     return baselines;
 }

@@ -1,10 +1,13 @@
 #include "evaluation/evaluate.h"
 
 #include "corpus/splits.h"
+#include "evaluation/coherence.h"
+#include "evaluation/data_warnings.h"
+#include "evaluation/metric_warnings.h"
 #include "evaluation/state_metrics.h"
-#include "evaluation/text_metrics.h"
 #include "formats/formats.h"
 #include "support/hash.h"
+#include "worlds/fact_reader.h"
 
 #include <algorithm>
 
@@ -19,6 +22,31 @@ TextCases answerable(TextCases cases, const RunRecord& record) {
     return cases;
 }
 
+std::string obstacleToStates(const std::string& metric, const std::vector<StateCase>& cases, const Corpus& corpus,
+                             const std::string& layer) {
+    if (cases.empty()) {
+        const std::vector<std::string> layers = layersOf(corpus);
+        return concat("no context has the layer \"", layer, '"',
+                      layers.empty() ? "" : "; the layers are " + join(layers, ", "));
+    }
+    if (metric == "nontrivial_accuracy" && !hasNontrivialCase(cases, worldOf(corpus))) {
+        return "every entity is as in its opening, or empty";
+    }
+    const bool hasFacts = std::ranges::any_of(cases, [](const StateCase& one) { return !one.gold.empty(); });
+    return metric == "entity_accuracy" && !hasFacts ? "no annotated state holds a fact" : "";
+}
+
+std::string obstacleToText(const std::string& metric, const TextCases& cases) {
+    if (cases.examples.empty()) {
+        return "no context has a next sentence";
+    }
+    if (metric != "perplexity" && metric != "contrastive_accuracy" &&
+        choiceCasesOf(judgedCasesOf(cases)).examples.empty()) {
+        return concat("these ", cases.world.name(), " transcripts have no simulator to judge sentences");
+    }
+    return "";
+}
+
 /// Asks the model only what the chosen metrics need, and each thing once.
 class Inquiry {
 public:
@@ -30,13 +58,38 @@ public:
           choiceCases_(choiceCasesOf(judgedCases_)), annotated_(annotatedExamplesOf(corpus, world_, layer_)),
           stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)) {}
 
+    const std::string& layer() const { return layer_; }
+
+    /// Throws NotMeasurable unless the run and the data can give the metric.
+    void require(const std::string& metric) const {
+        if (isAboutStates(metric) ? !record_.abilities.states : !record_.abilities.writesText) {
+            throw NotMeasurable(isAboutStates(metric) ? "the run has not learned to write states"
+                                                      : "the run has not learned to write the next sentence");
+        }
+        const std::string obstacle = isAboutStates(metric) ? obstacleToStates(metric, stateCases_, corpus_, layer_)
+                                                           : obstacleToText(metric, textCases_);
+        if (!obstacle.empty()) {
+            throw NotMeasurable(obstacle);
+        }
+    }
+
+    Warning unjudgedContexts() const {
+        const std::size_t count = samples_.empty() ? 0 : textCases_.examples.size() - judgedCases_.examples.size();
+        return {"unjudged_contexts", count,
+                concat(count, " of ", textCases_.examples.size(),
+                       " contexts lack what the judge needs, and are left out of the metrics that use it."),
+                "Give them their full state, or their valid sentences."};
+    }
+
     Metric entities() { return entityAccuracy(stateCases_, states()); }
-    Metric worlds() { return worldAccuracy(stateCases_, states()); }
+    Metric worlds() { return worldAccuracy(stateCases_, states(), world_); }
     Metric nontrivial() { return nontrivialAccuracy(stateCases_, states(), world_, record_.commonestNontrivialState); }
-    Metric facts() { return factF1(stateCases_, decoded(), record_.commonestFacts); }
+    Metric facts() {
+        return factF1(stateCases_, decoded(),
+                      FactReader(corpus_.transcripts, record_.edition).meaningOf(record_.commonestFacts));
+    }
 
     Metric surprise() {
-        requireText();
         Metric metric = perplexity(textCases_, trueScoresOf(textCases_.examples));
         if (record_.abilities.writesStateFirst) {
             metric.note = "Given the model's own state, so not comparable with other runs.";
@@ -45,7 +98,6 @@ public:
     }
 
     Metric contrasts() {
-        requireText();
         if (const std::vector<StoryPair> pairs = storyPairsOf(corpus_); !pairs.empty()) {
             std::vector<Example> stories;
             for (const StoryPair& pair : pairs) {
@@ -60,8 +112,8 @@ public:
         return contrastiveAccuracy(cases, predictor_.sentenceScores(corpus_, cases.examples, sentences, task_));
     }
 
-    Metric coherent() { return coherence(judgedCases_, samples(), pool()); }
-    Metric recalled() { return recall(judgedCases_, samples()); }
+    Metric coherent() { return coherence(judgedCases_, samples(), constantBaseline(judgedCases_, pool(), task_)); }
+    Metric recalled() { return recall(judgedCases_, samples(), task_); }
 
     Metric validNext() {
         if (pool().sentences.empty()) {
@@ -73,33 +125,7 @@ public:
     }
 
 private:
-    void requireStates() const {
-        if (!record_.abilities.states) {
-            throw NotMeasurable("the run has not learned to write states");
-        }
-        if (stateCases_.empty()) {
-            throw NotMeasurable(concat("no context has the layer \"", layer_, "\""));
-        }
-    }
-
-    void requireText() const {
-        if (!record_.abilities.writesText) {
-            throw NotMeasurable("the run has not learned to write the next sentence");
-        }
-        if (textCases_.examples.empty()) {
-            throw NotMeasurable("no context has a next sentence");
-        }
-    }
-
-    void requireJudgedText() const {
-        requireText();
-        if (choiceCases_.examples.empty()) {
-            throw NotMeasurable(concat("these ", world_.name(), " transcripts have no simulator to judge sentences"));
-        }
-    }
-
     const std::vector<ParsedState>& decoded() {
-        requireStates();
         if (decoded_.empty()) {
             decoded_ = predictor_.decodedStates(corpus_, annotated_, task_);
         }
@@ -107,7 +133,6 @@ private:
     }
 
     const std::vector<State>& states() {
-        requireStates();
         if (!states_.empty()) {
             return states_;
         }
@@ -130,7 +155,6 @@ private:
     }
 
     const std::vector<std::vector<Sample>>& samples() {
-        requireJudgedText();
         if (samples_.empty()) {
             samples_ = predictor_.samples(corpus_, judgedCases_.examples, sampling_, task_);
         }
@@ -138,7 +162,6 @@ private:
     }
 
     const SentencePool& pool() {
-        requireJudgedText();
         if (pool_.verdicts.empty()) {
             pool_ = drawSentencePool(corpus_, world_, choiceCases_.examples, sampling_.seed, task_);
         }
@@ -194,23 +217,39 @@ void requireMetricNames(const std::vector<std::string>& names) {
     }
 }
 
+std::string obstacleToMeasuring(const std::string& metric, const Corpus& corpus, const std::string& layer) {
+    const World& world = worldOf(corpus);
+    if (!isAboutStates(metric)) {
+        return obstacleToText(metric, textCasesOf(corpus, world));
+    }
+    return obstacleToStates(metric, stateCasesOf(corpus, world, annotatedExamplesOf(corpus, world, layer), layer),
+                            corpus, layer);
+}
+
 Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& record, const Task& task) {
     const auto sizes = splitSizes(corpus);
     if (split == heldOutSplit && !sizes.contains(split)) {
         corpus = selectSplit(std::move(corpus), "train");
-        drawSplits(corpus, record.settings.splitSeed, false);
+        drawSplits(corpus, record.settings.splitSeed, false, record.edition);
         corpus = selectSplit(std::move(corpus), "dev");
         if (sha256(toNativeText(corpus.transcripts)) != record.dev.fingerprint) {
             throw Error("the run did not hold its dev data out of these transcripts");
         }
         return corpus;
     }
+    // A reader gives "validation" as "dev", so it is found under that name.
+    split = sizes.contains(split) || standardSplit(split).empty() ? split : standardSplit(split);
     if (!split.empty() && !sizes.contains(split)) {
-        throw Error(concat("no transcript is in the split \"", split, "\""));
+        std::vector<std::string> names{heldOutSplit};
+        for (const auto& [name, size] : sizes) {
+            names.insert(names.end() - 1, name.empty() ? 0 : 1, name);
+        }
+        throw Error(concat("no transcript is in the split \"", split, "\"; the choices are ", join(names, ", ")));
     }
     if (split.empty() && sizes.size() > 1) {
         split = sizes.contains("test") ? "test" : "dev";
         task.notice(concat("The data has several splits; this is about \"", split, "\"."));
+        addWarning(corpus.warnings, unusedTranscripts(corpus));
     }
     return selectSplit(std::move(corpus), split);
 }
@@ -218,16 +257,25 @@ Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& 
 Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
                     const Task& task) {
     requireMetricNames(options.metrics);
-    const std::vector<Example> examples = examplesOf(corpus, worldOf(corpus));
-    Evaluation evaluation{.contexts = examples.size(),
-                          .overlongContexts = predictor.countOverlongContexts(corpus, examples)};
+    if (!options.layer.empty()) {
+        requireLayer(corpus, options.layer);
+    }
+    const World& world = worldOf(corpus);
     Inquiry inquiry(predictor, corpus, options, task);
+    DataCheck check = checkData(predictor, corpus, inquiry.layer(), task);
+    Evaluation evaluation{
+        {}, examplesOf(corpus, world).size(), check.overlongContexts, check.seenInTraining, std::move(check.warnings)};
     std::vector<std::string> reasons;
     for (const Definition& definition : definitions) {
         const bool isNamed = std::ranges::count(options.metrics, definition.name) > 0;
         try {
             if (isNamed || options.metrics.empty()) {
-                evaluation.metrics.push_back((inquiry.*definition.measure)());
+                inquiry.require(definition.name);
+                Metric& metric = evaluation.metrics.emplace_back((inquiry.*definition.measure)());
+                metric.version = currentVersion(metric.name, world);
+                for (Metric& part : metric.parts) {
+                    part.version = metric.version;
+                }
             }
         } catch (const NotMeasurable& failure) {
             if (isNamed) {
@@ -240,6 +288,16 @@ Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const Eval
     }
     if (evaluation.metrics.empty()) {
         throw Error("no metric can be measured: " + join(reasons, ", and "));
+    }
+    addWarning(evaluation.warnings, inquiry.unjudgedContexts());
+    if (const std::vector<std::string> layers = layersOf(corpus);
+        options.metrics.empty() && predictor.record().abilities.states && !layers.empty() &&
+        std::ranges::count(layers, inquiry.layer()) == 0) {
+        addWarning(evaluation.warnings,
+                   {"missing_layer", evaluation.contexts,
+                    concat("None of the ", evaluation.contexts, " contexts has the run's layer \"", inquiry.layer(),
+                           "\", so its states are not scored."),
+                    concat("Name one of the data's layers with --layer: ", join(layers, ", "), ".")});
     }
     return evaluation;
 }

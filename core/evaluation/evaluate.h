@@ -16,6 +16,9 @@ std::vector<std::string> metricNames();
 /// Throws a UsageError that lists the metrics.
 void requireMetricNames(const std::vector<std::string>& names);
 
+/// Why no run could be given this metric on the corpus; empty if one could.
+std::string obstacleToMeasuring(const std::string& metric, const Corpus& corpus, const std::string& layer);
+
 /// The tenth that a run without dev data held out of its training data.
 inline const std::string heldOutSplit = "held-out";
 

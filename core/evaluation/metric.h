@@ -1,7 +1,9 @@
 #pragma once
 
-#include "support/json.h"
+#include "evaluation/intervals.h"
+#include "support/warning.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,39 +24,67 @@ struct MetricRow {
     double count = 1;
 };
 
+/// What a figure depends on besides the run and the data.
+struct MetricVersion {
+    int judge = 1;
+    int definition = 1;
+
+    auto operator<=>(const MetricVersion&) const = default;
+};
+
 struct Metric {
     std::string name;
     double value = 0;
-    double low = 0; ///< a 95% interval, from resampling transcripts
-    double high = 0;
-    std::size_t n = 0; ///< the sum of the rows' counts
+    std::optional<Bounds> interval; ///< of 95%, over transcripts; absent where they are too few
+    std::size_t n = 0;              ///< the sum of the rows' counts
     std::optional<double> baseline;
     std::optional<double> unreadable; ///< of samples, the share that the judge could not read
     std::string note;
     std::vector<MetricRow> rows;
-    std::vector<Metric> parts; ///< the same measure on a part of the cases, or by a stricter rule
+    std::vector<Metric> parts;       ///< the same measure on a part of the cases, or by a stricter rule
+    std::optional<double> ambiguous; ///< of samples, the share that has several readings
+    std::size_t transcripts = 0;     ///< that the rows are from
+    MetricVersion version;
+    /// It was stored in format 1 without its rows, so its interval is still a percentile bootstrap, which is too
+    /// narrow.
+    bool hasOldInterval = false;
+
+    bool isPerplexity() const { return name == "perplexity"; }
 };
 
-/// The rows of a transcript must be adjacent, and their counts must not all be zero.
+/// The counts must not all be zero. A perplexity's rows hold losses.
 Metric summarise(std::string name, std::vector<MetricRow> rows);
 double ratioOf(const std::vector<MetricRow>& rows);
+
+/// The columns of a ScoreTable, by the transcripts' ids.
+using TranscriptPlaces = std::map<std::string, std::size_t>;
+void addTranscriptsOf(const Metric& metric, TranscriptPlaces& places);
+/// A score for each transcript, whose mean is the metric's value. A metric is a ratio of sums, so a transcript's score
+/// is what leaving it out does to that ratio: its jackknife pseudo-value.
+std::vector<double> scoresOf(const Metric& metric, const TranscriptPlaces& places);
 
 bool isAboutStates(const std::string& metric);
 
 /// One of the metric's numbers as people read it: a share in percent, a perplexity as it is.
 std::string formatValue(const Metric& metric, double value);
 
+/// A difference, with its sign.
+std::string formatSigned(const Metric& metric, double value);
+/// "62.1% to 66.0%", or "none".
+std::string formatInterval(const Metric& metric, const std::optional<Bounds>& interval);
+/// Sets "low" and "high", which are null where there is no interval.
+void putInterval(Json& json, const std::optional<Bounds>& interval);
+
 struct Evaluation {
     std::vector<Metric> metrics;
     std::size_t contexts = 0;
     std::size_t overlongContexts = 0;
+    /// Absent where the training data is not known.
+    std::optional<std::size_t> seenInTraining;
+    Warnings warnings; ///< about the data; warningsOf() adds those that follow from the figures
 
     /// Null if it was not computed.
     const Metric* find(const std::string& name) const;
 };
-
-Json toJson(const Evaluation& evaluation, bool withRows);
-void writeEvaluation(const std::filesystem::path& file, const Evaluation& evaluation);
-Evaluation readEvaluation(const std::filesystem::path& file);
 
 } // namespace statelens

@@ -1,6 +1,7 @@
 #include "evaluation/predictor.h"
 
 #include "training/sources.h"
+#include "worlds/fact_reader.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +11,22 @@ namespace {
 
 constexpr std::size_t mostContexts = 64;
 constexpr std::size_t mostSourceTokens = 4096;
+
+void restorePrediction(StatePrediction& prediction, const FactReader& reader) {
+    const State parsed = bestState(prediction);
+    if (const State meant = reader.meaningOf(parsed); asSortedSet(meant) != asSortedSet(parsed)) {
+        // The facts now belong to other entities, so the alternatives no longer apply.
+        prediction.clear();
+        for (const FactsByEntity facts(meant); const auto& [entity, about] : facts.all()) {
+            prediction.push_back({entity, {{about}}});
+        }
+    }
+}
+
+template <typename HoldsFacts>
+void restoreFacts(HoldsFacts& result, const FactReader& reader) {
+    result.facts = reader.meaningOf(std::move(result.facts));
+}
 
 } // namespace
 
@@ -32,9 +49,10 @@ Sample judgedSample(const Transcript& transcript, std::size_t step, std::string 
 }
 
 Predictor::Predictor(const RunFolder& run, const Compute& compute)
-    : record_(run.read()), language_(LanguageModel::load(run.savedModel(), compute)) {
+    : run_(run), record_(run.read()), world_(worldNamed(record_.domain, record_.edition)),
+      language_(LanguageModel::load(run.savedModel(), compute)) {
     if (record_.abilities.states && record_.abilities.states->linear) {
-        questions_.emplace(worldNamed(record_.domain), language_.codec, record_.probeStates);
+        questions_.emplace(world_, language_.codec, record_.probeStates);
         probe_.emplace(language_.model, record_.settings.probeLayer, questions_->candidateSets(), LearnerOptions())
             .load(run.model());
     }
@@ -48,8 +66,8 @@ std::string Predictor::sourceFor(const Corpus& corpus, const Example& example) c
                            " of \"", transcript.id, "\" lacks"));
     }
     const State none;
-    return sourceText(record_.abilities.source, worldNamed(record_.domain), transcript, example.step,
-                      state != nullptr ? *state : none);
+    return sourceText(record_.abilities.source, world_, transcript, example.step, state != nullptr ? *state : none,
+                      language_.codec.maxLength());
 }
 
 TokenIds Predictor::sourceTokens(const Corpus& corpus, const Example& example) const {
@@ -85,9 +103,18 @@ std::vector<StatePrediction> Predictor::probedStates(const Corpus& corpus, std::
     return predictions;
 }
 
-const World& Predictor::worldFor(const Corpus& corpus) const {
-    requireDomainOf(record_, corpus);
-    return worldNamed(record_.domain);
+template <typename Result, typename Restore>
+std::vector<Result> Predictor::asMeant(std::vector<Result> results, const Corpus& corpus,
+                                       std::span<const Example> examples, const Restore& restore) const {
+    std::optional<FactReader> reader;
+    for (std::size_t index = 0; index < results.size() && record_.edition == Edition::First; ++index) {
+        const std::size_t transcript = examples[index].transcript;
+        if (index == 0 || examples[index - 1].transcript != transcript) {
+            reader.emplace(std::span(corpus.transcripts).subspan(transcript, 1), record_.edition);
+        }
+        restore(results[index], *reader);
+    }
+    return results;
 }
 
 const StateReadout& Predictor::readout() const {
@@ -95,7 +122,7 @@ const StateReadout& Predictor::readout() const {
         throw Error(
             concat("this ", record_.settings.method, " run has not learned to write states; train a probe on it"));
     }
-    return readout_ ? *readout_ : readout_.emplace(language_, worldNamed(record_.domain), *record_.abilities.states);
+    return readout_ ? *readout_ : readout_.emplace(language_, world_, *record_.abilities.states);
 }
 
 void Predictor::requireText() const {
@@ -134,44 +161,49 @@ std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const E
 std::vector<StatePrediction> Predictor::states(const Corpus& corpus, std::span<const Example> examples,
                                                std::size_t alternatives, const Task& task) const {
     if (probe_) {
-        return probedStates(corpus, examples, alternatives, task);
+        return asMeant(probedStates(corpus, examples, alternatives, task), corpus, examples, restorePrediction);
     }
     const StateReadout& reader = readout();
-    return inBatches<StatePrediction>(corpus, examples, "Reading states", task,
-                                      [&](const ContextBatch& batch) { return reader.predict(batch, alternatives); });
+    auto predictions =
+        inBatches<StatePrediction>(corpus, examples, "Reading states", task,
+                                   [&](const ContextBatch& batch) { return reader.predict(batch, alternatives); });
+    return asMeant(std::move(predictions), corpus, examples, restorePrediction);
 }
 
 std::vector<StateAlternative> Predictor::likeliestStates(const Corpus& corpus, std::span<const Example> examples,
                                                          const Task& task) const {
-    if (!probe_ && worldFor(corpus).stateCandidates().empty()) {
-        const StateReadout& reader = readout();
-        return inBatches<StateAlternative>(corpus, examples, "Decoding states", task, [&](const ContextBatch& batch) {
-            return reader.decodeWithProbability(batch);
-        });
-    }
     std::vector<StateAlternative> likeliest;
-    for (const StatePrediction& prediction : states(corpus, examples, 1, task)) {
-        double probability = 1;
-        for (const EntityPrediction& entity : prediction) {
-            probability *= entity.alternatives.front().probability.value();
+    if (!probe_ && world_.stateCandidates().empty()) {
+        const StateReadout& reader = readout();
+        likeliest =
+            inBatches<StateAlternative>(corpus, examples, "Decoding states", task,
+                                        [&](const ContextBatch& batch) { return reader.decodeWithProbability(batch); });
+    } else {
+        for (const StatePrediction& prediction :
+             probe_ ? probedStates(corpus, examples, 1, task) : states(corpus, examples, 1, task)) {
+            double probability = 1;
+            for (const EntityPrediction& entity : prediction) {
+                probability *= entity.alternatives.front().probability.value();
+            }
+            likeliest.push_back({bestState(prediction), probability});
         }
-        likeliest.push_back({bestState(prediction), probability});
     }
-    return likeliest;
+    return asMeant(std::move(likeliest), corpus, examples, restoreFacts<StateAlternative>);
 }
 
 std::vector<ParsedState> Predictor::decodedStates(const Corpus& corpus, std::span<const Example> examples,
                                                   const Task& task) const {
+    std::vector<ParsedState> decoded;
     if (probe_) {
-        std::vector<ParsedState> states;
         for (const StatePrediction& prediction : probedStates(corpus, examples, 1, task)) {
-            states.push_back({bestState(prediction)});
+            decoded.push_back({bestState(prediction)});
         }
-        return states;
+    } else {
+        const StateReadout& reader = readout();
+        decoded = inBatches<ParsedState>(corpus, examples, "Decoding states", task,
+                                         [&](const ContextBatch& batch) { return reader.decode(batch); });
     }
-    const StateReadout& reader = readout();
-    return inBatches<ParsedState>(corpus, examples, "Decoding states", task,
-                                  [&](const ContextBatch& batch) { return reader.decode(batch); });
+    return asMeant(std::move(decoded), corpus, examples, restoreFacts<ParsedState>);
 }
 
 std::vector<TokenIds> Predictor::statesBeforeText(const ContextBatch& batch) const {
@@ -179,8 +211,7 @@ std::vector<TokenIds> Predictor::statesBeforeText(const ContextBatch& batch) con
         return std::vector<TokenIds>(batch.size);
     }
     // A probe on such a run has a state decoder too, but the sentence follows the main decoder's state.
-    std::vector<TokenIds> states =
-        StateReadout(language_, worldNamed(record_.domain), {.marked = true}).greedyTokens(batch);
+    std::vector<TokenIds> states = StateReadout(language_, world_, {.marked = true}).greedyTokens(batch);
     for (TokenIds& state : states) {
         state.resize(std::min(state.size(), language_.codec.maxLength() / 2));
         state.back() = language_.codec.stateClosing(true);
@@ -204,7 +235,6 @@ DecodingOptions Predictor::textOptions(const ContextBatch& batch) const {
 std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::span<const Example> examples,
                                                     const SamplingOptions& options, const Task& task) const {
     requireText();
-    const World& world = worldFor(corpus);
     return inBatches<std::vector<Sample>>(corpus, examples, "Sampling", task, [&](const ContextBatch& batch) {
         const std::vector<TokenIds> states = statesBeforeText(batch);
         std::vector<GenerationRequest> requests;
@@ -219,7 +249,7 @@ std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::s
         }
         const auto written = language_.model.generate(
             batch.encodings, requests,
-            {options.temperature, options.maxTokens > 0 ? options.maxTokens : world.longestSentence()},
+            {options.temperature, options.maxTokens > 0 ? options.maxTokens : world_.longestSentence()},
             textOptions(batch));
         std::vector<std::vector<Sample>> samples(batch.size);
         for (std::size_t index = 0; index < requests.size(); ++index) {
@@ -309,13 +339,6 @@ std::vector<std::size_t> Predictor::likeliestSentences(const Corpus& corpus, std
             likeliest.push_back(ranked.at(0).index);
         }
         return likeliest;
-    });
-}
-
-std::size_t Predictor::countOverlongContexts(const Corpus& corpus, std::span<const Example> examples) const {
-    const World& world = worldFor(corpus);
-    return std::ranges::count_if(examples, [&](const Example& example) {
-        return language_.codec.isOverlong(world.contextText(corpus.transcripts[example.transcript], example.step));
     });
 }
 

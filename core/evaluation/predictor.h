@@ -51,7 +51,10 @@ public:
     Predictor(const Predictor&) = delete;
     Predictor& operator=(const Predictor&) = delete;
 
+    const RunFolder& run() const { return run_; }
     const RunRecord& record() const { return record_; }
+    /// With the wording that the run learned.
+    const World& world() const { return world_; }
 
     /// Scores the candidates of each entity where the domain lists them, and decodes the state otherwise.
     std::vector<StatePrediction> states(const Corpus& corpus, std::span<const Example> examples,
@@ -77,8 +80,6 @@ public:
                                                       const std::vector<std::string>& sentences,
                                                       const Task& task) const;
 
-    std::size_t countOverlongContexts(const Corpus& corpus, std::span<const Example> examples) const;
-
     /// For analyses that work on the encodings themselves.
     const LanguageModel& language() const { return language_; }
     TokenIds sourceTokens(const Corpus& corpus, const Example& example) const;
@@ -90,10 +91,13 @@ private:
     template <typename Result, typename Ask>
     std::vector<Result> inBatches(const Corpus& corpus, std::span<const Example> examples, const std::string& activity,
                                   const Task& task, const Ask& ask) const;
-    const World& worldFor(const Corpus& corpus) const;
     std::string sourceFor(const Corpus& corpus, const Example& example) const;
     std::vector<StatePrediction> probedStates(const Corpus& corpus, std::span<const Example> examples,
                                               std::size_t alternatives, const Task& task) const;
+    /// Calls `restore` with each result, and with what tells the meaning of the run's words in its transcript.
+    template <typename Result, typename Restore>
+    std::vector<Result> asMeant(std::vector<Result> results, const Corpus& corpus, std::span<const Example> examples,
+                                const Restore& restore) const;
     const StateReadout& readout() const;
     void requireText() const;
     /// What stands before each context's next sentence: nothing, unless the run writes the state first.
@@ -101,7 +105,9 @@ private:
     TokenIds sentenceLabels(const std::string& sentence) const;
     DecodingOptions textOptions(const ContextBatch& batch) const;
 
+    RunFolder run_;
     RunRecord record_;
+    const World& world_;
     LanguageModel language_;
     mutable std::optional<StateReadout> readout_; ///< made when first needed
     std::optional<ProbeQuestions> questions_;     ///< these two are a linear probe's

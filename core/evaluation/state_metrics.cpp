@@ -7,45 +7,52 @@
 namespace statelens {
 namespace {
 
-/// What an entity is said to be in case `index`, with "" for the entity.
-using Guess = std::function<State(std::size_t index, const std::string& entity)>;
-using EntityFilter = std::function<bool(const StateCase&, const std::string& entity)>;
+/// A case's states by entity. The opening is indexed once for each transcript.
+class IndexedCase {
+public:
+    void moveTo(const StateCase& one) {
+        if (std::exchange(openingOf_, one.opening.get()) != one.opening.get()) {
+            opening = FactsByEntity(*one.opening);
+        }
+        gold = FactsByEntity(one.gold);
+    }
 
-Guess guessFrom(const std::vector<State>& states) {
-    return [&states](std::size_t index, const std::string& entity) {
-        return withoutEntity(factsAbout(states.at(index), entity));
-    };
-}
+    FactsByEntity opening;
+    FactsByEntity gold;
 
-Guess copyOpening(const std::vector<StateCase>& cases) {
-    return [&cases](std::size_t index, const std::string& entity) {
-        return withoutEntity(factsAbout(cases[index].opening, entity));
-    };
-}
+private:
+    const State* openingOf_ = nullptr;
+};
 
-std::vector<MetricRow> entityRows(const std::vector<StateCase>& cases, const Guess& guess,
-                                  const EntityFilter& counts = {}) {
-    std::vector<MetricRow> rows;
+struct EntityRows {
+    std::vector<MetricRow> predicted;
+    std::vector<MetricRow> baseline;
+};
+
+/// With `nontrivialIn`, only non-trivial entities count and the baseline says `commonest`. Without, it copies the
+/// opening.
+EntityRows entityRows(const std::vector<StateCase>& cases, const std::vector<State>& predicted,
+                      const World* nontrivialIn = nullptr, const State& commonest = {}) {
+    EntityRows rows;
+    IndexedCase indexed;
     for (std::size_t index = 0; index < cases.size(); ++index) {
-        const StateCase& one = cases[index];
-        MetricRow row{one.transcript, one.step, 0, 0};
-        for (const std::string& entity : entitiesOf(one.gold)) {
-            if (!counts || counts(one, entity)) {
-                row.amount += guess(index, entity) == withoutEntity(factsAbout(one.gold, entity)) ? 1 : 0;
-                ++row.count;
+        indexed.moveTo(cases[index]);
+        const FactsByEntity said(predicted.at(index));
+        MetricRow row{cases[index].transcript, cases[index].step, 0, 0};
+        MetricRow baseline = row;
+        for (const auto& [entity, gold] : indexed.gold.all()) {
+            const State& opening = indexed.opening.of(entity);
+            if (nontrivialIn == nullptr || isNontrivial(*nontrivialIn, gold, opening)) {
+                row.amount += said.of(entity) == gold ? 1 : 0;
+                baseline.amount +=
+                    (nontrivialIn != nullptr ? commonest == withoutEntity(gold) : opening == gold) ? 1 : 0;
+                baseline.count = ++row.count;
             }
         }
         if (row.count > 0) {
-            rows.push_back(std::move(row));
+            rows.predicted.push_back(std::move(row));
+            rows.baseline.push_back(std::move(baseline));
         }
-    }
-    return rows;
-}
-
-std::vector<MetricRow> allOrNothing(std::vector<MetricRow> rows) {
-    for (MetricRow& row : rows) {
-        row.amount = row.amount == row.count ? 1 : 0;
-        row.count = 1;
     }
     return rows;
 }
@@ -77,30 +84,47 @@ std::vector<StateCase> stateCasesOf(const Corpus& corpus, const World& world, co
     std::vector<StateCase> cases;
     for (const Example& example : annotated) {
         const Transcript& transcript = corpus.transcripts[example.transcript];
-        cases.push_back({transcript.id, example.step, canonicalStateAt(world, transcript, 0, layer),
+        const bool isSameTranscript = !cases.empty() && annotated[cases.size() - 1].transcript == example.transcript;
+        cases.push_back({transcript.id, example.step,
+                         isSameTranscript ? cases.back().opening : canonicalStateAt(world, transcript, 0, layer),
                          canonicalStateAt(world, transcript, example.step, layer)});
     }
     return cases;
 }
 
 Metric entityAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted) {
-    return withBaseline("entity_accuracy", entityRows(cases, guessFrom(predicted)),
-                        entityRows(cases, copyOpening(cases)), noEntities);
+    EntityRows rows = entityRows(cases, predicted);
+    return withBaseline("entity_accuracy", std::move(rows.predicted), rows.baseline, noEntities);
 }
 
-Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted) {
-    return withBaseline("world_accuracy", allOrNothing(entityRows(cases, guessFrom(predicted))),
-                        allOrNothing(entityRows(cases, copyOpening(cases))), noEntities);
+Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world) {
+    std::vector<MetricRow> rows;
+    std::vector<MetricRow> baselineRows;
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+        const StateCase& one = cases[index];
+        const auto rowFor = [&](const State& said) {
+            // Where any entity can be invented, a state of another size is wrong without a closer look.
+            const bool isRight = (said.size() == one.gold.size() || !world.stateCandidates().empty()) &&
+                                 wrongEntities(world, one.gold, said).empty();
+            return MetricRow{one.transcript, one.step, isRight ? 1.0 : 0.0};
+        };
+        if (!one.gold.empty() || world.stateCandidates().empty()) {
+            rows.push_back(rowFor(predicted.at(index)));
+            baselineRows.push_back(rowFor(*one.opening));
+        }
+    }
+    return withBaseline("world_accuracy", std::move(rows), baselineRows, noEntities);
 }
 
 Metric nontrivialAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world,
                           const State& commonestState) {
-    const EntityFilter nontrivial = [&](const StateCase& one, const std::string& entity) {
-        return isNontrivial(world, factsAbout(one.gold, entity), factsAbout(one.opening, entity));
-    };
-    const Guess commonest = [&](std::size_t /*index*/, const std::string& /*entity*/) { return commonestState; };
-    return withBaseline("nontrivial_accuracy", entityRows(cases, guessFrom(predicted), nontrivial),
-                        entityRows(cases, commonest, nontrivial), "every entity is as in its opening, or empty");
+    EntityRows rows = entityRows(cases, predicted, &world, commonestState);
+    return withBaseline("nontrivial_accuracy", std::move(rows.predicted), rows.baseline,
+                        "every entity is as in its opening, or empty");
+}
+
+bool hasNontrivialCase(const std::vector<StateCase>& cases, const World& world) {
+    return !entityRows(cases, std::vector<State>(cases.size()), &world).predicted.empty();
 }
 
 Metric factF1(const std::vector<StateCase>& cases, const std::vector<ParsedState>& predicted,
@@ -115,8 +139,25 @@ Metric factF1(const std::vector<StateCase>& cases, const std::vector<ParsedState
     return withBaseline("fact_f1", std::move(rows), baselineRows, "no context is annotated");
 }
 
-bool isEntityRight(const World& world, const State& gold, const State& predicted, const std::string& entity) {
-    return factsAbout(world.canonical(gold), entity) == factsAbout(predicted, entity);
+std::optional<bool> isEntityRight(const World& world, const std::string& entity, const State& gold,
+                                  const State& predicted) {
+    if (gold.empty() &&
+        (predicted.empty() || std::ranges::count(world.stateCandidates(), entity, &EntityCandidates::entity) > 0)) {
+        return std::nullopt;
+    }
+    return asSortedSet(world.canonical(gold)) == asSortedSet(predicted);
+}
+
+std::vector<std::string> wrongEntities(const World& world, const State& gold, const State& predicted) {
+    const FactsByEntity annotated(gold);
+    const FactsByEntity said(predicted);
+    std::vector<std::string> entities = entitiesOf(world.canonical(gold));
+    std::ranges::copy_if(entitiesOf(predicted), std::back_inserter(entities),
+                         [&](const std::string& entity) { return annotated.of(entity).empty(); });
+    std::erase_if(entities, [&](const std::string& entity) {
+        return isEntityRight(world, entity, annotated.of(entity), said.of(entity)).value_or(true);
+    });
+    return entities;
 }
 
 } // namespace statelens

@@ -38,8 +38,8 @@ std::vector<StatePrediction> StateReadout::predict(const ContextBatch& batch, st
     if (entities_.empty()) {
         std::ranges::transform(decode(batch), predictions.begin(), [](const ParsedState& parsed) {
             StatePrediction prediction;
-            for (const std::string& entity : entitiesOf(parsed.facts)) {
-                prediction.push_back({entity, {{factsAbout(parsed.facts, entity)}}});
+            for (const FactsByEntity facts(parsed.facts); const auto& [entity, about] : facts.all()) {
+                prediction.push_back({entity, {{about}}});
             }
             return prediction;
         });

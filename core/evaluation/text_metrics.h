@@ -11,6 +11,15 @@ struct TextCases {
     const Corpus& corpus;
     const World& world;
     std::vector<Example> examples;
+
+    const Transcript& transcriptOf(const Example& example) const { return corpus.transcripts[example.transcript]; }
+    SentenceKind kindOf(const Example& example) const { return world.kindAfter(transcriptOf(example), example.step); }
+
+    template <typename Amount, typename Count>
+    MetricRow rowOf(std::size_t index, Amount amount, Count count) const {
+        const Example& example = examples.at(index);
+        return {transcriptOf(example).id, example.step, static_cast<double>(amount), static_cast<double>(count)};
+    }
 };
 
 TextCases textCasesOf(const Corpus& corpus, const World& world);
@@ -19,9 +28,6 @@ TextCases judgedCasesOf(TextCases cases);
 /// Those in which there is a choice of what to do, as there is not for a game's response.
 TextCases choiceCasesOf(TextCases cases);
 
-/// Among the pool and the simulator's own sentences, the one that is possible in most contexts, and in how many.
-std::pair<std::string, std::size_t> bestConstantSentence(const TextCases& cases, const SentencePool& pool);
-
 /// The first score of each context is its true sentence's. A metric for which no case counts throws NotMeasurable.
 Metric perplexity(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores);
 Metric contrastiveAccuracy(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores);
@@ -29,8 +35,7 @@ Metric contrastiveAccuracy(const TextCases& cases, const std::vector<std::vector
 /// Each story is scored in its own context, and by the mean over tokens. The scores alternate: plausible, implausible.
 Metric pairAccuracy(const Corpus& corpus, const std::vector<StoryPair>& pairs,
                     const std::vector<std::vector<SentenceScore>>& scores);
-Metric coherence(const TextCases& cases, const std::vector<std::vector<Sample>>& samples, const SentencePool& pool);
-Metric recall(const TextCases& cases, const std::vector<std::vector<Sample>>& samples);
+Metric recall(const TextCases& cases, const std::vector<std::vector<Sample>>& samples, const Task& task);
 /// `chosen` indexes the pool's sentences.
 Metric validNextSentence(const TextCases& cases, const std::vector<std::size_t>& chosen, const SentencePool& pool);
 

@@ -127,12 +127,16 @@ void readFolder(const fs::path& folder, Reading& reading) {
                                      .what());
         }
     }
+    Warning warning{"skipped_files", skipped.size(),
+                    concat(skipped.size(), " files of ", folder.string(), " are in no known format, and are skipped."),
+                    "Open such a file on its own to see why."};
     for (std::size_t index = 0; index < std::min(skipped.size(), mostSkippedNamed); ++index) {
-        reading.warn("skipped " + skipped[index]);
+        warning.cases.push_back("skipped " + skipped[index]);
     }
     if (skipped.size() > mostSkippedNamed) {
-        reading.warn(concat("skipped ", skipped.size() - mostSkippedNamed, " more files"));
+        warning.cases.push_back(concat("skipped ", skipped.size() - mostSkippedNamed, " more files"));
     }
+    reading.warn(std::move(warning));
 }
 
 /// The second "x" becomes "x#2".
@@ -153,8 +157,10 @@ void makeIdsUnique(Corpus& corpus) {
         }
     }
     if (!renamed.empty()) {
-        corpus.warnings.push_back(concat("repeated ids were numbered, as in \"", renamed.front()->id, "\" (",
-                                         renamed.size(), " of ", corpus.transcripts.size(), " transcripts)"));
+        corpus.warnings.push_back({"repeated_ids", renamed.size(),
+                                   concat("repeated ids were numbered, as in \"", renamed.front()->id, "\" (",
+                                          renamed.size(), " of ", corpus.transcripts.size(), " transcripts)."),
+                                   "Check that no transcript is there twice."});
     }
 }
 
@@ -171,10 +177,10 @@ Corpus readCorpus(const fs::path& path, const Task& task, const ReadOptions& opt
         }
         readWith(plainTextReader(), file, {}, reading);
     }
-    Corpus corpus = reading.finish();
+    Corpus corpus = reading.finish(path);
     if (corpus.transcripts.empty()) {
-        throw FileError(path,
-                        "it holds no transcripts" + (corpus.warnings.empty() ? "" : "; " + corpus.warnings.front()));
+        throw FileError(path, "it holds no transcripts" +
+                                  (corpus.warnings.empty() ? "" : "; " + linesOf(corpus.warnings).front()));
     }
     makeIdsUnique(corpus);
     return corpus;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "corpus/corpus.h"
+#include "corpus/edition.h"
 #include "support/task.h"
 
 #include <filesystem>
@@ -12,6 +13,7 @@ struct ReadOptions {
     std::map<std::string, std::string> columns;
     /// Leaves out the records that cannot be read, and lists them among the warnings.
     bool skipBadRecords = false;
+    Edition edition = currentEdition;
 };
 
 /// Some records cannot be read, and others can. The message lists the first few.

@@ -14,7 +14,9 @@ std::string readPlainText(const SourceFile& file, Reading& reading) {
         reading.attempt(file.path, start, [&] { reading.add(std::move(transcript)); });
     }
     if (count == file.lines.size() && count > 1) {
-        reading.warn(file.path, "every transcript has one step, since a blank line starts a new transcript");
+        reading.warn(file.path, {"single_steps", count,
+                                 "every transcript has one step, since a blank line starts a new transcript.",
+                                 "Remove the blank lines within a transcript."});
     }
     return "text";
 }

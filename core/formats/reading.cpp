@@ -1,4 +1,5 @@
 #include "formats/reading.h"
+#include "corpus/splits.h"
 
 #include <algorithm>
 
@@ -95,11 +96,15 @@ void Reading::add(Transcript transcript) {
             requireWithinLimit((*state).size(), maxFactsPerState, "facts in a state");
         }
     }
+    if (std::string split = standardSplit(transcript.split); !split.empty() && options_.edition != Edition::First) {
+        transcript.split = std::move(split);
+    }
     corpus_.transcripts.push_back(std::move(transcript));
 }
 
-void Reading::warn(const fs::path& file, std::string_view message) {
-    warn(FileError(file, message).what());
+void Reading::warn(const fs::path& file, Warning warning) {
+    warning.message = FileError(file, warning.message).what();
+    warn(std::move(warning));
 }
 
 bool Reading::attempt(const std::function<void()>& read, const std::function<std::string(std::string_view)>& locate) {
@@ -174,19 +179,24 @@ void Reading::noteFormat(const std::string& format) {
     }
 }
 
-Corpus Reading::finish() {
+Corpus Reading::finish(const fs::path& source) {
     if (!problems_.empty() && corpus_.transcripts.empty()) {
         throw Error(summaryOf(problems_));
     }
     if (!problems_.empty() && !options_.skipBadRecords) {
         throw BadRecords(problems_);
     }
+    Warning skipped{"skipped_records", badRecords_,
+                    concat(badRecords_, " records of ", source.string(), " cannot be read and are skipped, beside ",
+                           corpus_.transcripts.size(), " transcripts that are read."),
+                    "Mend them; inspect names their files and lines."};
     for (const std::string& problem : problems_) {
-        warn("skipped " + problem);
+        skipped.cases.push_back("skipped " + problem);
     }
     if (badRecords_ > problems_.size()) {
-        warn(concat("skipped ", badRecords_ - problems_.size(), " more records"));
+        skipped.cases.push_back(concat("skipped ", badRecords_ - problems_.size(), " more records"));
     }
+    warn(std::move(skipped));
     corpus_.format = join(formats_, ", ");
     return std::move(corpus_);
 }

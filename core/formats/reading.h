@@ -58,8 +58,9 @@ public:
     std::vector<Transcript>& transcripts() { return corpus_.transcripts; }
     /// Checks the limits.
     void add(Transcript transcript);
-    void warn(const std::filesystem::path& file, std::string_view message);
-    void warn(std::string message) { corpus_.warnings.push_back(std::move(message)); }
+    /// The message is about the file, and goes after its name.
+    void warn(const std::filesystem::path& file, Warning warning);
+    void warn(Warning warning) { addWarning(corpus_.warnings, std::move(warning)); }
 
     /// Runs `read`. An Error or a JSON exception from it makes the record a bad one. False if it did.
     bool attempt(const std::filesystem::path& file, std::size_t line, const std::function<void()>& read);
@@ -74,7 +75,7 @@ public:
     void noteFormat(const std::string& format);
 
     /// Throws BadRecords unless the options say to skip them.
-    Corpus finish();
+    Corpus finish(const std::filesystem::path& source);
 
 private:
     bool attempt(const std::function<void()>& read, const std::function<std::string(std::string_view)>& locate);

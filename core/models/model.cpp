@@ -17,6 +17,10 @@ Model Model::load(const std::filesystem::path& folder, const Compute& compute) {
     return Model(readModelFolder(folder, compute));
 }
 
+bool Model::isWhole(const std::filesystem::path& folder) {
+    return isWholeModelFolder(folder);
+}
+
 Model Model::create(ModelFamily family, const ModelShape& shape, Random random, const Compute& compute) {
     return Model(createRandomModel(family, shape, random, compute));
 }

@@ -87,6 +87,8 @@ class Model {
 public:
     /// From a folder with config.json and safetensors weights.
     static Model load(const std::filesystem::path& folder, const Compute& compute);
+    /// False if the folder's configuration or weights are missing or cut short. It loads no tensor.
+    static bool isWhole(const std::filesystem::path& folder);
     /// With random weights, which are the same on every device.
     static Model create(ModelFamily family, const ModelShape& shape, Random random, const Compute& compute);
     Model(Model&&) noexcept;

@@ -45,10 +45,8 @@ Inspector::firstError(const RunEntry& run, const Transcript& transcript, const T
         const State predicted = bestState(with(run, [&](const Predictor& predictor) {
                                               return predictor.states(corpus, {&example, 1}, 1, task);
                                           }).front());
-        for (const std::string& entity : entitiesOf(world.canonical(gold))) {
-            if (!isEntityRight(world, gold, predicted, entity)) {
-                return std::pair(example.step, entity);
-            }
+        if (const std::vector<std::string> wrong = wrongEntities(world, gold, predicted); !wrong.empty()) {
+            return std::pair(example.step, wrong.front());
         }
     }
     return std::nullopt;

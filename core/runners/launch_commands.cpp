@@ -1,5 +1,6 @@
 #include "runners/launch_commands.h"
 
+#include "studies/presets.h"
 #include "support/process.h"
 
 namespace statelens {
@@ -34,7 +35,7 @@ std::string studyCommandLine(const StudyRequest& request, const Launch& launch,
         request.spec.is_null() ? ""
                                : concat("printf %s ", shellWord(request.spec.dump()), " > ", shellWord(target), "\n");
     return concat(writesSpec, "statelens-cli study run ", shellWord(target), flag("data", request.data),
-                  flag("dev", request.dev), flag("scale", request.scale == StudyRequest().scale ? "" : request.scale),
+                  flag("dev", request.dev), flag("scale", request.scale == scaleNames().front() ? "" : request.scale),
                   flag("model", request.model), flag("replicates", concat(request.replicates)),
                   flag("keep", request.keep), flag("name", request.name), flag("workspace", workspace),
                   flag("device", launch.device == "auto" ? "" : launch.device), launchFlags(launch));

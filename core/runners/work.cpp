@@ -16,11 +16,12 @@ fs::path requestFile(const RunFolder& run) {
 
 TrainingRequest readRequest(const RunFolder& run) {
     TrainingRequest request{.out = run.path()};
-    readVersionedFile(requestFile(run), stored::launchVersion, [&](const Json& json) {
+    readVersionedFile(requestFile(run), stored::version, [&](const Json& json) {
         request.train = json.at("train").get<std::string>();
         request.dev = json.at("dev").get<std::string>();
         request.settings = settingsFromJson(json.at("settings"));
         request.reading = {json.at("columns"), json.at("skip-bad")};
+        request.warnings = warningsIn(json);
     });
     return request;
 }
@@ -28,9 +29,10 @@ TrainingRequest readRequest(const RunFolder& run) {
 } // namespace
 
 Json toJson(const TrainingRequest& request) {
-    return {{"version", stored::launchVersion},   {"train", request.train.string()},
-            {"dev", request.dev.string()},        {"settings", toJson(request.settings)},
-            {"columns", request.reading.columns}, {"skip-bad", request.reading.skipBadRecords}};
+    return {{"version", stored::version},          {"train", request.train.string()},
+            {"dev", request.dev.string()},         {"settings", toJson(request.settings)},
+            {"columns", request.reading.columns},  {"skip-bad", request.reading.skipBadRecords},
+            {"warnings", toJson(request.warnings)}};
 }
 
 Work::Work(Workspace workspace, StudyPlan plan)
@@ -60,7 +62,10 @@ Work Work::storeRequest(const TrainingRequest& request, const Task& task) {
             run.path(),
             "holds a run with other settings that has just been started; cancel that, or choose another folder");
     }
-    requireReplaceable(requestFile(run), stored::launchVersion);
+    if (run.hasLostWeights()) {
+        run.reopen();
+    }
+    requireReplaceable(requestFile(run), stored::version);
     writeJsonFile(requestFile(run), toJson(whole));
     return work;
 }

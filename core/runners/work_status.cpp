@@ -68,8 +68,7 @@ std::optional<Launch> storedLaunch(const Work& work) {
     }
     Launch launch;
     try {
-        readVersionedFile(launchFile(work), stored::launchVersion,
-                          [&](const Json& json) { launch = launchFromJson(json); });
+        readVersionedFile(launchFile(work), stored::version, [&](const Json& json) { launch = launchFromJson(json); });
         validate(launch);
     } catch (const UsageError& failure) {
         throw FileError(launchFile(work), concat("is damaged: ", failure.what()));
@@ -89,7 +88,7 @@ void storeLaunch(const Work& work, Launch launch) {
     if (launch.place == Launch::Place::Here) {
         removeAll(launchFile(work));
     } else {
-        writeVersionedFile(launchFile(work), stored::launchVersion, toJson(launch));
+        writeVersionedFile(launchFile(work), stored::version, toJson(launch));
     }
 }
 
@@ -98,12 +97,12 @@ void rememberStatus(const Work& work, const WorkStatus& status) {
     if (!fs::exists(work.launchFolder())) {
         return;
     }
-    Json json{{"version", stored::launchVersion}};
+    Json json{{"version", stored::version}};
     json.update(toJson(status, work));
     // The window reads the whole workspace again whenever a file changes.
     const std::string text = toJsonLine(json);
     if (!fs::exists(statusFile(work)) || readFile(statusFile(work)) != text) {
-        requireReplaceable(statusFile(work), stored::launchVersion);
+        requireReplaceable(statusFile(work), stored::version);
         writeFileAtomically(statusFile(work), text);
     }
 }
@@ -117,7 +116,7 @@ WorkStatus knownStatus(const Work& work) {
     // Format 1 remembered nothing, so its jobs count as live until Slurm has been asked.
     WorkStatus remembered{.isActive = !fs::exists(launchFile(work)), .items = status.items};
     if (fs::exists(statusFile(work))) {
-        readVersionedFile(statusFile(work), stored::launchVersion,
+        readVersionedFile(statusFile(work), stored::version,
                           [&](const Json& json) { remembered = statusFromJson(json, work); });
     }
     for (std::size_t index = 0; index < status.items.size(); ++index) {

@@ -3,6 +3,7 @@
 #include "analysis/survey.h"
 #include "corpus/splits.h"
 #include "evaluation/evaluate.h"
+#include "evaluation/evaluation_file.h"
 #include "formats/formats.h"
 #include "runners/runner.h"
 #include "runners/slurm/slurm_jobs.h"
@@ -120,6 +121,7 @@ Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
                 const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task));
                 const RunRecord& record = predictor.record();
                 Corpus data = readCorpus(corpus.file, task);
+                addWarnings(data.warnings, corpus.warnings);
                 const bool wasHeldOut =
                     corpus.file == record.train.path && corpus.file == record.dev.path && splitSizes(data).size() == 1;
                 data = selectEvaluationSplit(std::move(data), wasHeldOut ? heldOutSplit : "", record, task);
@@ -142,7 +144,7 @@ std::size_t surveyStudy(const Workspace& workspace, const StudyPlan& plan, const
                         const Task& task) {
     fetchWeights(workspace.studies().store().runs(plan), task);
     const Catalogue catalogue = workspace.catalogue();
-    const Corpus corpus = readCorpus(workspace.studies().store().data(plan.data.test), task);
+    const Corpus corpus = workspace.studies().store().readData(plan.data.test, task);
     std::size_t surveyed = 0;
     for (const StagePlan& stage : plan.stages) {
         const RunEntry* run = catalogue.run(workspace.stageRunId(stage.key));

@@ -1,9 +1,8 @@
 #include "studies/diagnosis.h"
 
-#include "support/random.h"
+#include "studies/comparisons.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace statelens {
 namespace {
@@ -12,60 +11,107 @@ constexpr double rightEnough = 0.9;
 constexpr double worthwhileGain = 0.02;
 constexpr double farBelow = -0.1;
 
-using Rows = std::vector<const ResultRow*>;
+/// Each best first.
+constexpr std::array stateMeasures{"nontrivial_accuracy", "entity_accuracy", "fact_f1"};
+constexpr std::array textMeasures{"contrastive_accuracy", "coherence"};
 
-/// A metric's amounts and counts by transcript.
-using Sums = std::vector<std::pair<double, double>>;
-
-Sums sumsOf(const Metric& metric, const std::map<std::string, std::size_t>& places) {
-    Sums sums(places.size());
-    for (const MetricRow& row : metric.rows) {
-        auto& [amount, count] = sums[places.at(row.transcript)];
-        amount += row.amount;
-        count += row.count;
-    }
-    return sums;
-}
-
-double ratioOver(const Sums& sums, const std::vector<std::size_t>& transcripts) {
-    double amount = 0;
-    double count = 0;
-    for (const std::size_t place : transcripts) {
-        amount += sums[place].first;
-        count += sums[place].second;
-    }
-    return count == 0 ? 0 : amount / count;
-}
-
-Rows rowsOf(const std::vector<ResultRow>& rows, const std::string& method, const std::string& control,
-            std::initializer_list<const char*> metrics) {
-    Rows chosen;
-    for (const std::string_view metric : metrics) {
-        for (const ResultRow& row : rows) {
-            const bool isFirstPoint = chosen.empty() || (row.cell.variables == chosen[0]->cell.variables &&
-                                                         row.cell.series == chosen[0]->cell.series);
-            if (row.cell.method == method && row.cell.control == control && row.metric.name == metric && isFirstPoint) {
-                chosen.push_back(&row);
-            }
-        }
-        if (!chosen.empty()) {
-            break;
+/// The replicates of a method's first point.
+ResultRows rowsOf(const std::vector<ResultRow>& rows, const std::string& method, const std::string& control,
+                  const std::string& metric) {
+    ResultRows chosen;
+    for (const ResultRow& row : rows) {
+        const bool isFirstPoint = chosen.empty() || (row.cell.variables == chosen[0]->cell.variables &&
+                                                     row.cell.series == chosen[0]->cell.series);
+        if (row.cell.method == method && row.cell.control == control && row.metric.name == metric && isFirstPoint) {
+            chosen.push_back(&row);
         }
     }
     return chosen;
 }
 
-Question gainQuestion(std::string name, std::string measure, const Interval& gain) {
-    const Answer answer = gain.low > 0 && gain.value >= worthwhileGain ? Answer::Yes
-                          : gain.high < worthwhileGain                 ? Answer::No
-                                                                       : Answer::Inconclusive;
-    return {std::move(name), std::move(measure), gain, answer};
+/// The first of the metrics that the method has; or empty.
+std::string firstMeasured(const std::vector<ResultRow>& rows, const std::string& method,
+                          std::span<const char* const> metrics) {
+    const auto found =
+        std::ranges::find_if(metrics, [&](const char* metric) { return !rowsOf(rows, method, "", metric).empty(); });
+    return found == metrics.end() ? "" : *found;
 }
 
-bool isTrivial(const Rows& rows) {
+Question gainQuestion(std::string name, std::string measure, const Estimate& gain) {
+    Question question{std::move(name), std::move(measure), gain};
+    if (gain.interval && gain.interval->low > 0 && gain.value >= worthwhileGain) {
+        question.answer = Answer::Yes;
+    } else if (gain.interval && gain.interval->high < worthwhileGain) {
+        question.answer = Answer::No;
+    } else {
+        question.advice = whatWouldDecide(gain, gain.value >= worthwhileGain ? 0 : worthwhileGain);
+    }
+    return question;
+}
+
+Question accuracyQuestion(const std::string& metric, const Estimate& accuracy) {
+    Question question{"inferred wrongly", "the probe's " + metric, accuracy};
+    if (accuracy.interval && !accuracy.interval->contains(rightEnough)) {
+        question.answer = accuracy.value < rightEnough ? Answer::Yes : Answer::No;
+    } else {
+        question.advice = whatWouldDecide(accuracy, rightEnough);
+    }
+    return question;
+}
+
+bool isBelowItsBaseline(const ResultRows& rows) {
+    return !rows.empty() && rows[0]->metric.baseline && meanOf(rows).value < *rows[0]->metric.baseline;
+}
+
+bool failsToBeatBaseline(const ResultRows& rows) {
     const std::optional<double> baseline = rows[0]->metric.baseline;
-    const std::optional<Interval> score = pairedDifference(rows, {});
-    return baseline && score && score->low <= *baseline;
+    const Estimate mean = meanOf(rows);
+    return baseline && (mean.interval ? mean.interval->low : mean.value) <= *baseline;
+}
+
+/// About the probe and the upper bound, which the first two answers rest on.
+std::vector<std::string> doubtsAboutStates(const std::vector<ResultRow>& rows, const std::string& metric,
+                                           const Estimate& overRandom) {
+    std::vector<std::string> doubts;
+    if (metric != stateMeasures.front()) {
+        doubts.push_back(concat("The states were scored by ", metric,
+                                ", which unchanged entities inflate. Run the study from its spec or data again, which "
+                                "adds nontrivial_accuracy if the data has such cases."));
+    }
+    if (std::ranges::any_of(stateMeasures,
+                            [&](const char* any) { return isBelowItsBaseline(rowsOf(rows, "probe", "", any)); })) {
+        doubts.emplace_back("The probe is below its trivial baseline, so it shows a failure of the probe, and not what "
+                            "the model knows. Train it for longer, or on more annotations.");
+    }
+    if (overRandom.value < farBelow && (!overRandom.interval || overRandom.interval->high < 0)) {
+        doubts.emplace_back(
+            "The probe is far below its random-encoder control, so the text-only run's encoder has "
+            "collapsed. Lower its learning rate, or denoise for longer, before trusting these answers.");
+    }
+    if (failsToBeatBaseline(rowsOf(rows, "upper-bound", "", metric))) {
+        doubts.emplace_back("The upper bound does not clearly beat the trivial baseline, so these answers say little "
+                            "about the data. Train for longer, on more annotations, or from a pretrained model.");
+    }
+    return doubts;
+}
+
+/// About the models of the next sentence, which the third answer rests on.
+std::vector<std::string> doubtsAboutText(const std::vector<ResultRow>& rows, const std::string& metric, Answer answer) {
+    std::vector<std::string> doubts;
+    const ResultRows fromState = rowsOf(rows, "state-to-text", "", metric);
+    if (failsToBeatBaseline(rowsOf(rows, "text", "", metric)) && failsToBeatBaseline(fromState)) {
+        doubts.emplace_back(
+            "Neither model of the next sentence clearly beats the trivial baseline, so they cannot show "
+            "whether states are useful. Use more text, or a pretrained model.");
+    }
+    const auto overNames = pairedDifference(fromState, rowsOf(rows, "state-to-text", "entity-names", metric));
+    if (answer == Answer::Yes && !overNames) {
+        doubts.emplace_back("The entity-names control has no result, so the gain may come from the names alone.");
+    } else if (answer == Answer::Yes && !(overNames->interval && overNames->interval->low > 0)) {
+        doubts.push_back(concat("Reading the state gains ", describeDifference(*overNames, metric),
+                                " over reading the entities' names, so the gain may come from the names alone."));
+    }
+    return doubts;
 }
 
 } // namespace
@@ -74,87 +120,33 @@ std::string_view nameOf(Answer answer) {
     return answer == Answer::Yes ? "yes" : answer == Answer::No ? "no" : "inconclusive";
 }
 
-std::optional<Interval> pairedDifference(const Rows& a, const Rows& b) {
-    constexpr std::size_t resamples = 1000;
-    std::map<std::string, std::size_t> places;
-    for (const Rows* side : {&a, &b}) {
-        for (const ResultRow* row : *side) {
-            for (const MetricRow& part : row->metric.rows) {
-                places.emplace(part.transcript, places.size());
-            }
-        }
-    }
-    std::vector<std::pair<Sums, Sums>> pairs;
-    for (const ResultRow* row : a) {
-        const auto other = std::ranges::find(b, row->cell.seed, [](const ResultRow* one) { return one->cell.seed; });
-        if (b.empty() || other != b.end()) {
-            pairs.emplace_back(sumsOf(row->metric, places),
-                               b.empty() ? Sums(places.size()) : sumsOf((*other)->metric, places));
-        }
-    }
-    if (pairs.empty()) {
-        return std::nullopt;
-    }
-    // A perplexity's rows hold losses.
-    const auto valueOver = [isPerplexity = a.front()->metric.name == "perplexity"](const Sums& sums,
-                                                                                   const auto& transcripts) {
-        return isPerplexity ? std::exp(ratioOver(sums, transcripts)) : ratioOver(sums, transcripts);
-    };
-    Random random = Random(0).fork("paired");
-    std::vector<double> means(resamples + 1);
-    for (double& mean : means) {
-        // The first is not resampled, and gives the value itself.
-        const bool isActual = &mean == means.data();
-        std::vector<std::size_t> transcripts;
-        while (transcripts.size() < places.size()) {
-            transcripts.push_back(isActual ? transcripts.size() : random.below(places.size()));
-        }
-        for (const auto& own : pairs) {
-            const auto& [first, second] = isActual ? own : random.pick(pairs);
-            mean += (valueOver(first, transcripts) - (b.empty() ? 0 : valueOver(second, transcripts))) /
-                    static_cast<double>(pairs.size());
-        }
-    }
-    std::sort(means.begin() + 1, means.end());
-    return Interval{means[0], means[1 + resamples / 40], means[resamples - resamples / 40]};
-}
-
 std::optional<Diagnosis> diagnose(const std::vector<ResultRow>& rows) {
-    const auto ofStates = [&](const char* method, const char* control) {
-        return rowsOf(rows, method, control, {"entity_accuracy", "fact_f1"});
-    };
-    const auto ofText = [&](const char* method) {
-        return rowsOf(rows, method, "", {"contrastive_accuracy", "coherence"});
-    };
-    const auto difference = [](const Rows& a, const Rows& b) {
-        return b.empty() ? std::nullopt : pairedDifference(a, b);
-    };
-    const Rows probes = ofStates("probe", "");
-    const auto accuracy = pairedDifference(probes, {});
-    const auto overRandom = difference(probes, ofStates("probe", "random-encoder"));
-    const Rows bounds = ofStates("upper-bound", "");
-    const auto gap = difference(bounds, probes);
-    const auto use = difference(ofText("state-to-text"), ofText("text"));
-    if (!accuracy || !overRandom || !gap || !use) {
+    const std::string ofStates = firstMeasured(rows, "probe", stateMeasures);
+    const std::string ofText = firstMeasured(rows, "text", textMeasures);
+    const ResultRows probes = rowsOf(rows, "probe", "", ofStates);
+    const auto overRandom = pairedDifference(probes, rowsOf(rows, "probe", "random-encoder", ofStates));
+    const auto gap = pairedDifference(rowsOf(rows, "upper-bound", "", ofStates), probes);
+    const auto use = pairedDifference(rowsOf(rows, "state-to-text", "", ofText), rowsOf(rows, "text", "", ofText));
+    if (!overRandom || !gap || !use) {
         return std::nullopt;
     }
-    const std::string& metric = probes[0]->metric.name;
     Diagnosis diagnosis{
-        {{"inferred wrongly", "the probe's " + metric, *accuracy,
-          accuracy->high < rightEnough   ? Answer::Yes
-          : accuracy->low >= rightEnough ? Answer::No
-                                         : Answer::Inconclusive},
+        {accuracyQuestion(ofStates, meanOf(probes)),
          gainQuestion("fixable", "the upper bound's gain over the probe", *gap),
-         gainQuestion("useful",
-                      "the gain in " + ofText("text")[0]->metric.name + " from reading the state instead of the text",
-                      *use)},
-        overRandom->value < farBelow && overRandom->high < 0};
+         gainQuestion("useful", "the gain in " + ofText + " from reading the state instead of the text", *use)}};
+    const auto doubt = [&](const std::vector<std::string>& doubts, std::span<Question> questions) {
+        diagnosis.doubts.insert(diagnosis.doubts.end(), doubts.begin(), doubts.end());
+        for (Question& question : doubts.empty() ? std::span<Question>() : questions) {
+            question.answer = Answer::Inconclusive;
+            question.advice.clear();
+        }
+    };
+    doubt(doubtsAboutStates(rows, ofStates, *overRandom), std::span(diagnosis.questions).first(2));
+    doubt(doubtsAboutText(rows, ofText, diagnosis.questions.back().answer), std::span(diagnosis.questions).last(1));
     const auto count = [&](Answer answer) {
         return std::ranges::count(diagnosis.questions, answer, &Question::answer);
     };
-    diagnosis.isUpperBoundTrivial = isTrivial(bounds);
-    diagnosis.isTextTrivial = isTrivial(ofText("text")) && isTrivial(ofText("state-to-text"));
-    if (!diagnosis.isEncoderCollapsed && !diagnosis.isUpperBoundTrivial && !diagnosis.isTextTrivial) {
+    if (diagnosis.doubts.empty()) {
         diagnosis.isWorthAnnotating = count(Answer::No) > 0             ? Answer::No
                                       : count(Answer::Inconclusive) > 0 ? Answer::Inconclusive
                                                                         : Answer::Yes;
@@ -162,25 +154,38 @@ std::optional<Diagnosis> diagnose(const std::vector<ResultRow>& rows) {
     return diagnosis;
 }
 
+std::vector<std::string> seriesThatDiagnosisLacks(const StudyPlan& plan) {
+    std::vector<std::string> lacking;
+    const auto need = [&](const std::string& method, const std::string& control, std::span<const char* const> metrics) {
+        if (std::ranges::none_of(plan.cells, [&](const Cell& cell) {
+                return cell.method == method && cell.control == control &&
+                       std::ranges::find_first_of(cell.metrics, metrics) != cell.metrics.end();
+            })) {
+            lacking.push_back(concat(method, control.empty() ? "" : " (" + control + ")", " with ", metrics.front()));
+        }
+    };
+    need("probe", "", stateMeasures);
+    need("probe", "random-encoder", stateMeasures);
+    need("upper-bound", "", stateMeasures);
+    need("text", "", textMeasures);
+    need("state-to-text", "", textMeasures);
+    return lacking;
+}
+
 std::vector<std::string> describe(const Diagnosis& diagnosis) {
     std::vector<std::string> lines;
-    for (const auto& [name, measure, interval, answer] : diagnosis.questions) {
+    std::vector<std::string> caveats;
+    for (const auto& [name, measure, estimate, answer, advice] : diagnosis.questions) {
         lines.push_back(concat("Are states ", name, "? ", nameOf(answer), ": ", measure, " is ",
-                               formatPercent(interval.value), " (", formatPercent(interval.low), " to ",
-                               formatPercent(interval.high), ")."));
+                               formatPercent(estimate.value), " (",
+                               estimate.interval ? formatInterval({}, estimate.interval) : "no interval", ").",
+                               advice.empty() ? "" : " ", advice));
+        if (std::string caveat = caveatOf(estimate); !caveat.empty() && std::ranges::count(caveats, caveat) == 0) {
+            caveats.push_back(std::move(caveat));
+        }
     }
-    if (diagnosis.isEncoderCollapsed) {
-        lines.emplace_back("The probe is far below its random-encoder control, so the text-only run's encoder has "
-                           "collapsed. Lower its learning rate, or denoise for longer, before trusting these answers.");
-    }
-    if (diagnosis.isUpperBoundTrivial) {
-        lines.emplace_back("The upper bound does not clearly beat the trivial baseline, so these answers say little "
-                           "about the data. Train for longer, on more annotations, or from a pretrained model.");
-    }
-    if (diagnosis.isTextTrivial) {
-        lines.emplace_back("Neither model of the next sentence clearly beats the trivial baseline, so they cannot show "
-                           "whether states are useful. Use more text, or a pretrained model.");
-    }
+    lines.insert(lines.end(), caveats.begin(), caveats.end());
+    lines.insert(lines.end(), diagnosis.doubts.begin(), diagnosis.doubts.end());
     lines.push_back(concat("Is annotating more worth it? ", nameOf(diagnosis.isWorthAnnotating), "."));
     return lines;
 }

@@ -1,10 +1,12 @@
 #include "studies/expand_study.h"
 
 #include "evaluation/metric.h"
+#include "studies/model_start.h"
 #include "support/hash.h"
-#include "training/starting_model.h"
+#include "worlds/world.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 namespace {
@@ -20,13 +22,12 @@ void forget(Json& settings, std::initializer_list<const char*> names, bool appli
 
 /// Those of the chosen settings on which the method's weights can depend.
 Json relevantTo(const Method& method, Json chosen, bool isNewModel) {
-    forget(chosen, {"layer", "annotations", "state-order"}, !method.needsStates());
-    forget(chosen, {"state-weight"}, !method.usesMarkers());
-    forget(chosen, {"probe-layer"}, !method.isLinear());
-    forget(chosen, {"rounds", "round-epochs", "candidates"}, !method.imputesStates);
-    forget(chosen, {"tiny-width", "tiny-encoder-layers", "tiny-decoder-layers"}, !isNewModel);
+    for (const SettingField& field : settingFields()) {
+        forget(chosen, {field.name.c_str()}, !bearsOn(field.name, method, isNewModel));
+    }
     // Probes and their upper bound learn from all annotations, whatever the size of the probed run's data.
-    forget(chosen, {"train-examples", "annotations"}, method.stateTerm() != nullptr && !method.teachesText());
+    forget(chosen, {"train-examples", "annotations", "spread-annotations"},
+           method.stateTerm() != nullptr && !method.teachesText());
     return chosen;
 }
 
@@ -40,8 +41,9 @@ std::string describeStage(const TrainingSettings& settings, const Json& shown, c
 
 class Expansion {
 public:
-    Expansion(const StudySpec& spec, const DataFacts& facts, const StudyFiles& files)
-        : spec_(spec), facts_(facts), plan_{spec.name, spec.title.empty() ? spec.name : spec.title, spec.note, files} {}
+    Expansion(const StudySpec& spec, const DataFacts& facts, const StudyFiles& files, const PlanningAids& aids)
+        : spec_(spec), facts_(facts),
+          aids_(aids), plan_{spec.name, spec.title.empty() ? spec.name : spec.title, spec.note, files} {}
 
     StudyPlan expand() {
         for (std::int64_t seed = spec_.firstSeed; seed < spec_.firstSeed + spec_.replicates; ++seed) {
@@ -61,6 +63,12 @@ public:
         for (const std::string& metric : spec_.figures.empty() ? wantedMetrics() : std::vector<std::string>()) {
             plan_.figures.push_back({.metric = metric});
         }
+        addWarning(plan_.warnings, ignoredSettings());
+        addWarning(plan_.warnings,
+                   {"unpinned_model", unpinned_.size(),
+                    concat(unpinned_.size(), " stages know their model by its name alone, and not by its commit or "
+                                             "weights, so they will not notice if it changes."),
+                    "Plan the study where the hub can be reached, in a workspace that does not have these stages."});
         return plan_;
     }
 
@@ -77,8 +85,40 @@ private:
                 metrics.push_back(figure.metric);
             }
         }
-        return metrics.empty() ? std::vector<std::string>{stateMetricFor(facts_), textMetricFor(facts_), "perplexity"}
-                               : metrics;
+        if (metrics.empty()) {
+            metrics = {stateMetricFor(facts_), textMetricFor(facts_), "perplexity"};
+        }
+        // The diagnosis judges the cases that copying the opening does not get right.
+        if (spec_.diagnose && facts_.hasNontrivialCases && std::ranges::count(metrics, "nontrivial_accuracy") == 0) {
+            metrics.emplace_back("nontrivial_accuracy");
+        }
+        return metrics;
+    }
+
+    Warning ignoredSettings() const {
+        std::set<std::string> ignored;
+        const auto check = [&](const Json& settings) {
+            for (const auto& item : settings.items()) {
+                if (!usedSettings_.contains(item.key())) {
+                    ignored.insert(item.key());
+                }
+            }
+        };
+        check(spec_.settings);
+        std::ranges::for_each(spec_.points, check);
+        std::ranges::for_each(spec_.series, check, &SeriesSpec::settings);
+        for (const auto& item : spec_.methodSettings.items()) {
+            if (std::ranges::any_of(plan_.stages,
+                                    [&](const StagePlan& stage) { return stage.settings.method == item.key(); })) {
+                check(item.value());
+            } else {
+                ignored.insert("those for " + item.key());
+            }
+        }
+        return {
+            "ignored_settings", spec_.isPreset ? 0 : ignored.size(),
+            concat("These settings have no effect on any stage: ", join({ignored.begin(), ignored.end()}, ", "), "."),
+            "Leave them out, or add a method that uses them."};
     }
 
     void addCell(const SeriesSpec& series, const Json& point, std::int64_t seed) {
@@ -87,7 +127,7 @@ private:
         const Method& method = methodNamed(series.method);
         Cell cell{series.label, series.method, series.control, point, seed};
         if (series.control == "equal-steps") {
-            cell.stage = addEqualSteps(series, place);
+            cell.stage = addEqualSteps(series, series.of, place);
         } else {
             cell.stage = stageOf(series.method, series.control, series.of, place);
         }
@@ -107,14 +147,17 @@ private:
         plan_.cells.push_back(std::move(cell));
     }
 
-    std::string addEqualSteps(const SeriesSpec& series, Place place) {
-        const StagePlan matched = plan_.stage(stageOf(series.of, "", "text", place));
+    std::string addEqualSteps(const SeriesSpec& series, const std::string& of, Place place) {
+        const StagePlan matched = plan_.stage(stageOf(of, "", "text", place));
+        // Latent goes on from auxiliary, which has seen states. Its control goes on from auxiliary's control instead.
+        const std::string parent = of == "latent" ? addEqualSteps(series, "auxiliary", place) : matched.parent;
+        place.settings["learning-rate"] = matched.settings.learningRate;
         if (matched.settings.patience != 0 || matched.settings.maxSteps == 0) {
-            return add(series.method, series.control, place, matched.parent, matched.key);
+            return add(series.method, series.control, place, parent, matched.key, of);
         }
         // Where the steps are known beforehand, one control serves all runs that take as many from the same start.
         place.settings["max-steps"] = matched.settings.maxSteps;
-        return add(series.method, series.control, place, matched.parent, "");
+        return add(series.method, series.control, place, parent, "", of);
     }
 
     /// Adds the stage after those that the papers start it from.
@@ -138,8 +181,7 @@ private:
         return add(method, control, place, parent, "");
     }
 
-    TrainingSettings settingsFor(const Method& method, const std::string& control, const Place& place,
-                                 bool hasParent) const {
+    TrainingSettings settingsFor(const Method& method, const std::string& control, const Place& place, bool hasParent) {
         const std::string model = place.settings.value("model", spec_.model);
         Json chosen = spec_.settings;
         forget(chosen, {"train-examples"}, method.name == "denoise");
@@ -150,14 +192,18 @@ private:
         chosen.update(method.teachesText() ? Json::object() : own);
         TrainingSettings settings =
             settingsFromJson(relevantTo(method, chosen, !hasParent), defaultSettings(method.name, model, spec_.recipe));
+        const Json used = relevantTo(method, chosen, !hasParent && model == tinyModel);
+        for (const auto& item : used.items()) {
+            usedSettings_.insert(item.key());
+        }
         settings.seed = place.seed;
         settings.layer = settings.layer == automaticLayer ? facts_.mainLayer : settings.layer;
         settings.control = control.empty() || control == "equal-steps" ? settings.control : control;
         settings.patience = control == "equal-steps" ? 0 : settings.patience;
         validate(settings);
         if (method.needsStates() && std::ranges::count(facts_.layers, settings.layer) == 0) {
-            throw UsageError(
-                concat(method.name, " needs states, and the training data has no layer \"", settings.layer, '"'));
+            throw UsageError(concat(method.name, " needs states, and the training data has no layer \"", settings.layer,
+                                    '"', facts_.layers.empty() ? "" : "; its layers are " + join(facts_.layers, ", ")));
         }
         if (settings.trainExamples > facts_.examples ||
             settings.annotations > (settings.trainExamples > 0 ? settings.trainExamples : facts_.examples)) {
@@ -168,42 +214,61 @@ private:
         return settings;
     }
 
-    std::string keyOf(const StagePlan& stage) const {
+    /// `start` is the parent's key, or the fingerprint of the model.
+    std::string keyOf(const StagePlan& stage, const std::string& start) const {
         Json content = toJson(stage.settings);
         for (const SettingField& field : settingFields()) {
             forget(content, {field.name.c_str()}, field.mayChangeOnResume && field.name != "precision");
         }
-        const std::string start = stage.parent.empty() ? fingerprintOfStart(stage.settings) : stage.parent;
         forget(content, {"model"});
-        // Stages that were stored without this setting keep their keys.
+        // Stages that were stored without these settings keep their keys.
         forget(content, {"recombine"}, stage.settings.recombine == 0);
+        forget(content, {"spread-annotations"}, !stage.settings.spreadAnnotations || stage.settings.annotations == 0);
         return sha256(Json::array({content, start, stage.stepsOf, plan_.data.train, plan_.data.dev}).dump())
             .substr(0, keyLength);
     }
 
-    /// A folder is known by its weights, and anything else by its name.
-    std::string fingerprintOfStart(const TrainingSettings& settings) const {
-        const auto [known, isNew] = starts_.emplace(settings.model, settings.model);
-        const std::filesystem::path weights = std::filesystem::path(settings.model) / "model.safetensors";
-        if (isNew && settings.model != tinyModel) {
-            known->second = parentOf(settings)                 ? parentFingerprint(settings)
-                            : std::filesystem::exists(weights) ? sha256OfFile(weights)
-                                                               : settings.model;
+    /// Gives a stage without a parent its key and its pinned model.
+    void startFromModel(StagePlan& stage) {
+        const std::string model = stage.settings.model;
+        if (!starts_.contains(model)) {
+            starts_[model] = findModelStart(model, aids_.locateTokenizer, aids_.task);
         }
-        return known->second;
+        const ModelStart& start = starts_.at(model);
+        stage.key = keyOf(stage, start.fingerprint);
+        // Format 1 knew a model on the hub by its name alone. What it has trained is kept.
+        const std::string formerKey = keyOf(stage, model);
+        const bool keepsFormer =
+            aids_.hasStage && formerKey != stage.key && !aids_.hasStage(stage.key) && aids_.hasStage(formerKey);
+        if (keepsFormer || !start.isPinned) {
+            unpinned_.insert(stage.key = formerKey);
+        } else {
+            stage.settings.model = start.model;
+        }
+        sizes_[stage.key] = model == tinyModel ? startingSize(stage.settings) : start.size;
     }
 
+    /// `stepsAs` names the method that an equal-steps control matches.
     std::string add(const std::string& name, const std::string& control, const Place& place, std::string parent,
-                    std::string stepsOf) {
+                    std::string stepsOf, const std::string& stepsAs = "") {
         const Method& method = methodNamed(name);
         StagePlan stage{.parent = std::move(parent), .stepsOf = std::move(stepsOf)};
         stage.settings = settingsFor(method, control, place, !stage.parent.empty());
-        stage.key = keyOf(stage);
+        if (stage.parent.empty()) {
+            startFromModel(stage);
+        } else {
+            stage.key = keyOf(stage, stage.parent);
+            sizes_[stage.key] = sizes_.at(stage.parent);
+        }
+        requireSuitable(stage.settings, sizes_.at(stage.key).value_or(ModelSize()));
         if (std::ranges::count(plan_.stages, stage.key, &StagePlan::key) == 0) {
             const bool namesParent = (method.freezesEncoder && control != "random-encoder") || !stage.stepsOf.empty();
             Json shown = namesParent ? place.settings : relevantTo(method, place.settings, true);
             forget(shown, {"max-steps", "eval-every"}, plan_.x != "max-steps");
-            stage.name = describeStage(stage.settings, shown, control);
+            forget(shown, {"learning-rate"}, !stepsAs.empty() && !spec_.points.front().contains("learning-rate"));
+            stage.name =
+                describeStage(stage.settings, shown,
+                              stepsAs.empty() || stepsAs == "auxiliary" ? control : control + " of " + stepsAs);
             stage.keepsWeights =
                 spec_.keep == Keep::All || (spec_.keep == Keep::FirstReplicate && place.seed == spec_.firstSeed);
             plan_.stages.push_back(stage);
@@ -216,8 +281,12 @@ private:
 
     const StudySpec& spec_;
     const DataFacts& facts_;
+    const PlanningAids& aids_;
     StudyPlan plan_;
-    mutable std::map<std::string, std::string> starts_;
+    std::map<std::string, ModelStart> starts_;              ///< by the model's name
+    std::map<std::string, std::optional<ModelSize>> sizes_; ///< by key
+    std::set<std::string> usedSettings_;
+    std::set<std::string> unpinned_; ///< keys
 };
 
 } // namespace
@@ -230,8 +299,9 @@ std::string textMetricFor(const DataFacts& facts) {
     return facts.canJudge ? "coherence" : "contrastive_accuracy";
 }
 
-StudyPlan expandStudy(const StudySpec& spec, const DataFacts& facts, const StudyFiles& files) {
-    StudyPlan plan = Expansion(spec, facts, files).expand();
+StudyPlan expandStudy(const StudySpec& spec, const DataFacts& facts, const StudyFiles& files,
+                      const PlanningAids& aids) {
+    StudyPlan plan = Expansion(spec, facts, files, aids).expand();
     const bool denoises =
         std::ranges::any_of(plan.stages, [](const StagePlan& stage) { return stage.settings.method == "denoise"; });
     plan.note = trim(concat(plan.note,

@@ -18,6 +18,7 @@ struct Scale {
     std::vector<double> stateWeights;
     std::int64_t testExamples;
     bool isLaptop = false;
+    bool stopsEarly = false;
 };
 
 Scale scaleNamed(const std::string& name) {
@@ -26,7 +27,9 @@ Scale scaleNamed(const std::string& name) {
                 {100, 500, 1000, 5000, 10'000},
                 {10, 100, 500, 1000},
                 {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0},
-                0};
+                0,
+                false,
+                true};
     }
     if (name == "laptop") {
         return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.8}, 400, true};
@@ -101,6 +104,13 @@ public:
         }
         methods.push_back(series("text", "Text only"));
         methods.push_back(series("text", "Text only, equal steps", "equal-steps"));
+        // With early stopping each layer takes its own number of steps. The control above has the main layer's.
+        for (const std::string& layer : facts_.layers) {
+            if (scale_.stopsEarly && layer != facts_.mainLayer) {
+                methods.push_back(
+                    series("text", "Text only, equal steps of " + layer, "equal-steps", {{"layer", layer}}));
+            }
+        }
         // A full state is ten times as long as the others, and a tiny model gains from none on a small set.
         const Json points = scale_.isLaptop ? Json::array({trainingOn(sizes_.back())}) : overSizes();
         return {{"methods", methods}, {"vary", points}, {"figures", textFigures()}};
@@ -281,6 +291,12 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
             const Json ofStates{{"max-steps", facts.listsStates ? 3500 : 1000}};
             spec["method-settings"].update(
                 {{"probe", ofStates}, {"upper-bound", ofStates}, {"latent", {{"rounds", 2}, {"candidates", 3}}}});
+        }
+    }
+    if (name == "baked-in" && spec["model"] == tinyModel) {
+        // The laptop recipe would give the baseline another rate and another way of selecting than the other rows.
+        for (const char* method : {"text", "multitask", "ras"}) {
+            spec["method-settings"][method] = {{"learning-rate", 3e-3}, {"select-by", "text"}};
         }
     }
     return spec;

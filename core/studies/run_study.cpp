@@ -1,6 +1,7 @@
 #include "studies/run_study.h"
 
 #include "evaluation/evaluate.h"
+#include "evaluation/evaluation_file.h"
 #include "support/files.h"
 
 #include <algorithm>
@@ -26,6 +27,8 @@ void trainStage(const StageRunner& runner, const StudyPlan& plan, const StagePla
         fs::rename(run.path(), old);
         fs::remove_all(old);
     }
+    store.requireIntact(plan.data.train);
+    store.requireIntact(plan.data.dev);
     TrainingRequest request{store.data(plan.data.train), store.data(plan.data.dev), run.path(), stage.settings};
     request.settings.device = runner.device;
     if (!stage.parent.empty()) {
@@ -45,9 +48,10 @@ void measureStage(const StageRunner& runner, const StudyPlan& plan, const StageP
     }
     const RunFolder run = store.run(stage.key);
     const Predictor predictor(run, chooseCompute(runner.device, "fp32", run.model(), task));
-    const Evaluation all = evaluate(predictor, readCorpus(store.data(plan.data.test)), {.metrics = missing}, task);
+    const Evaluation all = evaluate(predictor, store.readData(plan.data.test, task), {.metrics = missing}, task);
     for (const Metric& metric : all.metrics) {
-        writeEvaluation(store.metric(plan, stage.key, metric.name), {{metric}, all.contexts, all.overlongContexts});
+        writeEvaluation(store.metric(plan, stage.key, metric.name),
+                        {{metric}, all.contexts, all.overlongContexts, all.seenInTraining, all.warnings});
     }
 }
 
@@ -115,7 +119,9 @@ void awaitNeededStages(const StageStore& store, const StudyPlan& plan, const Sta
 
 void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& outer) {
     // Most stages have the same things to say, so each is passed on once. A stage's own log has all of its notices.
+    // The plan's warnings stand beside its results.
     std::set<std::string> told;
+    announce(plan.warnings, {.onNotice = [&](const std::string& notice) { told.insert(notice); }});
     const Task task{outer.stop, outer.onProgress, [&](const std::string& notice) {
                         if (told.insert(notice).second) {
                             outer.notice(notice);

@@ -15,7 +15,8 @@ struct StageRunner {
 
 enum class StageOutcome { Done, Failed, NotTaken };
 
-/// Trains the stage, or resumes it, and measures it. It is not taken if another thread or process has it, or if it is
+/// Trains the stage, or resumes it, unless it is trained, and then makes the measurements that it lacks.
+/// It is not taken if another thread or process has it, or if it is
 /// not ready. A failure is recorded with the stage and given as a notice. A stop throws Cancelled.
 StageOutcome runStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task);
 

@@ -1,10 +1,11 @@
 #include "studies/stage_store.h"
 
+#include "evaluation/evaluation_file.h"
 #include "support/files.h"
 #include "support/hash.h"
 
 #include <algorithm>
-
+#include <fstream>
 #include <set>
 
 namespace statelens {
@@ -14,6 +15,45 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int failureVersion = 1;
+constexpr std::size_t dataHashLength = 16;
+
+/// A measurement is one line. Every look at a study asks this of them all, so it reads only the last byte.
+bool isWholeLine(const fs::path& file) {
+    std::ifstream stream(file, std::ios::binary);
+    stream.seekg(-1, std::ios::end);
+    return stream.get() == '\n';
+}
+
+std::string measurementName(const std::string& metric, const std::string& test, MetricVersion version) {
+    // Format 1 had no versions in its names, and its files are those of the first.
+    return concat(fs::path(metric).filename().string(), "-", test,
+                  version == MetricVersion() ? "" : concat("-judge", version.judge, "-definition", version.definition),
+                  ".json");
+}
+
+MetricVersion wantedVersion(const StudyPlan& plan, const std::string& metric) {
+    return plan.versions.contains(metric) ? plan.versions.at(metric) : MetricVersion();
+}
+
+bool hasWeightsAnywhere(const RunFolder& run) {
+    try {
+        return run.modelSaved() || (fs::exists(run.remoteWeights()) && readJsonFile(run.remoteWeights())["bytes"] > 0);
+    } catch (const FileError&) {
+        return false;
+    }
+}
+
+/// Whether reading fails because the file is damaged, and not because a later release wrote it.
+bool isDamaged(const std::function<void()>& read) {
+    try {
+        read();
+        return false;
+    } catch (const NewerFormat&) {
+        return false;
+    } catch (const FileError&) {
+        return true;
+    }
+}
 
 } // namespace
 
@@ -44,25 +84,79 @@ std::vector<RunFolder> StageStore::runs(const StudyPlan& plan) const {
 }
 
 fs::path StageStore::metric(const StudyPlan& plan, const std::string& key, const std::string& name) const {
-    return folder(key) / "metrics" / concat(fs::path(name).filename().string(), "-", plan.data.test, ".json");
+    return folder(key) / "metrics" / measurementName(name, plan.data.test, wantedVersion(plan, name));
 }
 
-StudyFiles StageStore::addData(const StudyData& data, std::int64_t testExamples, bool write) const {
-    const auto add = [&](const Corpus& corpus) {
-        const std::string text = toNativeText(corpus.transcripts);
-        std::string hash = sha256(text).substr(0, 16);
-        if (write && !fs::exists(this->data(hash))) {
-            writeFileAtomically(this->data(hash), text);
+std::optional<fs::path> StageStore::storedMetric(const StudyPlan& plan, const std::string& key,
+                                                 const std::string& name) const {
+    if (fs::path wanted = metric(plan, key, name); isWholeLine(wanted)) {
+        return wanted;
+    }
+    const MetricVersion newest = wantedVersion(plan, name);
+    if (newest == MetricVersion() || hasWeightsAnywhere(run(key))) {
+        return std::nullopt;
+    }
+    constexpr int mostVersions = 20;
+    for (int judge = std::min(newest.judge, mostVersions); judge > 0; --judge) {
+        for (int definition = std::min(newest.definition, mostVersions); definition > 0; --definition) {
+            if (fs::path earlier = folder(key) / "metrics" / measurementName(name, plan.data.test, {judge, definition});
+                isWholeLine(earlier)) {
+                return earlier;
+            }
         }
-        return hash;
-    };
-    return {add(data.train), add(data.dev), add(limitedTo(data.test, testExamples)), data.reportedSplit};
+    }
+    return std::nullopt;
 }
 
 std::vector<std::string> StageStore::missingMetrics(const StudyPlan& plan, const StagePlan& stage) const {
     std::vector<std::string> missing = stage.metrics;
-    std::erase_if(missing, [&](const std::string& name) { return fs::exists(metric(plan, stage.key, name)); });
+    std::erase_if(missing, [&](const std::string& name) { return storedMetric(plan, stage.key, name).has_value(); });
     return missing;
+}
+
+std::string StageStore::hashOf(const Corpus& corpus) {
+    return sha256(toNativeText(corpus.transcripts)).substr(0, dataHashLength);
+}
+
+void StageStore::addData(const StudyData& data) const {
+    for (const Corpus* corpus : {&data.train, &data.dev, &data.test}) {
+        const std::string text = toNativeText(corpus->transcripts);
+        if (const std::string hash = sha256(text).substr(0, dataHashLength); isDamaged([&] { requireIntact(hash); })) {
+            writeFileAtomically(this->data(hash), text);
+        }
+    }
+}
+
+void StageStore::requireIntact(const std::string& hash) const {
+    if (!fs::exists(data(hash)) || !sha256OfFile(data(hash)).starts_with(hash)) {
+        throw FileError(data(hash), "is missing, or has changed since the study stored it, as its hash shows; run the "
+                                    "study from its spec or its data again, which restores the file");
+    }
+}
+
+Corpus StageStore::readData(const std::string& hash, const Task& task) const {
+    requireIntact(hash);
+    return readCorpus(data(hash), task);
+}
+
+StudyPlan StageStore::withCheckedData(StudyPlan plan) const {
+    const StudyFiles& files = plan.data;
+    std::vector<std::string> changed;
+    for (const std::string& hash : std::set{files.train, files.dev, files.test}) {
+        if (isDamaged([&] { requireIntact(hash); })) {
+            changed.push_back(data(hash).string());
+        }
+    }
+    addWarning(plan.warnings,
+               {"changed_data", changed.size(),
+                concat("This data is missing or has changed since the study stored it, as its hash shows: ",
+                       join(changed, ", "), "."),
+                "Run the study from its spec or its data again, which restores it."});
+    if (changed.empty() && !plan.isDataChecked) {
+        addWarnings(plan.warnings, leaksIn(readData(files.train), readData(files.dev), readData(files.test)));
+        plan.isDataChecked = true;
+    }
+    return plan;
 }
 
 std::vector<StageStatus> StageStore::statuses(const StudyPlan& plan) const {
@@ -112,6 +206,31 @@ void StageStore::clearFailures(const StudyPlan& plan) const {
     for (const StagePlan& stage : plan.stages) {
         std::error_code ignored;
         fs::remove(failure(stage.key), ignored);
+        removeDamaged(plan, stage);
+    }
+}
+
+void StageStore::removeDamaged(const StudyPlan& plan, const StagePlan& stage) const {
+    const RunFolder trained = run(stage.key);
+    const bool hasDamagedRecord = (trained.exists() || trained.modelSaved()) && isDamaged([&] { trained.read(); });
+    const bool hasDamagedWeights = trained.modelSaved() && trained.hasLostWeights();
+    std::vector<fs::path> damaged;
+    for (const std::string& name : stage.metrics) {
+        if (const auto file = storedMetric(plan, stage.key, name); file && isDamaged([&] { readEvaluation(*file); })) {
+            damaged.push_back(*file);
+        }
+    }
+    if (hasDamagedRecord) {
+        // Without its record a run cannot be told from another, so its figures go with it.
+        damaged = {folder(stage.key) / "metrics", trained.path()};
+    } else if (hasDamagedWeights) {
+        damaged.push_back(trained.model());
+    }
+    if (damaged.empty()) {
+        return;
+    }
+    if (const FileDescriptor held = openLock(lock(stage.key)); held.tryLock()) {
+        std::ranges::for_each(damaged, removeAll);
     }
 }
 

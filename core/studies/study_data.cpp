@@ -35,13 +35,21 @@ StudyData splitStudyData(const Corpus& corpus, std::optional<Corpus> dev, std::o
         return selectSplit(whole, trainName);
     };
     Corpus train = takeSplits(corpus, "train");
+    Warnings warnings;
+    addWarning(warnings, unusedTranscripts(corpus));
+    addWarning(warnings, reservedTranscripts(train));
+    std::optional<Corpus> besideDrawnTest;
     if (!dev) {
+        if (Corpus other = test ? train : Corpus(); drawSplits(other, 0, true)) {
+            besideDrawnTest = selectSplit(std::move(other), "train");
+        }
         if (!drawSplits(train, 0, !test)) {
             throw Error("a study needs more than one transcript, to keep some for selecting and reporting");
         }
         train = takeSplits(train, "train");
     }
-    StudyData data{std::move(train), *dev, test.value_or(*dev), test ? "test" : "dev"};
+    StudyData data{std::move(train),      *dev,     test.value_or(*dev),
+                   test ? "test" : "dev", warnings, std::move(besideDrawnTest)};
     for (const Corpus* part : {&data.dev, &data.test}) {
         if (&worldOf(*part) != &worldOf(data.train)) {
             throw Error(concat("the training data is ", worldOf(data.train).name(), ", and the dev or test data ",
@@ -55,14 +63,29 @@ StudyData loadStudyData(const StudySpec& spec, const ReadOptions& reading, const
     if (spec.train.empty()) {
         throw UsageError("the study has no transcripts; name them as its \"corpus\", or with --data");
     }
-    const auto read = [&](const std::filesystem::path& path, const std::string& split) {
-        return path.empty() ? std::nullopt : std::optional(selectSplit(readCorpus(path, task, reading), split));
-    };
     const Corpus corpus = readCorpus(spec.train, task, reading);
-    for (const std::string& warning : corpus.warnings) {
-        task.notice("warning: " + warning);
-    }
-    return splitStudyData(corpus, read(spec.dev, "dev"), read(spec.test, "test"));
+    Warnings warnings = corpus.warnings;
+    const auto read = [&](const std::filesystem::path& path, const std::string& split) -> std::optional<Corpus> {
+        if (path.empty()) {
+            return std::nullopt;
+        }
+        Corpus whole = readCorpus(path, task, reading);
+        addWarnings(warnings, whole.warnings);
+        addWarning(warnings, unusedTranscripts(whole));
+        return selectSplit(std::move(whole), split);
+    };
+    std::optional<Corpus> dev = read(spec.dev, "dev");
+    StudyData data = splitStudyData(corpus, std::move(dev), read(spec.test, "test"));
+    addWarnings(data.warnings, warnings);
+    return data;
+}
+
+Warnings leaksIn(const Corpus& train, const Corpus& dev, const Corpus& reported) {
+    const TextHashes texts = textHashesOf(train);
+    Warnings warnings;
+    addWarning(warnings, seenInTraining(reported, texts, "evaluated"));
+    addWarning(warnings, seenInTraining(dev, texts, "dev"));
+    return warnings;
 }
 
 Corpus limitedTo(const Corpus& corpus, std::int64_t examples) {

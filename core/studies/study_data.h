@@ -14,6 +14,7 @@ struct DataFacts {
     bool canJudge = false;
     bool listsStates = false;
     bool canRecombine = false;
+    bool hasNontrivialCases = true; ///< in the data that is reported on
 };
 
 struct StudyData {
@@ -21,6 +22,9 @@ struct StudyData {
     Corpus dev;
     Corpus test; ///< what is reported on: the dev split where there is no test split
     std::string reportedSplit;
+    Warnings warnings; ///< from reading and splitting
+    /// The training data that the study would have without its test file, where it would then draw a test split.
+    std::optional<Corpus> trainBesideDrawnTest;
 
     DataFacts facts() const;
 };
@@ -29,6 +33,9 @@ struct StudyData {
 /// too unless there is dev data of its own.
 StudyData loadStudyData(const StudySpec& spec, const ReadOptions& reading, const Task& task);
 StudyData splitStudyData(const Corpus& corpus, std::optional<Corpus> dev, std::optional<Corpus> test);
+
+/// Counts the dev and the reported transcripts that are also trained on.
+Warnings leaksIn(const Corpus& train, const Corpus& dev, const Corpus& reported);
 
 /// Whole groups of transcripts, in a fixed random order, until they have this many contexts. 0 is all.
 Corpus limitedTo(const Corpus& corpus, std::int64_t examples);

@@ -1,6 +1,9 @@
 #include "studies/study_figures.h"
+#include "evaluation/metric_warnings.h"
+#include "studies/comparisons.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace statelens {
@@ -21,6 +24,39 @@ std::pair<std::string, std::string> labelsOf(const std::string& metric) {
     return labels.contains(metric) ? labels.at(metric) : std::pair(metric, std::string());
 }
 
+FigurePoint drawnPoint(const ResultPoint& point) {
+    const Estimate mean = meanOf(point.rows);
+    FigurePoint drawn{.x = point.x,
+                      .value = mean.value,
+                      .planned = point.stages.size(),
+                      .interval = mean.interval,
+                      .warnings = sharedWarnings(point.rows)};
+    double squares = 0;
+    for (const ResultRow* row : point.rows) {
+        const Metric& metric = row->metric;
+        drawn.replicates.push_back({row->cell.seed, row->cell.stage, metric.value, metric.interval, metric.n});
+        squares += std::pow(metric.value - mean.value, 2);
+    }
+    const auto count = static_cast<double>(point.rows.size());
+    const double error = count > 1 ? std::sqrt(squares / (count - 1) / count) : 0;
+    const Bounds band = count == 1 && mean.interval ? *mean.interval : Bounds{mean.value - error, mean.value + error};
+    drawn.low = band.low;
+    drawn.high = band.high;
+    return drawn;
+}
+
+/// A control is meant to learn nothing, so only the other series are held against the baseline.
+void addWarningsOfPoints(Figure& figure, const std::vector<std::string>& below) {
+    for (const FigureSeries& series : figure.series) {
+        for (const FigurePoint& point : series.points) {
+            Warnings others = point.warnings;
+            std::erase_if(others, [](const Warning& warning) { return warning.kind == belowBaseline({}).kind; });
+            mergeWarnings(figure.warnings, others);
+        }
+    }
+    addWarning(figure.warnings, belowBaseline(below));
+}
+
 Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<ResultPoint> points) {
     const auto [yLabel, floorLabel] = labelsOf(spec.metric);
     const auto field = std::ranges::find(settingFields(), plan.x, &SettingField::name);
@@ -39,6 +75,7 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
     });
     std::ranges::stable_sort(points, {}, [&](const ResultPoint& point) { return std::pair(placeOf(point), point.x); });
     std::set<double> xs;
+    std::vector<std::string> below;
     for (const ResultPoint& point : points) {
         xs.insert(point.x);
         auto series = std::ranges::find(figure.series, point.series, &FigureSeries::label);
@@ -46,21 +83,30 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
             const bool isControl = !std::ranges::find(plan.cells, point.label, &Cell::series)->control.empty();
             series = figure.series.insert(series, {point.series, isControl});
         }
-        if (!point.rows.empty()) {
-            FigurePoint& drawn = series->points.emplace_back(
-                FigurePoint{point.x, point.value, point.low, point.high, {}, point.planned});
-            for (const ResultRow* row : point.rows) {
-                const Metric& metric = row->metric;
-                drawn.replicates.push_back(
-                    {row->cell.seed, row->cell.stage, metric.value, metric.low, metric.high, metric.n});
+        // A series whose stages are the same everywhere does not depend on what the axis varies.
+        const auto isElsewhere = [&](const ResultPoint& other) {
+            return other.series == point.series && &other != &point;
+        };
+        series->isReference =
+            std::ranges::any_of(points, isElsewhere) && std::ranges::none_of(points, [&](const ResultPoint& other) {
+                return isElsewhere(other) && other.stages != point.stages;
+            });
+        if (point.rows.empty()) {
+            continue;
+        }
+        FigurePoint& drawn = series->points.emplace_back(drawnPoint(point));
+        figure.floor = point.rows[0]->metric.baseline;
+        if (figure.floor && drawn.value < *figure.floor - 1e-9) {
+            const std::string name =
+                concat(point.series, plan.x.empty() || series->isReference ? "" : concat(" at ", point.x), " in ",
+                       spec.metric);
+            addWarning(drawn.warnings, belowBaseline({name}));
+            if (!series->dashed && std::ranges::count(below, name) == 0) {
+                below.push_back(name);
             }
-            series->isReference =
-                series->points.size() > 1 && std::ranges::all_of(series->points, [&](const FigurePoint& other) {
-                    return other.replicates.front() == drawn.replicates.front();
-                });
-            figure.floor = point.rows[0]->metric.baseline;
         }
     }
+    addWarningsOfPoints(figure, below);
     figure.xs.assign(xs.begin(), xs.end());
     figure.isLogarithmic = !xs.empty() && *xs.begin() > 0 && plan.x != "state-weight" && plan.x != "probe-layer";
     return figure;
@@ -80,10 +126,10 @@ std::vector<Figure> figuresOf(const StudyPlan& plan, const std::vector<ResultRow
 }
 
 std::string describe(const Figure& figure, const FigurePoint& point) {
-    const auto text = [&](double value) { return formatValue({figure.metric}, value); };
-    return concat(text(point.value),
-                  point.replicates.size() > 1 ? " ± " + text(point.high - point.value)
-                                              : concat(" (", text(point.low), " to ", text(point.high), ")"),
+    const Metric metric{figure.metric};
+    return concat(formatValue(metric, point.value),
+                  point.replicates.size() > 1 ? " ± " + formatValue(metric, point.high - point.value) : "", " (",
+                  point.interval ? formatInterval(metric, point.interval) : "no interval", ")",
                   point.replicates.size() < point.planned ? concat(", ", point.replicates.size(), " of ", point.planned)
                                                           : "");
 }

@@ -8,8 +8,7 @@ struct Replicate {
     std::int64_t seed = 0;
     std::string stage; ///< its key
     double value = 0;
-    double low = 0; ///< its own 95% interval
-    double high = 0;
+    std::optional<Bounds> interval; ///< its own, over transcripts
     std::size_t n = 0;
 
     bool operator==(const Replicate&) const = default;
@@ -18,10 +17,12 @@ struct Replicate {
 struct FigurePoint {
     double x = 0;
     double value = 0;
-    double low = 0; ///< as in ResultPoint
+    double low = 0; ///< the band: a standard error over replicates, or else the one replicate's interval, or else none
     double high = 0;
     std::vector<Replicate> replicates;
     std::size_t planned = 0;
+    std::optional<Bounds> interval; ///< of 95%, over seeds and transcripts
+    Warnings warnings;
 
     bool operator==(const FigurePoint&) const = default;
 };
@@ -48,13 +49,14 @@ struct Figure {
     bool shadeGap = false; ///< between the first two series
     std::string floorLabel;
     std::optional<double> floor; ///< the metric's trivial baseline, once known
+    Warnings warnings;           ///< of all its points
 
     bool operator==(const Figure&) const = default;
 };
 
 std::vector<Figure> figuresOf(const StudyPlan& plan, const std::vector<ResultRow>& rows);
 
-/// "83.4% ± 1.2%, 6 of 8", or for a single replicate "83.4% (82.0% to 84.9%)".
+/// "83.4% ± 1.2% (79.9% to 86.9%), 6 of 8", or for a single replicate "83.4% (82.0% to 84.9%)".
 std::string describe(const Figure& figure, const FigurePoint& point);
 
 } // namespace statelens

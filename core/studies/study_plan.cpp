@@ -5,7 +5,7 @@
 namespace statelens {
 namespace {
 
-constexpr int studyVersion = 1;
+constexpr int studyVersion = 2;
 
 /// Keys become folder names and words of a shell script, so a plan from elsewhere is not trusted with them.
 std::string hashFrom(const Json& json) {
@@ -45,6 +45,12 @@ StudyPlan planFrom(const Json& json) {
     for (const Json& figure : json.at("figures")) {
         plan.figures.push_back({figure.at("title"), figure.at("metric"), figure.at("series"), figure.at("shade_gap")});
     }
+    const Json versions = json.value("versions", Json::object());
+    for (const auto& item : versions.items()) {
+        plan.versions[item.key()] = {item.value().at("judge"), item.value().at("definition")};
+    }
+    plan.warnings = warningsIn(json);
+    plan.isDataChecked = json.value("data_checked", false);
     return plan;
 }
 
@@ -83,9 +89,15 @@ void writeStudyPlan(const std::filesystem::path& file, const StudyPlan& plan) {
                {{"train", data.train}, {"dev", data.dev}, {"test", data.test}, {"reported_split", data.reportedSplit}}},
               {"x", plan.x},
               {"diagnose", plan.diagnose},
+              {"versions", Json::object()},
+              {"warnings", toJson(plan.warnings)},
+              {"data_checked", plan.isDataChecked},
               {"stages", Json::array()},
               {"cells", Json::array()},
               {"figures", Json::array()}};
+    for (const auto& [metric, version] : plan.versions) {
+        json["versions"][metric] = {{"judge", version.judge}, {"definition", version.definition}};
+    }
     for (const StagePlan& stage : plan.stages) {
         json["stages"].push_back({{"key", stage.key},
                                   {"name", stage.name},

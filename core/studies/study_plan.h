@@ -1,11 +1,12 @@
 #pragma once
 
+#include "evaluation/metric.h"
 #include "studies/study_spec.h"
 #include "training/settings.h"
 
 namespace statelens {
 
-/// One training run, and what is measured on it.
+/// One training run, and the metrics that are wanted of it. Each of those is measured and stored on its own.
 struct StagePlan {
     std::string key;     ///< a hash of all that decides its weights
     std::string name;    ///< for people
@@ -35,6 +36,8 @@ struct StudyFiles {
     std::string dev;
     std::string test;
     std::string reportedSplit; ///< "test", or "dev" where there is none
+
+    bool operator==(const StudyFiles&) const = default;
 };
 
 struct StudyPlan {
@@ -47,6 +50,10 @@ struct StudyPlan {
     std::vector<StagePlan> stages; ///< each after those that it needs
     std::vector<Cell> cells;
     std::vector<FigureSpec> figures;
+    /// The judge and the definition that each metric is wanted with; the first of each for one that is not here.
+    std::map<std::string, MetricVersion> versions;
+    Warnings warnings;         ///< about its data and its design
+    bool isDataChecked = true; ///< false for a plan of format 1, whose warnings were not stored
 
     const StagePlan& stage(const std::string& key) const;
 };

@@ -1,11 +1,27 @@
 #include "studies/study_report.h"
 
+#include "evaluation/metric_warnings.h"
 #include "studies/diagnosis.h"
 #include "studies/exchange_rate.h"
 
 #include <algorithm>
 
 namespace statelens {
+namespace {
+
+std::size_t countStoredResults(const StageStore& store, const StudyPlan& plan) {
+    std::size_t count = 0;
+    for (const Cell& cell : plan.cells) {
+        if (store.run(cell.stage).isFinished()) {
+            count += std::ranges::count_if(cell.metrics, [&](const std::string& name) {
+                return store.storedMetric(plan, cell.stage, name).has_value();
+            });
+        }
+    }
+    return count;
+}
+
+} // namespace
 
 std::size_t StudyReport::count(StageState state) const {
     return std::ranges::count(stages, state, &StageStatus::state);
@@ -13,6 +29,8 @@ std::size_t StudyReport::count(StageState state) const {
 
 StudyReport readStudyReport(const StageStore& store, StudyPlan plan) {
     StudyReport report{.stages = store.statuses(plan)};
+    // They are counted first, so that one which arrives meanwhile is not taken for a damaged one.
+    const std::size_t stored = countStoredResults(store, plan);
     const std::vector<ResultRow> rows = readResults(store, plan);
     report.figures = figuresOf(plan, rows);
     if (const auto diagnosis = plan.diagnose ? diagnose(rows) : std::nullopt) {
@@ -21,6 +39,29 @@ StudyReport readStudyReport(const StageStore& store, StudyPlan plan) {
     for (const ExchangeRate& rate : exchangeRates(plan, rows)) {
         report.findings.push_back(describe(rate));
     }
+    report.warnings = plan.warnings;
+    ResultRows all;
+    for (const ResultRow& row : rows) {
+        all.push_back(&row);
+    }
+    mergeWarnings(report.warnings, sharedWarnings(all));
+    for (const Figure& figure : report.figures) {
+        mergeWarnings(report.warnings, figure.warnings);
+    }
+    const std::size_t damaged = stored - std::min(stored, rows.size());
+    addWarning(report.warnings,
+               {"damaged_results", damaged, concat(damaged, " stored results are damaged, and left out."),
+                "Run the study again, which measures them anew."});
+    addWarning(report.warnings,
+               {"unchecked_data", plan.isDataChecked ? 0U : 1U,
+                "An earlier release planned this study, and did not check its data for leaks.",
+                "Update, resume or export it, which checks that and trains nothing that is finished."});
+    report.canBeRefreshed =
+        damaged > 0 || !plan.isDataChecked || std::ranges::any_of(rows, [&](const ResultRow& row) {
+            return plan.versions.contains(row.metric.name) &&
+                   plan.versions.at(row.metric.name) !=
+                       currentVersion(row.metric.name, worldNamed(store.run(row.cell.stage).read().domain));
+        });
     report.plan = std::move(plan);
     return report;
 }

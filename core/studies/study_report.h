@@ -10,6 +10,9 @@ struct StudyReport {
     std::vector<StageStatus> stages; ///< in the plan's order
     std::vector<Figure> figures;
     std::vector<std::string> findings; ///< the diagnosis and the exchange rates
+    Warnings warnings;                 ///< of the plan and of all its figures
+    /// Whether running it again would mend or update something, though no stage is waiting.
+    bool canBeRefreshed = false;
 
     std::size_t count(StageState state) const;
     bool isFinished() const { return count(StageState::Done) == stages.size(); }

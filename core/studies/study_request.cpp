@@ -1,6 +1,7 @@
 #include "studies/study_request.h"
 
 #include "studies/presets.h"
+#include <algorithm>
 
 namespace statelens {
 
@@ -14,8 +15,12 @@ bool StudyRequest::isFile() const {
 std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const Task& task) {
     const bool takesPreset = request.spec.is_null() && !request.isFile();
     if (takesPreset && !isPreset(request.target)) {
+        std::vector<std::string> names;
+        std::ranges::transform(presets(), std::back_inserter(names), &Preset::name);
         throw UsageError(concat('"', request.target,
-                                "\" is not a spec file, a preset or a study of this workspace; see study --help"));
+                                "\" is not a spec file or a preset, and a study of this workspace is taken by its name "
+                                "only without options that change it; the presets are ",
+                                join(names, ", ")));
     }
     StudySpec spec = takesPreset        ? StudySpec()
                      : request.isFile() ? readStudySpec(request.target)
@@ -26,8 +31,15 @@ std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const 
         *path = chosen.empty() || keepsPaths ? *path : fs::path(chosen);
     }
     StudyData data = loadStudyData(spec, request.reading, task);
+    addWarnings(data.warnings, keepsPaths ? Warnings() : request.warnings);
+    if (!takesPreset && !request.scale.empty()) {
+        addWarning(data.warnings, {"ignored_settings", 1, "A scale has no effect on a spec, only on a preset.",
+                                   "Leave --scale out, and set the sizes in the spec."});
+    }
     if (takesPreset) {
-        spec = parseStudySpec(presetSpec(request.target, request.scale, request.model, data.facts()), ".");
+        const std::string scale = request.scale.empty() ? scaleNames().front() : request.scale;
+        spec = parseStudySpec(presetSpec(request.target, scale, request.model, data.facts()), ".");
+        spec.isPreset = true;
     } else if (!request.model.empty()) {
         spec.model = fs::is_directory(request.model) ? fs::canonical(request.model).string() : request.model;
     }

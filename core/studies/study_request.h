@@ -11,13 +11,14 @@ struct StudyRequest {
     std::string data;
     std::string dev;
     std::string test;
-    std::string scale = "laptop"; ///< of a preset
+    std::string scale; ///< of a preset, whose own is laptop
     std::string model;
     std::string name;
     std::string keep;
     std::int64_t replicates = 0;
     ReadOptions reading;
 
+    Warnings warnings;           ///< from when the data was copied into the workspace
     bool prefersOwnData = false; ///< the paths above are only for a spec that names no corpus
 
     bool isFile() const;

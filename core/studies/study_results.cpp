@@ -1,8 +1,9 @@
 #include "studies/study_results.h"
-#include "support/text_table.h"
+
+#include "evaluation/evaluation_file.h"
+#include "evaluation/metric_warnings.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace statelens {
 namespace {
@@ -22,18 +23,21 @@ std::vector<std::string> curveSettings(const StudyPlan& plan) {
     return names;
 }
 
-void summarise(ResultPoint& point) {
-    const auto count = static_cast<double>(point.rows.size());
-    double squares = 0;
-    for (const ResultRow* row : point.rows) {
-        point.value += row->metric.value / count;
+std::int64_t stepsUpTo(const StageStore& store, const StudyPlan& plan, const std::string& key) {
+    if (key.empty() || !store.run(key).isFinished()) {
+        return 0;
     }
-    for (const ResultRow* row : point.rows) {
-        squares += std::pow(row->metric.value - point.value, 2);
+    return store.run(key).read().steps + stepsUpTo(store, plan, plan.stage(key).parent);
+}
+
+std::optional<Evaluation> readUnlessDamaged(const std::optional<std::filesystem::path>& file) {
+    try {
+        return file ? std::optional(readEvaluation(*file)) : std::nullopt;
+    } catch (const NewerFormat&) {
+        throw;
+    } catch (const FileError&) {
+        return std::nullopt;
     }
-    const double error = count > 1 ? std::sqrt(squares / (count - 1) / count) : 0;
-    point.low = count == 1 ? point.rows[0]->metric.low : point.value - error;
-    point.high = count == 1 ? point.rows[0]->metric.high : point.value + error;
 }
 
 Json tidyRow(const StudyPlan& plan, const ResultRow& row, const Metric& metric, const std::string& name) {
@@ -44,17 +48,20 @@ Json tidyRow(const StudyPlan& plan, const ResultRow& row, const Metric& metric, 
             json[item.key()] = row.cell.variables.value(item.key(), Json());
         }
     }
-    json.update({{"seed", row.cell.seed},
-                 {"split", plan.data.reportedSplit},
-                 {"metric", name},
-                 {"value", metric.value},
-                 {"low", metric.low},
-                 {"high", metric.high},
-                 {"n", metric.n},
+    json.update(
+        {{"seed", row.cell.seed}, {"split", plan.data.reportedSplit}, {"metric", name}, {"value", metric.value}});
+    putInterval(json, metric.interval);
+    json.update({{"n", metric.n},
                  {"baseline", metric.baseline ? Json(*metric.baseline) : Json()},
                  {"trained_examples", row.examples},
                  {"trained_steps", row.steps},
-                 {"stage", row.cell.stage}});
+                 {"stage", row.cell.stage},
+                 {"interval", metric.hasOldInterval ? "old bootstrap"
+                              : metric.interval     ? "t over transcripts"
+                                                    : "none"},
+                 {"judge_version", row.usesJudge ? Json(metric.version.judge) : Json()},
+                 {"ambiguous", metric.ambiguous ? Json(*metric.ambiguous) : Json()},
+                 {"warnings", toJson(row.warnings)}});
     return json;
 }
 
@@ -67,17 +74,46 @@ std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& pla
             continue;
         }
         const RunRecord record = store.run(cell.stage).read();
-        const auto examples = static_cast<std::int64_t>(record.train.examples);
-        const std::int64_t annotations = !methodNamed(cell.method).needsStates() ? 0
-                                         : record.settings.annotations > 0       ? record.settings.annotations
-                                                                                 : examples;
+        const World& world = worldNamed(record.domain);
+        ResultRow row{.cell = cell,
+                      .examples = static_cast<std::int64_t>(record.train.examples),
+                      .annotations = !methodNamed(cell.method).needsStates() ? 0
+                                     : record.settings.annotations > 0       ? record.settings.annotations
+                                                                             : record.annotations,
+                      .steps = record.steps,
+                      .totalSteps = stepsUpTo(store, plan, cell.stage)};
         for (const std::string& name : cell.metrics) {
-            if (const auto file = store.metric(plan, cell.stage, name); std::filesystem::exists(file)) {
-                rows.push_back({cell, readEvaluation(file).metrics.at(0), examples, annotations, record.steps});
+            if (const auto evaluation = readUnlessDamaged(store.storedMetric(plan, cell.stage, name))) {
+                row.metric = evaluation->metrics.front();
+                row.usesJudge = usesJudge(name, world);
+                row.warnings = plan.warnings;
+                addWarnings(row.warnings, record.warnings);
+                addWarnings(row.warnings, warningsOf(*evaluation, world));
+                rows.push_back(row);
             }
         }
     }
     return rows;
+}
+
+void mergeWarnings(Warnings& warnings, const Warnings& more) {
+    for (const Warning& warning : more) {
+        const auto same = std::ranges::find(warnings, warning.kind, &Warning::kind);
+        if (same == warnings.end() || !warning.kind.starts_with("cut_")) {
+            addWarning(warnings, warning);
+        } else if (warning.count > same->count) {
+            *same = warning;
+        }
+    }
+}
+
+Warnings sharedWarnings(const ResultRows& rows) {
+    Warnings warnings;
+    for (const ResultRow* row : rows) {
+        mergeWarnings(warnings, row->warnings);
+    }
+    std::erase_if(warnings, [](const Warning& warning) { return warning.kind == belowBaseline({}).kind; });
+    return warnings;
 }
 
 std::vector<ResultPoint> pointsOf(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
@@ -96,14 +132,11 @@ std::vector<ResultPoint> pointsOf(const StudyPlan& plan, const std::vector<Resul
     };
     for (const Cell& cell : plan.cells) {
         for (const std::string& metric : cell.metrics) {
-            ++pointOf(cell, metric).planned;
+            pointOf(cell, metric).stages.push_back(cell.stage);
         }
     }
     for (const ResultRow& row : rows) {
         pointOf(row.cell, row.metric.name).rows.push_back(&row);
-    }
-    for (ResultPoint& point : points) {
-        summarise(point);
     }
     return points;
 }
@@ -119,16 +152,17 @@ Json toJson(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
     return table;
 }
 
-std::string toCsv(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
+TextTable tidyTable(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
     const Json header = tidyRow(plan, {.cell = {.variables = Json::object()}}, {}, "");
     TextTable table;
     for (const auto& item : header.items()) {
         table.header.push_back(item.key());
     }
-    for (const Json& row : toJson(plan, rows)) {
+    for (Json& row : toJson(plan, rows)) {
+        row["warnings"] = describe(warningsIn(row), " ");
         std::ranges::transform(row, std::back_inserter(table.rows.emplace_back()), plainText);
     }
-    return toCsv(table);
+    return table;
 }
 
 } // namespace statelens

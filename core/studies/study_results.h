@@ -2,6 +2,7 @@
 
 #include "evaluation/metric.h"
 #include "studies/stage_store.h"
+#include "support/text_table.h"
 
 namespace statelens {
 
@@ -9,13 +10,24 @@ namespace statelens {
 struct ResultRow {
     Cell cell;
     Metric metric;
-    std::int64_t examples = 0;    ///< that the run trained on
-    std::int64_t annotations = 0; ///< among them; 0 for a run that learned no states
+    std::int64_t examples = 0; ///< that the run trained on
+    /// Among them; 0 for a run that learned no states, and absent where it learned all that there were, uncounted.
+    std::optional<std::int64_t> annotations = 0;
     std::int64_t steps = 0;
+    std::int64_t totalSteps = 0; ///< with those of the stages that it starts from
+    bool usesJudge = false;
+    Warnings warnings; ///< of the study, the run, the measurement and the figure
 };
 
-/// Of what has been measured so far, in the order of the plan's cells.
+using ResultRows = std::vector<const ResultRow*>;
+
+/// Of what has been measured so far, in the order of the plan's cells. A damaged measurement is left out.
 std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan);
+
+/// Adds the warnings of more figures to those of some. Of one kind of cut, the largest count stands for all.
+void mergeWarnings(Warnings& warnings, const Warnings& more);
+/// Those that the rows have, except that one is below its baseline, since that is asked of their mean.
+Warnings sharedWarnings(const ResultRows& rows);
 
 /// The replicates of one series at one point.
 struct ResultPoint {
@@ -23,12 +35,8 @@ struct ResultPoint {
     std::string label;  ///< as in the spec
     std::string metric;
     double x = 0;
-    std::size_t planned = 0;
-    std::vector<const ResultRow*> rows;
-    /// The mean and its standard error; for a single replicate, its own 95% interval.
-    double value = 0;
-    double low = 0;
-    double high = 0;
+    ResultRows rows;
+    std::vector<std::string> stages; ///< the keys of all that are planned
 };
 
 /// Points without any replicate yet are included. They point into the rows.
@@ -36,6 +44,6 @@ std::vector<ResultPoint> pointsOf(const StudyPlan& plan, const std::vector<Resul
 
 /// Tidy tables, with a row for each replicate and metric. A metric's parts are rows too, as in "coherence.strict".
 Json toJson(const StudyPlan& plan, const std::vector<ResultRow>& rows);
-std::string toCsv(const StudyPlan& plan, const std::vector<ResultRow>& rows);
+TextTable tidyTable(const StudyPlan& plan, const std::vector<ResultRow>& rows);
 
 } // namespace statelens

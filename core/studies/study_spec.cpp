@@ -81,11 +81,34 @@ SeriesSpec parseSeries(const Json& json) {
     const std::string usual = concat(series.method, series.control.empty() ? "" : ", ", series.control,
                                      series.of.empty() ? "" : " of ", series.of);
     series.label = fields.text("label", usual);
-    series.of = methodNamed(series.of.empty() ? (isEqualSteps ? "auxiliary" : "text") : series.of).name;
-    if (methodNamed(series.of).freezesEncoder) {
+    if (!series.of.empty() && methodNamed(series.of).freezesEncoder) {
         throw UsageError("\"of\" must name a method that trains the encoder");
     }
+    series.of = series.of.empty() && !isEqualSteps ? "text" : series.of;
     return series;
+}
+
+/// An equal-steps control that names no method stands for one control for each supervised method of the study.
+void addControlForEachMethod(std::vector<SeriesSpec>& series) {
+    const std::vector<SeriesSpec> written = std::exchange(series, {});
+    const auto has = [&](const auto& holds) { return std::ranges::any_of(written, holds); };
+    for (const SeriesSpec& one : written) {
+        if (one.control != "equal-steps" || !one.of.empty()) {
+            series.push_back(one);
+            continue;
+        }
+        series.emplace_back(one).of = "auxiliary";
+        for (const Method& method : methods()) {
+            const bool isStudied = has([&](const SeriesSpec& other) { return other.method == method.name; });
+            const bool hasControl =
+                has([&](const SeriesSpec& other) { return other.control == one.control && other.of == method.name; });
+            if (method.name != "auxiliary" && method.teachesText() && method.stateTerm() != nullptr && isStudied &&
+                !hasControl) {
+                series.push_back(
+                    {one.method, concat(one.label, " of ", method.name), one.control, method.name, one.settings});
+            }
+        }
+    }
 }
 
 /// An object gives every combination of its lists' values; a list gives the points themselves.
@@ -173,9 +196,12 @@ StudySpec parseStudySpec(const Json& json, const fs::path& folder) {
         checkedSettings(item.value());
     }
     for (const Json& method : fields.get("methods", Json::array())) {
-        const std::string label = spec.series.emplace_back(parseSeries(method)).label;
-        if (std::ranges::count(spec.series, label, &SeriesSpec::label) > 1) {
-            throw UsageError(concat("two methods have the label \"", label, "\"; give one another"));
+        spec.series.push_back(parseSeries(method));
+    }
+    addControlForEachMethod(spec.series);
+    for (const SeriesSpec& series : spec.series) {
+        if (std::ranges::count(spec.series, series.label, &SeriesSpec::label) > 1) {
+            throw UsageError(concat("two methods have the label \"", series.label, "\"; give one another"));
         }
     }
     if (spec.series.empty()) {

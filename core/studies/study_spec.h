@@ -47,6 +47,7 @@ struct StudySpec {
     std::vector<FigureSpec> figures;
     Keep keep = Keep::All;
     bool diagnose = false;
+    bool isPreset = false; ///< its settings are meant for any model, so some may have no effect
 };
 
 /// Throws a UsageError that names an unknown or mistyped key. Relative paths are taken from `folder`.

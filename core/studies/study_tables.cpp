@@ -1,15 +1,35 @@
 #include "studies/study_tables.h"
 
-#include "studies/diagnosis.h"
+#include "studies/comparisons.h"
 #include "support/version.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 namespace {
 
 std::string exact(double value) {
     return plainText(value);
+}
+
+std::array<std::string, 2> exact(const std::optional<Bounds>& interval) {
+    return interval ? std::array{exact(interval->low), exact(interval->high)} : std::array<std::string, 2>();
+}
+
+/// Why a series is not what its row suggests, in a few words.
+std::string marksOf(const FigureSeries& series) {
+    Warnings warnings;
+    for (const FigurePoint& point : series.points) {
+        for (const Warning& warning : point.warnings) {
+            if (std::ranges::count(warnings, warning.kind, &Warning::kind) == 0) {
+                warnings.push_back(warning);
+            }
+        }
+    }
+    const std::string labels = labelsOf(warnings);
+    return series.isReference ? "reference: the same runs in every column" + (labels.empty() ? "" : "; " + labels)
+                              : labels;
 }
 
 TextTable stageTable(const StudyReport& report) {
@@ -24,9 +44,11 @@ TextTable stageTable(const StudyReport& report) {
 } // namespace
 
 TextTable summaryTable(const Figure& figure) {
-    TextTable table{
-        concat(figure.title, ": the mean and standard error over replicates, or one replicate with its 95% interval"),
-        {figure.xLabel}};
+    TextTable table{concat(figure.title,
+                           ": the mean, ± its standard error over replicates, and a 95% interval over seeds and "
+                           "transcripts. With one replicate the interval leaves out the seed.",
+                           figure.warnings.empty() ? "" : " Warnings: " + describe(figure.warnings, " ")),
+                    {figure.xLabel}};
     for (const double x : figure.xs) {
         table.header.push_back(figure.xLabel.empty() ? figure.yLabel : concat(x));
     }
@@ -40,28 +62,41 @@ TextTable summaryTable(const Figure& figure) {
     if (figure.floor) {
         table.rows.emplace_back(table.header.size(), formatPercent(*figure.floor)).front() = figure.floorLabel;
     }
+    if (std::ranges::any_of(figure.series, [](const FigureSeries& series) { return !marksOf(series).empty(); })) {
+        table.header.emplace_back("Warnings");
+        for (std::size_t row = 0; row < table.rows.size(); ++row) {
+            table.rows[row].push_back(row < figure.series.size() ? marksOf(figure.series[row]) : "");
+        }
+    }
     return table;
 }
 
 TextTable plottedNumbers(const std::vector<Figure>& figures) {
-    TextTable table{
-        .header = {"figure", "metric", "series", "kind", "x", "seed", "value", "low", "high", "replicates", "planned"}};
+    TextTable table{.header = {"figure", "metric", "series", "kind", "x", "seed", "value", "low", "high", "replicates",
+                               "planned", "interval_low", "interval_high", "reference", "warnings"}};
     for (const Figure& figure : figures) {
         for (const FigureSeries& series : figure.series) {
+            const std::string reference = series.isReference ? "true" : "false";
             for (const FigurePoint& point : series.points) {
                 const std::string x = figure.xLabel.empty() ? "" : exact(point.x);
+                const std::string warnings = describe(point.warnings, " ");
+                const auto whole = exact(point.interval);
+                const auto band = point.replicates.size() > 1 ? exact(Bounds{point.low, point.high}) : whole;
                 table.rows.push_back({figure.title, figure.metric, series.label, "mean", x, "", exact(point.value),
-                                      exact(point.low), exact(point.high), concat(point.replicates.size()),
-                                      concat(point.planned)});
+                                      band[0], band[1], concat(point.replicates.size()), concat(point.planned),
+                                      whole[0], whole[1], reference, warnings});
                 for (const Replicate& one : point.replicates) {
+                    const auto own = exact(one.interval);
                     table.rows.push_back({figure.title, figure.metric, series.label, "replicate", x, concat(one.seed),
-                                          exact(one.value), exact(one.low), exact(one.high), "", ""});
+                                          exact(one.value), own[0], own[1], "", "", own[0], own[1], reference,
+                                          warnings});
                 }
             }
         }
         if (figure.floor) {
-            table.rows.push_back({figure.title, figure.metric, figure.floorLabel, "floor", "", "", exact(*figure.floor),
-                                  "", "", "", ""});
+            table.rows.push_back(
+                {figure.title, figure.metric, figure.floorLabel, "floor", "", "", exact(*figure.floor)});
+            table.rows.back().resize(table.header.size());
         }
     }
     return table;
@@ -69,20 +104,21 @@ TextTable plottedNumbers(const std::vector<Figure>& figures) {
 
 TextTable pairedDifferences(const StudyPlan& plan, const std::vector<ResultRow>& rows, const std::string& base) {
     TextTable table{concat("Differences from ", base, ", paired by seed and transcript"),
-                    {"Metric", "Series", plan.x, "Difference", "95% interval"}};
+                    {"Metric", "Series", plan.x, "Difference", "95% interval", "Note", "Warnings"}};
     const std::vector<ResultPoint> points = pointsOf(plan, rows);
     for (const ResultPoint& from : points) {
         for (const ResultPoint& point : points) {
             const bool isPair =
                 from.series == base && point.series != base && point.metric == from.metric && point.x == from.x;
-            if (const auto difference =
-                    isPair && !from.rows.empty() ? pairedDifference(point.rows, from.rows) : std::nullopt) {
-                const auto text = [&](double value) {
-                    return concat(value > 0 ? "+" : "", formatValue({point.metric}, value));
-                };
+            if (const auto difference = isPair ? pairedDifference(point.rows, from.rows) : std::nullopt) {
+                const auto text = [&](double value) { return formatSigned({point.metric}, value); };
+                const std::optional<Bounds>& interval = difference->interval;
+                Warnings warnings = sharedWarnings(point.rows);
+                mergeWarnings(warnings, sharedWarnings(from.rows));
                 table.rows.push_back({point.metric, point.series, plan.x.empty() ? "" : concat(point.x),
                                       text(difference->value),
-                                      concat(text(difference->low), " to ", text(difference->high))});
+                                      interval ? concat(text(interval->low), " to ", text(interval->high)) : "none",
+                                      adviceOn(*difference), labelsOf(warnings)});
             }
         }
     }
@@ -90,47 +126,78 @@ TextTable pairedDifferences(const StudyPlan& plan, const std::vector<ResultRow>&
 }
 
 const std::vector<std::string>& tableFormats() {
-    static const std::vector<std::string> names{"csv", "json", "plotted", "markdown", "latex"};
+    static const std::vector<std::string> names{"csv", "tsv", "json", "plotted", "markdown", "latex", "html"};
     return names;
 }
 
 std::string tableFormatOf(const std::filesystem::path& file) {
     const std::string extension = asciiLower(file.extension().string());
-    return extension == ".json" ? "json" : extension == ".md" ? "markdown" : extension == ".tex" ? "latex" : "csv";
+    const std::map<std::string, std::string> formats{{".tsv", "tsv"},           {".tab", "tsv"},   {".json", "json"},
+                                                     {".md", "markdown"},       {".tex", "latex"}, {".html", "html"},
+                                                     {".markdown", "markdown"}, {".htm", "html"}};
+    const std::set<std::string> others{".pdf",     ".svg",   ".png", ".jpg",  ".xls", ".xlsx", ".ods", ".docx",
+                                       ".parquet", ".jsonl", ".xml", ".yaml", ".yml", ".zip",  ".gz"};
+    if (others.contains(extension)) {
+        throw UsageError(concat("a study is not exported as ", extension,
+                                "; the extensions are .csv, .tsv, .json, .md, .tex and .html, and statelens --export "
+                                "draws the figures"));
+    }
+    return formats.contains(extension) ? formats.at(extension) : "csv";
 }
 
-std::string exportTables(const StageStore& store, const StudyPlan& plan, const std::string& format) {
+std::string tableIn(const std::string& format, const TextTable& table) {
+    if (format == "markdown" || format == "latex") {
+        return format == "latex" ? toLatex(table) : toMarkdown(table);
+    }
+    if (format == "html") {
+        return "<!doctype html>\n<meta charset=\"utf-8\">\n" + toHtml(table);
+    }
+    return format == "tsv" ? toTsv(table) : toCsv(table);
+}
+
+std::string exportTables(const StageStore& store, const StudyPlan& stored, const std::string& format) {
+    if (format == "html") {
+        return htmlReport(store, stored, {});
+    }
+    const StudyPlan plan = store.withCheckedData(stored);
     const std::vector<ResultRow> rows = readResults(store, plan);
-    if (format == "csv" || format == "json") {
-        return format == "csv" ? toCsv(plan, rows) : toJsonLine(toJson(plan, rows));
+    if (format == "json") {
+        return toJsonLine(toJson(plan, rows));
+    }
+    if (format == "csv" || format == "tsv") {
+        return tableIn(format, tidyTable(plan, rows));
     }
     if (format == "plotted") {
         return toCsv(plottedNumbers(figuresOf(plan, rows)));
     }
     std::vector<std::string> tables;
     for (const Figure& figure : figuresOf(plan, rows)) {
-        tables.push_back(format == "latex" ? toLatex(summaryTable(figure)) : toMarkdown(summaryTable(figure)));
+        tables.push_back(tableIn(format, summaryTable(figure)));
     }
     return join(tables, "\n");
 }
 
-std::string htmlReport(const StageStore& store, const StudyReport& report, const std::vector<std::string>& pictures) {
+std::string htmlReport(const StageStore& store, const StudyPlan& stored, const std::vector<std::string>& pictures) {
+    const StudyReport report = readStudyReport(store, store.withCheckedData(stored));
     const std::string title = escapedHtml(report.plan.title);
     std::string page =
         concat("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>", title, "</title>\n<style>",
                "body{font-family:sans-serif;max-width:60em;margin:2em auto;padding:0 "
                "1em}svg{width:100%;max-width:44em;height:auto}"
                "table{border-collapse:collapse;margin:1em 0}caption{text-align:left;color:#555;padding:.3em 0}"
-               "th,td{text-align:left;padding:.25em 1em .25em 0;border-bottom:1px solid #ddd}</style>\n<h1>",
+               "th,td{text-align:left;padding:.25em 1em .25em 0;border-bottom:1px solid #ddd}"
+               ".warning{background:#fff3d6;border-left:4px solid #c77700;padding:.4em .8em}</style>\n<h1>",
                title, "</h1>\n<p>", escapedHtml(describeProgress(report.stages) + ". " + report.plan.note), "</p>\n");
+    for (const Warning& warning : report.warnings) {
+        page += concat("<p class=\"warning\"><b>Warning:</b> ", escapedHtml(describe(warning)), "</p>\n");
+    }
     for (const std::string& finding : report.findings) {
         page += concat("<p><b>", escapedHtml(finding), "</b></p>\n");
     }
     for (std::size_t index = 0; index < report.figures.size(); ++index) {
         const Figure& figure = report.figures[index];
-        const std::string& picture = pictures.at(index);
-        page += concat("<h2>", escapedHtml(figure.title), "</h2>\n", picture.substr(picture.find("<svg")),
-                       toHtml(summaryTable(figure)));
+        const std::string picture = index < pictures.size() ? pictures[index].substr(pictures[index].find("<svg")) : "";
+        page += concat("<h2>", escapedHtml(figure.title), "</h2>\n", picture, toHtml(summaryTable(figure)));
     }
     const std::vector<ResultRow> rows = readResults(store, report.plan);
     std::vector<std::string> bases;

@@ -12,13 +12,16 @@ TextTable plottedNumbers(const std::vector<Figure>& figures);
 /// Each other series minus `base`, paired by seed and transcript, at each x and in each metric that both have.
 TextTable pairedDifferences(const StudyPlan& plan, const std::vector<ResultRow>& rows, const std::string& base);
 
-/// "csv" and "json" have a row for each replicate; then "plotted", "markdown" and "latex".
+/// "csv", "tsv" and "json" have a row for each replicate; then "plotted", "markdown", "latex", and the report as
+/// "html".
 const std::vector<std::string>& tableFormats();
-/// By the file's extension; "csv" if that is none of theirs.
+/// By the file's extension, and "csv" for text with none of theirs. One such as .pdf or .xlsx is a UsageError.
 std::string tableFormatOf(const std::filesystem::path& file);
-std::string exportTables(const StageStore& store, const StudyPlan& plan, const std::string& format);
+/// In any of those formats but "json" and "plotted".
+std::string tableIn(const std::string& format, const TextTable& table);
+std::string exportTables(const StageStore& store, const StudyPlan& stored, const std::string& format);
 
-/// One page that needs no other file. `pictures` are the figures as SVG.
-std::string htmlReport(const StageStore& store, const StudyReport& report, const std::vector<std::string>& pictures);
+/// One page that needs no other file. `pictures` are the figures as SVG; without them it has only their tables.
+std::string htmlReport(const StageStore& store, const StudyPlan& stored, const std::vector<std::string>& pictures);
 
 } // namespace statelens

@@ -33,6 +33,12 @@ public:
     using Error::Error;
 };
 
+/// A server gave no answer, so it is not known whether it has what was asked for.
+class Unreachable : public Error {
+public:
+    using Error::Error;
+};
+
 /// Unwinds work that was asked to stop.
 class Cancelled : public std::exception {
 public:

@@ -31,10 +31,13 @@ struct Imputer {
         const auto transcriptOf = [&](std::size_t index) -> const Transcript& {
             return data.train.corpus.transcripts[examples[index].transcript];
         };
+        const auto contextOf = [&](std::size_t index) {
+            return visibleContext(world, transcriptOf(index), examples[index].step, language.codec.maxLength());
+        };
         std::vector<TokenIds> contexts;
         std::vector<GenerationRequest> requests;
         for (std::size_t index = 0; index < examples.size(); ++index) {
-            contexts.push_back(language.codec.source(world.contextText(transcriptOf(index), examples[index].step)));
+            contexts.push_back(language.codec.source(contextOf(index)));
             for (std::size_t draw = 0; draw < candidates; ++draw) {
                 requests.push_back({index, language.codec.opening(),
                                     random.fork(transcriptOf(index).id).fork(examples[index].step).fork(draw)});
@@ -59,7 +62,7 @@ struct Imputer {
                 const std::string& text =
                     states[index].candidates.emplace_back(StateCandidateScore{language.codec.decode(sample)}).text;
                 nextSets.push_back({withStates.size(), {}, std::span(&nexts[index], 1)});
-                withStates.push_back(scorer.codec.source(contextAndState(world, transcriptOf(index), step, text)));
+                withStates.push_back(scorer.codec.source(contextAndState(contextOf(index), text)));
             }
             stateSets.push_back({index, {}, drawn});
         }

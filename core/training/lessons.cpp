@@ -86,39 +86,60 @@ std::vector<TrainingExample> Lessons::batch(std::int64_t step) {
 }
 
 TrainingExample Lessons::givenExample(const TrainingItem& item, const Random& random) const {
-    const std::optional<Transcript> other = altered(item, random);
-    const Transcript& transcript = other ? *other : data_.train.corpus.transcripts[item.example.transcript];
+    const auto other = altered(item, random);
+    const Transcript& transcript = other ? other->first : data_.train.corpus.transcripts[item.example.transcript];
+    const std::size_t step = other ? other->second : item.example.step;
     const State* state = !item.annotated  ? nullptr
                          : item.stateFrom ? &stateOf(data_.train, item, data_.layer)
-                                          : transcript.steps[item.example.step].state(data_.layer);
-    return exampleOf(transcript, item.example.step, state, method_.terms.size(), random);
+                                          : transcript.steps[step].state(data_.layer);
+    return exampleOf(transcript, step, state, method_.terms.size(), random);
 }
 
 TrainingExample Lessons::imputedExample(const TrainingItem& item, const TokenIds& labels, const Random& random) const {
-    const Transcript& own = data_.train.corpus.transcripts[item.example.transcript];
-    const std::size_t step = item.example.step;
     if (settings_.augment) {
         // As one more layer, the imputed state follows the variation of its text.
-        Transcript guessed = own;
+        auto [guessed, step] = copyFor(item);
         guessed.steps[step].states[imputedLayer] = data_.world->parseState(codec_.decode(labels)).facts;
         Random variation = random.fork("variation");
         if (const Transcript varied = data_.world->vary(guessed, variation); varied != guessed) {
             return exampleOf(varied, step, varied.steps[step].state(imputedLayer), method_.terms.size(), random);
         }
     }
-    TrainingExample example = exampleOf(own, step, nullptr, method_.terms.size(), random);
+    TrainingExample example = exampleOf(data_.train.corpus.transcripts[item.example.transcript], item.example.step,
+                                        nullptr, method_.terms.size(), random);
     example.targets.push_back({static_cast<std::size_t>(method_.stateTerm() - method_.terms.data()), labels});
     return example;
 }
 
-std::optional<Transcript> Lessons::altered(const TrainingItem& item, const Random& random) const {
+std::pair<Transcript, std::size_t> Lessons::copyFor(const TrainingItem& item) const {
+    constexpr std::size_t mostStepsCopied = 1000;
     const Transcript& own = data_.train.corpus.transcripts[item.example.transcript];
-    std::optional<Transcript> made;
-    if (Random making = random.fork("recombination"); making.chance(settings_.recombine)) {
-        made = recombiner_(std::min(item.example.step + 1, own.steps.size() - 1), making);
+    const std::size_t step = item.example.step;
+    if (own.steps.size() <= mostStepsCopied) {
+        return {own, step};
+    }
+    // Of a long transcript this takes the opening, what the model can see, and the next sentence.
+    const std::size_t first = std::max<std::size_t>(1, firstVisibleStep(own, step, codec_.maxLength()));
+    Transcript excerpt{own.id, own.domain, own.split, {own.steps.front()}, own.group, own.background};
+    for (std::size_t kept = first; kept < std::min(step + 2, own.steps.size()); ++kept) {
+        excerpt.steps.push_back(own.steps[kept]);
+    }
+    return {std::move(excerpt), step + 1 - first};
+}
+
+std::optional<std::pair<Transcript, std::size_t>> Lessons::altered(const TrainingItem& item,
+                                                                   const Random& random) const {
+    Random making = random.fork("recombination");
+    const bool recombines = making.chance(settings_.recombine);
+    if (!recombines && !settings_.augment) {
+        return std::nullopt;
+    }
+    auto [transcript, step] = copyFor(item);
+    if (recombines) {
+        transcript = recombiner_(std::min(step + 1, transcript.steps.size() - 1), making);
     }
     Random variation = random.fork("variation");
-    return settings_.augment ? data_.world->vary(made ? *made : own, variation) : made;
+    return std::pair(settings_.augment ? data_.world->vary(transcript, variation) : std::move(transcript), step);
 }
 
 void Lessons::setImputed(std::vector<TokenIds> labels) {
@@ -130,12 +151,13 @@ void Lessons::setImputed(std::vector<TokenIds> labels) {
     }
 }
 
-std::vector<TrainingExample> Lessons::devExamples() const {
+std::vector<TrainingExample> Lessons::devExamples(std::size_t first, std::size_t count) const {
     std::vector<TrainingExample> examples;
-    for (const TrainingItem& item : data_.dev.items) {
+    for (std::size_t index = first; index < std::min(first + count, data_.dev.items.size()); ++index) {
+        const TrainingItem& item = data_.dev.items[index];
         examples.push_back(exampleOf(data_.dev.corpus.transcripts[item.example.transcript], item.example.step,
                                      item.annotated ? &stateOf(data_.dev, item, data_.layer) : nullptr,
-                                     lossTerms_.size(), Random(0).fork("dev").fork(examples.size())));
+                                     lossTerms_.size(), Random(0).fork("dev").fork(index)));
     }
     return examples;
 }
@@ -143,8 +165,8 @@ std::vector<TrainingExample> Lessons::devExamples() const {
 TrainingExample Lessons::exampleOf(const Transcript& transcript, std::size_t step, const State* state,
                                    std::size_t termCount, Random random) const {
     const State none;
-    TrainingExample example{codec_.source(
-        sourceText(sourceOf(settings_), *data_.world, transcript, step, state != nullptr ? *state : none))};
+    TrainingExample example{codec_.source(sourceText(sourceOf(settings_), *data_.world, transcript, step,
+                                                     state != nullptr ? *state : none, codec_.maxLength()))};
     if (questions_) {
         example.questions = questions_->taughtBy(state != nullptr ? *state : none, example.source);
         return example;

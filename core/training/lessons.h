@@ -22,7 +22,8 @@ public:
     std::int64_t stepsPerEpoch() const;
     /// `step` counts from 0.
     std::vector<TrainingExample> batch(std::int64_t step);
-    std::vector<TrainingExample> devExamples() const;
+    /// Up to `count` of the dev items, from `first` on.
+    std::vector<TrainingExample> devExamples(std::size_t first, std::size_t count) const;
 
     /// The state targets of the unannotated training items, in their order.
     void setImputed(std::vector<TokenIds> labels);
@@ -33,8 +34,10 @@ private:
     void addTerm(const MethodTerm& term, double weight);
     TrainingExample givenExample(const TrainingItem& item, const Random& random) const;
     TrainingExample imputedExample(const TrainingItem& item, const TokenIds& labels, const Random& random) const;
-    /// The item's transcript as the settings vary or replace it, if they do.
-    std::optional<Transcript> altered(const TrainingItem& item, const Random& random) const;
+    /// A copy of the item's transcript that can be altered, and the item's step in it.
+    std::pair<Transcript, std::size_t> copyFor(const TrainingItem& item) const;
+    /// The same as the settings vary or replace it, if they do.
+    std::optional<std::pair<Transcript, std::size_t>> altered(const TrainingItem& item, const Random& random) const;
     /// `state` is null where the example has none.
     TrainingExample exampleOf(const Transcript& transcript, std::size_t step, const State* state, std::size_t termCount,
                               Random random) const;

@@ -43,7 +43,7 @@ std::vector<InputPart> modelInput(const Transcript& transcript, std::size_t step
                             .layer = settings.layer,
                             .dev = {{.transcripts = {transcript}}, {item}}};
     const Lessons lessons(settings, data, codec);
-    const TrainingExample example = lessons.devExamples().front();
+    const TrainingExample example = lessons.devExamples(0, 1).front();
     std::vector<InputPart> parts{partOf("source", example.source, codec)};
     for (const Target& target : example.targets) {
         if (target.term < methodNamed(settings.method).terms.size()) {

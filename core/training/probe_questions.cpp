@@ -46,8 +46,8 @@ std::vector<State> ProbeQuestions::commonStatesOf(const TrainingData& data) {
     std::map<State, std::size_t> counts{{State(), 0}};
     for (const TrainingItem& item : data.train.items) {
         const State state = item.annotated ? data.world->canonical(stateOf(data.train, item, data.layer)) : State();
-        for (const std::string& entity : entitiesOf(state)) {
-            ++counts[withoutEntity(factsAbout(state, entity))];
+        for (const FactsByEntity facts(state); const auto& [entity, about] : facts.all()) {
+            ++counts[withoutEntity(about)];
         }
     }
     return commonest(counts, mostStates);
@@ -75,10 +75,11 @@ ProbeQuestion ProbeQuestions::about(const std::string& entity, const TokenIds& s
 
 std::vector<ProbeQuestion> ProbeQuestions::taughtBy(const State& state, const TokenIds& source) const {
     const State facts = world_.canonical(state);
+    const FactsByEntity byEntity(facts);
     std::vector<ProbeQuestion> questions;
     for (const std::string& entity : entitiesOf(facts)) {
         const std::vector<State>& candidates = states_.at(setOf(entity));
-        if (const auto answer = std::ranges::find(candidates, withoutEntity(factsAbout(facts, entity)));
+        if (const auto answer = std::ranges::find(candidates, withoutEntity(byEntity.of(entity)));
             answer != candidates.end()) {
             questions.emplace_back(about(entity, source)).answer = answer - candidates.begin();
         }

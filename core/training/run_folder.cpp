@@ -10,7 +10,7 @@ namespace statelens {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int runVersion = 1;
+constexpr int runVersion = 2;
 constexpr std::array<std::string_view, 4> statusNames{"running", "stopped", "failed", "finished"};
 
 constexpr std::array<std::string_view, 5> sourceNames{"context", "masked-context", "state", "entity-names",
@@ -64,6 +64,14 @@ RunStatus statusNamed(const std::string& name) {
 RunRecord recordFrom(const Json& json) {
     std::vector<State> probeStates;
     std::ranges::transform(json.value("probe_states", Json::array()), std::back_inserter(probeStates), factsFromJson);
+    const Json annotations = json.value("annotations", Json());
+    Warnings warnings = warningsIn(json);
+    if (const DataSource train = sourceFrom(json.at("train")); !json.contains("warnings")) {
+        addWarning(warnings, {"cut_training_contexts", train.overlongContexts,
+                              concat(train.overlongContexts, " of ", train.examples,
+                                     " training contexts are too long for the model, and keep only their end."),
+                              "Shorten or divide the transcripts."});
+    }
     return {.settings = settingsFromJson(json.at("settings")),
             .baseModel = json.at("base_model"),
             .parentFingerprint = json.at("parent_fingerprint"),
@@ -77,6 +85,9 @@ RunRecord recordFrom(const Json& json) {
             .commonestNontrivialState = factsFromJson(json.at("commonest_nontrivial_state")),
             .commonestFacts = factsFromJson(json.at("commonest_facts")),
             .probeStates = probeStates,
+            .annotations = annotations.is_null() ? std::nullopt : std::optional(annotations.get<std::int64_t>()),
+            .edition = json.value("edition", 1) == 1 ? Edition::First : Edition::Second,
+            .warnings = warnings,
             .status = statusNamed(json.at("status")),
             .message = json.at("message"),
             .steps = json.at("steps"),
@@ -113,6 +124,21 @@ fs::path RunFolder::savedModel() const {
         throw FileError(path_, "has saved no model yet; it does so at its first dev loss, or when stopped");
     }
     return model();
+}
+
+bool RunFolder::hasLostWeights() const {
+    return isFinished() && !fs::exists(remoteWeights()) && !Model::isWhole(model());
+}
+
+void RunFolder::reopen() const {
+    for (const fs::path& stale :
+         {model(), scorer().path(), round(1).parent_path(), path_ / "evaluations", path_ / "surveys"}) {
+        removeAll(stale);
+    }
+    RunRecord record = read();
+    record.status = RunStatus::Stopped;
+    record.message = "Its weights were missing or damaged, so it is trained again.";
+    write(record);
 }
 
 RunRecord RunFolder::read() const {
@@ -155,7 +181,10 @@ void RunFolder::write(const RunRecord& record) const {
                         {"parameters", record.parameters},
                         {"commonest_nontrivial_state", factsToJson(record.commonestNontrivialState)},
                         {"commonest_facts", factsToJson(record.commonestFacts)},
-                        {"probe_states", probeStates}});
+                        {"probe_states", probeStates},
+                        {"annotations", record.annotations ? Json(*record.annotations) : Json()},
+                        {"edition", static_cast<int>(record.edition)},
+                        {"warnings", toJson(record.warnings)}});
 }
 
 } // namespace statelens

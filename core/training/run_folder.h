@@ -1,7 +1,9 @@
 #pragma once
 
+#include "corpus/edition.h"
 #include "corpus/transcript.h"
 #include "models/model.h"
+#include "support/warning.h"
 #include "training/settings.h"
 
 #include <filesystem>
@@ -53,6 +55,11 @@ struct RunRecord {
     State commonestFacts;
     std::vector<State> probeStates; ///< a linear probe's candidates, where the domain lists none
 
+    /// How many training examples had a state to learn from. Format 1 did not record it.
+    std::optional<std::int64_t> annotations;
+    Edition edition = currentEdition;
+    Warnings warnings; ///< about its data and settings
+
     RunStatus status = RunStatus::Running;
     std::string message; ///< why it failed or ended
     std::int64_t steps = 0;
@@ -69,6 +76,8 @@ public:
     std::filesystem::path events() const { return path_ / "events.jsonl"; }
     std::filesystem::path checkpoint() const { return path_ / "checkpoint.safetensors"; }
     std::filesystem::path earlierCheckpoint() const { return path_ / "checkpoint-before.safetensors"; }
+    /// The hashes of the texts that it and its parents were trained on. Runs of format 1 have none.
+    std::filesystem::path trainingTexts() const { return path_ / "texts.json"; }
     std::filesystem::path lock() const { return path_ / "lock"; }
     /// How a run that another process or machine trains was started, and what was last heard of it.
     std::filesystem::path launch() const { return path_ / "launch"; }
@@ -86,6 +95,10 @@ public:
     std::optional<std::filesystem::file_time_type> modelSaved() const;
     /// The model folder, or a FileError if it holds none yet.
     std::filesystem::path savedModel() const;
+    /// It has finished, and its weights are neither whole in its folder nor on a host.
+    bool hasLostWeights() const;
+    /// Makes such a run an unfinished one, without what was worked out from the lost weights.
+    void reopen() const;
     RunRecord read() const;
     void write(const RunRecord& record) const;
 

@@ -4,6 +4,7 @@
 #include "training/method.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace statelens {
 namespace {
@@ -30,6 +31,16 @@ void checkValue(const SettingField& field, Number value) {
     if (!(number >= field.minimum && number <= field.maximum)) {
         throw UsageError(concat(field.name, " must be from ", static_cast<Number>(field.minimum), " to ",
                                 static_cast<Number>(field.maximum), ", not ", value));
+    }
+}
+
+/// JSON would turn 0.5 into 0, which for a count of examples means all of them.
+void requireWholeNumber(const std::string& name, const Json& value) {
+    constexpr double largest = 1e18;
+    const double number = value.is_number() ? value.get<double>() : 0;
+    if (number != std::floor(number) || std::abs(number) > largest) {
+        throw UsageError(concat(name, " must be a whole number, not ", value.dump(),
+                                number > 0 && number < 1 ? "; it is a count, and not a share" : ""));
     }
 }
 
@@ -88,6 +99,9 @@ const std::vector<SettingField>& settingFields() {
          &S::trainExamples, 0, billion},
         {"annotations", "Annotations", "How many training examples keep their state; 0 is all", &S::annotations, 0,
          billion},
+        {"spread-annotations", "Spread annotations",
+         "Take the annotations from as many transcripts as possible, and not from the first few",
+         &S::spreadAnnotations},
         {"augment", "Augment", "Vary each training transcript where the domain can, such as by swapping colours",
          &S::augment},
         {"recombine", "Recombine",
@@ -170,6 +184,32 @@ SourceKind sourceOf(const TrainingSettings& settings) {
     return settings.control == "entity-names" ? SourceKind::EntityNames : methodNamed(settings.method).source;
 }
 
+bool bearsOn(const std::string& setting, const Method& method, bool isNewModel) {
+    if (setting == "layer" || setting == "annotations" || setting == "spread-annotations" || setting == "state-order") {
+        return method.needsStates();
+    }
+    if (setting == "rounds" || setting == "round-epochs" || setting == "candidates") {
+        return method.imputesStates;
+    }
+    if (setting == "state-weight") {
+        return method.usesMarkers();
+    }
+    if (setting == "probe-layer") {
+        return method.isLinear();
+    }
+    return isNewModel || !setting.starts_with("tiny-");
+}
+
+std::vector<std::string> changedSettings(const TrainingSettings& settings, const TrainingSettings& defaults) {
+    std::vector<std::string> names;
+    for (const SettingField& field : settingFields()) {
+        if (std::visit([&](auto member) { return settings.*member != defaults.*member; }, field.member)) {
+            names.push_back(field.name);
+        }
+    }
+    return names;
+}
+
 void validate(const TrainingSettings& settings) {
     for (const SettingField& field : settingFields()) {
         std::visit([&](auto member) { checkValue(field, settings.*member); }, field.member);
@@ -208,6 +248,9 @@ TrainingSettings settingsFromJson(const Json& json, TrainingSettings base) {
         const auto field = std::ranges::find(settingFields(), item.key(), &SettingField::name);
         if (field == settingFields().end()) {
             throw UsageError(concat("there is no setting \"", item.key(), "\""));
+        }
+        if (std::holds_alternative<std::int64_t S::*>(field->member)) {
+            requireWholeNumber(field->name, item.value());
         }
         try {
             std::visit([&](auto member) { item.value().get_to(base.*member); }, field->member);

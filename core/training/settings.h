@@ -58,6 +58,7 @@ struct TrainingSettings {
     std::int64_t encodingCacheMb = 6000;
 
     double recombine = 0;
+    bool spreadAnnotations = false;
 
     bool operator==(const TrainingSettings&) const = default;
 };
@@ -90,6 +91,11 @@ TrainingSettings defaultSettings(const std::string& method, const std::string& m
 
 /// The method's source, unless a control changes it.
 SourceKind sourceOf(const TrainingSettings& settings);
+
+/// Whether the weights of a run of this method can depend on the setting. `isNewModel` is for a new `tiny`.
+bool bearsOn(const std::string& setting, const Method& method, bool isNewModel);
+/// The names of the settings whose values differ.
+std::vector<std::string> changedSettings(const TrainingSettings& settings, const TrainingSettings& defaults);
 
 /// Throws a UsageError that names the setting.
 void validate(const TrainingSettings& settings);

@@ -8,18 +8,40 @@ std::string stateText(const World& world, const State& state) {
     return join(world.statePhrases(state), world.phraseDelimiter() + " ");
 }
 
-std::string contextAndState(const World& world, const Transcript& transcript, std::size_t step,
-                            const std::string& stateInWords) {
-    return world.contextText(transcript, step) + " | " + stateInWords;
+std::size_t firstVisibleStep(const Transcript& transcript, std::size_t step, std::size_t maxLength) {
+    // A word is at least one token. The bound on bytes is for scripts that put no spaces between words.
+    const std::size_t enoughWords = maxLength + 8;
+    const std::size_t enoughBytes = 64 * maxLength;
+    std::size_t words = 0;
+    std::size_t bytes = 0;
+    std::size_t first = step + 1;
+    while (first > 0 && words < enoughWords && bytes < enoughBytes) {
+        const std::string& text = transcript.steps.at(--first).text;
+        bytes += text.size() + 1;
+        bool isInWord = false;
+        for (const unsigned char letter : text) {
+            words += letter > ' ' && !isInWord ? 1 : 0;
+            isInWord = letter > ' ';
+        }
+    }
+    return first;
+}
+
+std::string visibleContext(const World& world, const Transcript& transcript, std::size_t step, std::size_t maxLength) {
+    return world.textOfSteps(transcript, firstVisibleStep(transcript, step, maxLength), step);
+}
+
+std::string contextAndState(const std::string& context, const std::string& stateInWords) {
+    return context + " | " + stateInWords;
 }
 
 std::string sourceText(SourceKind kind, const World& world, const Transcript& transcript, std::size_t step,
-                       const State& state) {
+                       const State& state, std::size_t maxLength) {
     if (!readsState(kind)) {
-        return world.contextText(transcript, step);
+        return visibleContext(world, transcript, step, maxLength);
     }
     if (kind == SourceKind::ContextAndState) {
-        return contextAndState(world, transcript, step, stateText(world, state));
+        return contextAndState(visibleContext(world, transcript, step, maxLength), stateText(world, state));
     }
     const std::string text =
         kind == SourceKind::State ? stateText(world, state) : join(entitiesOf(world.canonical(state)), ", ");

@@ -111,13 +111,15 @@ StartingModel prepareModel(const TrainingSettings& settings, const TrainingData&
     if (!isNew) {
         folder = parent ? parent->model() : locateModel(settings.model, task);
     }
+    const ModelSize size = isNew ? startingSize(settings).value() : sizeOfModelIn(folder);
+    requireSuitable(settings, size);
     task.advance({.activity = "Preparing the model"});
     // A run tells of a fallback to the processor among its opening notices, which its log keeps.
     const Compute compute = chooseCompute(settings.device, settings.precision, folder, {});
     LanguageModel language = isNew ? createTiny(settings, data, compute) : LanguageModel::load(folder, compute);
     const Method& method = methodNamed(settings.method);
     fitToMethod(language, settings, method);
-    return {std::move(language), compute, before.baseModel, abilitiesAfter(settings, method, before.abilities)};
+    return {std::move(language), compute, before.baseModel, abilitiesAfter(settings, method, before.abilities), size};
 }
 
 } // namespace statelens

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "training/language_model.h"
+#include "training/setting_checks.h"
 #include "training/training_data.h"
 
 namespace statelens {
@@ -17,6 +18,7 @@ struct StartingModel {
     Compute compute;
     std::string baseModel;
     Abilities abilities; ///< that it will have once trained
+    ModelSize size;
 };
 
 /// A new tiny model, a pretrained one or a run's, with the markers and the second decoder that the method needs.

@@ -1,8 +1,10 @@
 #include "training/train.h"
 
 #include "support/files.h"
+#include "training/cuts.h"
 #include "training/starting_model.h"
 #include "training/training_loop.h"
+#include "training/training_texts.h"
 #include "training/trivial_states.h"
 
 namespace statelens {
@@ -33,8 +35,9 @@ void requireSameSettings(const RunFolder& run, const RunRecord& stored, const Tr
     const Json storedSettings = toJson(stored.settings);
     const Json wantedSettings = toJson(wanted);
     for (const SettingField& field : settingFields()) {
-        // A parent is known by its weights, wherever it has been moved.
-        const bool isParent = field.name == "model" && !stored.parentFingerprint.empty();
+        // A parent is known by its weights, wherever it has been moved, and they decide the model's size.
+        const bool isParent =
+            (field.name == "model" || field.name.starts_with("tiny-")) && !stored.parentFingerprint.empty();
         if (!field.mayChangeOnResume && !isParent && storedSettings[field.name] != wantedSettings[field.name]) {
             refuseOtherRun(run,
                            concat(field.name, " ", storedSettings[field.name], ", not ", wantedSettings[field.name]));
@@ -63,7 +66,19 @@ RunRecord recordFor(const TrainingRequest& request, const TrainingData& data) {
             .parentFingerprint = parentFingerprint(whole.settings),
             .domain = data.world->name(),
             .train = {whole.train, data.train.fingerprint, data.train.items.size()},
-            .dev = {whole.dev, data.dev.fingerprint, data.dev.items.size()}};
+            .dev = {whole.dev, data.dev.fingerprint, data.dev.items.size()},
+            .annotations = methodNamed(request.settings.method).needsStates()
+                               ? std::ranges::count_if(data.train.items, &TrainingItem::annotated)
+                               : 0,
+            .edition = request.reading.edition};
+}
+
+/// A run that has begun goes on by the rules that it began with.
+TrainingRequest withEditionOfItsRun(TrainingRequest request) {
+    if (const RunFolder run(request.out); run.exists()) {
+        request.reading.edition = run.read().edition;
+    }
+    return request;
 }
 
 /// The record of the wanted run if the folder has it finished. Throws if the folder holds anything else.
@@ -74,25 +89,50 @@ std::optional<RunRecord> findFinished(const RunFolder& run, const RunRecord& wan
     }
     RunRecord stored = run.read();
     requireSameRun(run, stored, wanted);
-    return stored.status == RunStatus::Finished ? std::optional(std::move(stored)) : std::nullopt;
+    const bool isFinished = stored.status == RunStatus::Finished && !run.hasLostWeights();
+    return isFinished ? std::optional(std::move(stored)) : std::nullopt;
 }
 
-std::size_t countOverlong(const DataSplit& split, const World& world, const TokenCodec& codec) {
-    return std::ranges::count_if(split.items, [&](const TrainingItem& item) {
-        return codec.isOverlong(
-            world.contextText(split.corpus.transcripts[item.example.transcript], item.example.step));
-    });
+Cuts cutsIn(const DataSplit& split, const RunRecord& record, const World& world, const TokenCodec& codec,
+            const Task& task) {
+    std::vector<Example> examples;
+    std::vector<bool> hasState;
+    for (const TrainingItem& item : split.items) {
+        examples.push_back(item.example);
+        hasState.push_back(item.annotated);
+    }
+    const Method& method = methodNamed(record.settings.method);
+    const ExampleUse use{sourceOf(record.settings), method.teachesText(),
+                         method.stateTerm() != nullptr && !method.isLinear(), method.usesMarkers(),
+                         record.settings.layer};
+    return countCuts(split.corpus, examples, hasState, use, world, codec, task);
 }
 
-void describeModel(RunRecord& record, const StartingModel& start, const TrainingData& data) {
+TrainingTexts textsFor(const TrainingSettings& settings, const TrainingData& data, const Task& task) {
+    const std::optional<RunFolder> parent = parentOf(settings);
+    TrainingTexts texts = parent ? trainingTextsOf(*parent, task) : TrainingTexts();
+    texts.hashes.merge(textHashesOf(data.train.corpus));
+    return texts;
+}
+
+void describeModel(RunRecord& record, const StartingModel& start, const TrainingData& data, const Task& task) {
+    if (!record.parentFingerprint.empty() && start.baseModel == tinyModel) {
+        record.settings.tinyWidth = start.size.width;
+        record.settings.tinyEncoderLayers = start.size.encoderLayers;
+        record.settings.tinyDecoderLayers = start.size.decoderLayers;
+    }
     record.baseModel = start.baseModel;
     record.abilities = start.abilities;
     record.device = start.compute.device;
     record.precision = nameOf(start.compute.precision);
     record.parameters = start.language.model.parameterCount();
-    record.train.overlongContexts = countOverlong(data.train, *data.world, start.language.codec);
-    record.dev.overlongContexts = countOverlong(data.dev, *data.world, start.language.codec);
-    CommonestStates commonest = commonestStates(data.train, *data.world, record.settings.layer);
+    const Cuts ofTraining = cutsIn(data.train, record, *data.world, start.language.codec, task);
+    const Cuts ofDev = cutsIn(data.dev, record, *data.world, start.language.codec, task);
+    record.train.overlongContexts = ofTraining.sources;
+    record.dev.overlongContexts = ofDev.sources;
+    addWarnings(record.warnings, ofTraining.warnings("training"));
+    addWarnings(record.warnings, ofDev.warnings("dev"));
+    CommonestStates commonest = commonestStates(data.train, *data.world, record.settings.layer, task);
     record.commonestNontrivialState = std::move(commonest.nontrivialState);
     record.commonestFacts = std::move(commonest.facts);
     if (methodNamed(record.settings.method).isLinear()) {
@@ -100,7 +140,7 @@ void describeModel(RunRecord& record, const StartingModel& start, const Training
     }
 }
 
-std::vector<std::string> openingNotices(const RunRecord& record, const StartingModel& start, const TrainingData& data) {
+std::vector<std::string> openingNotices(const RunRecord& record, const TrainingData& data) {
     const DeviceInfo device = findDevice(record.device);
     std::vector<std::string> notices{concat("Training ", record.parameters, " parameters on ", record.train.examples,
                                             " examples, in ", record.precision, " on ", device.name, " (",
@@ -113,11 +153,7 @@ std::vector<std::string> openingNotices(const RunRecord& record, const StartingM
         !notice.empty() && record.parentFingerprint.empty()) {
         notices.push_back(notice);
     }
-    if (record.train.overlongContexts + record.dev.overlongContexts > 0) {
-        notices.push_back(concat(record.train.overlongContexts, " training and ", record.dev.overlongContexts,
-                                 " dev contexts exceed the model's ", start.language.model.maxLength(),
-                                 " tokens, and keep only their end."));
-    }
+    announce(record.warnings, {.onNotice = [&](const std::string& notice) { notices.push_back(notice); }});
     return notices;
 }
 
@@ -127,7 +163,7 @@ LanguageModel scorerFor(TrainingRequest request, const Compute& compute, const M
     const RunFolder scorer = RunFolder(request.out).scorer();
     request.out = scorer.path();
     request.settings.method = "both-to-text";
-    if (!scorer.exists() || scorer.read().status != RunStatus::Finished) {
+    if (!scorer.isFinished() || !scorer.modelSaved()) {
         train(request, locateModel, {task.stop, [&](Progress progress) {
                                          progress.activity += " the scorer";
                                          task.advance(progress);
@@ -136,7 +172,7 @@ LanguageModel scorerFor(TrainingRequest request, const Compute& compute, const M
     return LanguageModel::load(scorer.model(), compute);
 }
 
-RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord record,
+RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord record, const TrainingTexts& texts,
                        const std::vector<std::string>& notices, const Task& task) {
     const auto recordEnd = [&](RunStatus status, std::string message) {
         record.status = status;
@@ -147,6 +183,7 @@ RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord recor
     };
     run.write(record);
     try {
+        writeTrainingTexts(run, texts);
         recordEnd(RunStatus::Finished, loop.run(notices, task));
     } catch (const Cancelled&) {
         recordEnd(RunStatus::Stopped, concat("Stopped at step ", loop.step(), "."));
@@ -172,13 +209,15 @@ TrainingRequest withWholePaths(TrainingRequest request) {
     return request;
 }
 
-void requireTrainable(const TrainingRequest& request, const Task& task) {
-    validate(request.settings);
+void requireTrainable(const TrainingRequest& asked, const Task& task) {
+    requirePossibleSettings(asked.settings);
+    const TrainingRequest request = withEditionOfItsRun(asked);
     findFinished(RunFolder(request.out), recordFor(request, loadTrainingData(request, task)));
 }
 
-RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel, const Task& task) {
-    validate(request.settings);
+RunRecord train(const TrainingRequest& asked, const ModelLocator& locateModel, const Task& task) {
+    requirePossibleSettings(asked.settings);
+    const TrainingRequest request = withEditionOfItsRun(asked);
     const TrainingData data = loadTrainingData(request, task);
     RunRecord record = recordFor(request, data);
     TrainingRequest whole = withWholePaths(request);
@@ -188,7 +227,12 @@ RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel,
         return *finished;
     }
     StartingModel start = prepareModel(whole.settings, data, locateModel, task);
-    describeModel(record, start, data);
+    const TrainingTexts texts = textsFor(whole.settings, data, task);
+    addWarnings(record.warnings, run.exists() && record.edition != Edition::First ? run.read().warnings : Warnings());
+    addWarnings(record.warnings, request.warnings);
+    addWarnings(record.warnings, data.warnings);
+    addWarning(record.warnings, seenInTraining(data.dev.corpus, texts.hashes, "dev"));
+    describeModel(record, start, data, task);
     TrainingLoop loop(whole.settings, data, start.language, run,
                       [&](const Task& ofRun) { return scorerFor(whole, start.compute, locateModel, ofRun); });
     throwIfStopped(task.stop);
@@ -202,13 +246,17 @@ RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel,
     if (auto finished = findFinished(run, record)) {
         return *finished;
     }
+    if (run.hasLostWeights()) {
+        run.reopen();
+        task.notice(run.read().message);
+    }
     if (run.exists()) {
         AtomicFile::removeLeftovers(run.path());
         // If it was begun on a host, it is this machine's from now on.
         removeAll(run.remoteWeights());
     }
-    const auto notices = openingNotices(record, start, data);
-    return runAndRecord(loop, run, std::move(record), notices, task);
+    const auto notices = openingNotices(record, data);
+    return runAndRecord(loop, run, std::move(record), texts, notices, task);
 }
 
 TrainingRequest requestOf(const RunFolder& run) {

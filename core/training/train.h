@@ -17,16 +17,19 @@ struct TrainingRequest {
     std::filesystem::path out;
     TrainingSettings settings;
     ReadOptions reading;
+    /// What is known beforehand, such as the records that were skipped when the data was copied.
+    Warnings warnings;
 };
 
 /// Trains into the run folder, resumes the same request's interrupted run, or returns at once if that has finished.
+/// A finished run whose weights are lost is trained again.
 /// A stop saves a checkpoint and throws Cancelled. A request that cannot start throws before anything is written.
-RunRecord train(const TrainingRequest& request, const ModelLocator& locateModel, const Task& task);
+RunRecord train(const TrainingRequest& asked, const ModelLocator& locateModel, const Task& task);
 
 /// Paths are stored whole, so that the run can be resumed from any working directory.
 TrainingRequest withWholePaths(TrainingRequest request);
 /// Throws what train() would of the settings, the data and the folder, without loading a model or writing anything.
-void requireTrainable(const TrainingRequest& request, const Task& task);
+void requireTrainable(const TrainingRequest& asked, const Task& task);
 
 /// The request that resumes a run.
 TrainingRequest requestOf(const RunFolder& run);

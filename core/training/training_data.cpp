@@ -22,11 +22,11 @@ Corpus splitOf(Corpus corpus, const std::string& split, const fs::path& path) {
 }
 
 /// The split has a seed of its own, so that replicates are selected on the same data.
-void holdOutDev(TrainingData& data, std::uint64_t seed) {
+void holdOutDev(TrainingData& data, std::uint64_t seed, Edition edition) {
     Corpus whole = data.train.corpus;
-    if (!drawSplits(whole, seed, false)) {
+    if (!drawSplits(whole, seed, false, edition)) {
         data.dev.corpus = std::move(whole);
-        data.notices.emplace_back("The dev data is the training data, so the dev loss does not show over-fitting.");
+        data.notices.emplace_back("There are too few different transcripts to hold any out for the dev loss.");
         return;
     }
     data.train.corpus = selectSplit(whole, "train");
@@ -58,6 +58,21 @@ void withholdStates(std::vector<TrainingItem>& items, std::int64_t annotations) 
     }
 }
 
+/// Keeps a random step of each transcript before a second one of any, so a smaller count lies within a larger one.
+void withholdAllButSpread(std::vector<TrainingItem>& items, std::int64_t annotations, Random random) {
+    std::map<std::size_t, std::size_t> taken; // by transcript
+    std::vector<std::pair<std::size_t, TrainingItem*>> ranked;
+    for (const std::size_t index : random.permutation(items.size())) {
+        if (items[index].annotated) {
+            ranked.emplace_back(taken[items[index].example.transcript]++, &items[index]);
+        }
+    }
+    std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+    for (std::size_t place = annotations; place < ranked.size(); ++place) {
+        ranked[place].second->annotated = false;
+    }
+}
+
 void shuffleStates(std::vector<TrainingItem>& items, Random random) {
     std::vector<Example> examples;
     for (const TrainingItem& item : items) {
@@ -77,23 +92,24 @@ void requireAtLeast(std::int64_t wanted, std::int64_t available, const std::stri
     }
 }
 
-void keepUsable(DataSplit& split, const Method& method, const fs::path& path) {
-    std::erase_if(split.items, [&](const TrainingItem& item) {
-        const bool hasNext = nextSentenceOf(split.corpus.transcripts[item.example.transcript], item.example.step);
+void keepUsable(std::vector<TrainingItem>& items, const Corpus& corpus, const Method& method, const fs::path& path) {
+    std::erase_if(items, [&](const TrainingItem& item) {
+        const bool hasNext = nextSentenceOf(corpus.transcripts[item.example.transcript], item.example.step);
         if (readsState(method.source)) {
             return !hasNext || !item.annotated;
         }
         return method.source != SourceKind::MaskedContext && !(method.teachesText() && hasNext) &&
                !(method.stateTerm() != nullptr && item.annotated);
     });
-    if (split.items.empty()) {
+    if (items.empty()) {
         throw FileError(path, "its transcripts are too short to give an example: none has a context with a next step");
     }
 }
 
-void requireAnnotations(const DataSplit& split, const TrainingSettings& settings, const fs::path& path) {
-    if (!split.items.empty() && std::ranges::none_of(split.items, &TrainingItem::annotated)) {
-        const auto layers = layersOf(split.corpus);
+void requireAnnotations(const std::vector<TrainingItem>& items, const Corpus& corpus, const TrainingSettings& settings,
+                        const fs::path& path) {
+    if (!items.empty() && std::ranges::none_of(items, &TrainingItem::annotated)) {
+        const auto layers = layersOf(corpus);
         throw FileError(path, concat(settings.method, " needs states, but no context has the layer \"", settings.layer,
                                      "\"", layers.empty() ? "" : "; the layers are " + join(layers, ", ")));
     }
@@ -115,53 +131,71 @@ TrainingData loadTrainingData(const TrainingRequest& request, const Task& task) 
     const Corpus dev = request.dev == request.train ? Corpus() : readCorpus(request.dev, task, request.reading);
     TrainingData data = prepareTrainingData(train, request.dev == request.train ? nullptr : &dev, request);
     for (DataSplit* split : {&data.train, &data.dev}) {
+        throwIfStopped(task.stop);
         split->fingerprint = sha256(toNativeText(split->corpus.transcripts));
     }
     for (const Corpus* corpus : {&train, &dev}) {
-        data.notices.insert(data.notices.end(), corpus->warnings.begin(), corpus->warnings.end());
+        addWarnings(data.warnings, corpus->warnings);
+        addWarning(data.warnings, unusedTranscripts(*corpus));
     }
     return data;
 }
 
+std::vector<TrainingItem> trainingItemsOf(const Corpus& corpus, const TrainingSettings& settings,
+                                          const fs::path& path) {
+    const Method& method = methodNamed(settings.method);
+    const Random random(settings.seed);
+    auto items = drawItems(corpus, worldOf(corpus), settings.layer, settings.trainExamples, random.fork("subset"));
+    requireAtLeast(settings.trainExamples, std::ssize(items), "train-examples", path);
+    if (method.needsStates()) {
+        requireAnnotations(items, corpus, settings, path);
+    }
+    if (settings.annotations > 0) {
+        requireAtLeast(settings.annotations, std::ranges::count_if(items, &TrainingItem::annotated), "annotations",
+                       path);
+        if (settings.spreadAnnotations) {
+            withholdAllButSpread(items, settings.annotations, random.fork("annotations"));
+        } else {
+            withholdStates(items, settings.annotations);
+        }
+    }
+    keepUsable(items, corpus, method, path);
+    if (settings.control.starts_with("shuffled")) {
+        shuffleStates(items, random.fork("shuffled states"));
+    }
+    return items;
+}
+
+std::vector<TrainingItem> devItemsOf(const Corpus& corpus, const TrainingSettings& settings, const fs::path& path) {
+    const Method& method = methodNamed(settings.method);
+    auto items = drawItems(corpus, worldOf(corpus), settings.layer, settings.devExamples, Random(0));
+    if (method.needsStates() && (!method.teachesText() || readsState(method.source))) {
+        requireAnnotations(items, corpus, settings, path);
+    }
+    keepUsable(items, corpus, method, path);
+    return items;
+}
+
 TrainingData prepareTrainingData(const Corpus& train, const Corpus* dev, const TrainingRequest& request) {
     TrainingSettings settings = request.settings;
-    const Method& method = methodNamed(settings.method);
     TrainingData data;
     data.train.corpus = splitOf(train, "train", request.train);
     data.dev.corpus = dev != nullptr || splitSizes(train).contains("dev")
                           ? splitOf(dev != nullptr ? *dev : train, "dev", request.dev)
                           : data.train.corpus;
     data.layer = settings.layer = resolveLayer(data.train.corpus, settings.layer);
-    data.world = &worldOf(data.train.corpus);
-    if (&worldOf(data.dev.corpus) != data.world) {
+    const Edition edition = request.reading.edition;
+    data.world = &worldNamed(worldOf(data.train.corpus).name(), edition);
+    if (worldOf(data.dev.corpus).name() != data.world->name()) {
         throw FileError(request.dev, concat("holds ", worldOf(data.dev.corpus).name(),
                                             " transcripts, but the training data is ", data.world->name()));
     }
+    addWarning(data.warnings, reservedTranscripts(data.train.corpus));
     if (data.train.corpus.transcripts == data.dev.corpus.transcripts) {
-        holdOutDev(data, settings.splitSeed);
+        holdOutDev(data, settings.splitSeed, edition);
     }
-
-    auto& items = data.train.items;
-    items = drawItems(data.train.corpus, *data.world, settings.layer, settings.trainExamples,
-                      Random(settings.seed).fork("subset"));
-    data.dev.items = drawItems(data.dev.corpus, *data.world, settings.layer, settings.devExamples, Random(0));
-    requireAtLeast(settings.trainExamples, std::ssize(items), "train-examples", request.train);
-    if (method.needsStates()) {
-        requireAnnotations(data.train, settings, request.train);
-        if (!method.teachesText() || readsState(method.source)) {
-            requireAnnotations(data.dev, settings, request.dev);
-        }
-    }
-    if (settings.annotations > 0) {
-        requireAtLeast(settings.annotations, std::ranges::count_if(items, &TrainingItem::annotated), "annotations",
-                       request.train);
-        withholdStates(items, settings.annotations);
-    }
-    keepUsable(data.train, method, request.train);
-    keepUsable(data.dev, method, request.dev);
-    if (settings.control.starts_with("shuffled")) {
-        shuffleStates(items, Random(settings.seed).fork("shuffled states"));
-    }
+    data.train.items = trainingItemsOf(data.train.corpus, settings, request.train);
+    data.dev.items = devItemsOf(data.dev.corpus, settings, request.dev);
     return data;
 }
 

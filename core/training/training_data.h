@@ -24,6 +24,7 @@ struct TrainingData {
     DataSplit train;
     DataSplit dev;
     std::vector<std::string> notices;
+    Warnings warnings;
 };
 
 /// Subsets depend on the seed and not on the method, and a smaller one lies within a larger one.
@@ -31,6 +32,14 @@ TrainingData loadTrainingData(const TrainingRequest& request, const Task& task);
 
 /// The same from corpora in memory. Without a dev corpus, the training corpus gives its dev split or a tenth of itself.
 TrainingData prepareTrainingData(const Corpus& train, const Corpus* dev, const TrainingRequest& request);
+
+/// The contexts of a training corpus that the settings learn from. It throws if the corpus cannot give what they ask.
+/// Their layer must be resolved, and `path` names the corpus in errors.
+std::vector<TrainingItem> trainingItemsOf(const Corpus& corpus, const TrainingSettings& settings,
+                                          const std::filesystem::path& path);
+/// Likewise for the dev loss.
+std::vector<TrainingItem> devItemsOf(const Corpus& corpus, const TrainingSettings& settings,
+                                     const std::filesystem::path& path);
 
 /// The state that an annotated item is taught.
 const State& stateOf(const DataSplit& split, const TrainingItem& item, const std::string& layer);

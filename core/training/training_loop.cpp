@@ -10,6 +10,7 @@ namespace statelens {
 namespace {
 
 constexpr int checkpointVersion = 1;
+constexpr std::size_t mostKeptDevExamples = 5000;
 
 LearnerOptions learnerOptions(const TrainingSettings& settings, const Lessons& lessons) {
     return {.terms = lessons.lossTerms(),
@@ -56,8 +57,7 @@ TrainingLoop::TrainingLoop(const TrainingSettings& settings, const TrainingData&
     : settings_(settings), data_(data), language_(language), run_(std::move(run)),
       lessons_(settings, data, language.codec),
       schedule_(settings, std::ssize(data.train.items), lessons_.stepsPerEpoch()),
-      learner_(makeTrainee(settings, lessons_, language.model)), scorer_(std::move(scorer)),
-      dev_(lessons_.devExamples()) {}
+      learner_(makeTrainee(settings, lessons_, language.model)), scorer_(std::move(scorer)) {}
 
 std::string TrainingLoop::run(const std::vector<std::string>& notices, const Task& task) {
     const std::vector<std::string> setbacks = resume();
@@ -157,11 +157,19 @@ void TrainingLoop::collectLosses() {
 void TrainingLoop::measureDev(const Task& task) {
     const auto batchSize = static_cast<std::size_t>(std::max<std::int64_t>(settings_.batchSize, 16));
     std::vector<TermLoss> sums;
-    for (std::size_t first = 0; first < dev_.size(); first += batchSize) {
-        task.advance({"Training", step(), schedule_.totalSteps, concat("dev loss, ", first, " of ", dev_.size())});
-        add(sums,
-            learner_->measure(std::span(dev_).subspan(first, std::min(batchSize, dev_.size() - first)), task.stop),
-            step());
+    const std::size_t examples = data_.dev.items.size();
+    for (std::size_t first = 0; first < examples; first += batchSize) {
+        task.advance({"Training", step(), schedule_.totalSteps, concat("dev loss, ", first, " of ", examples)});
+        // The examples of a long transcript are far larger than its text, so only the first batches are kept.
+        if (const std::size_t batch = first / batchSize; batch < devBatches_.size()) {
+            add(sums, learner_->measure(devBatches_[batch], task.stop), step());
+        } else {
+            std::vector<TrainingExample> made = lessons_.devExamples(first, batchSize);
+            add(sums, learner_->measure(made, task.stop), step());
+            if (first < mostKeptDevExamples) {
+                devBatches_.push_back(std::move(made));
+            }
+        }
     }
     const auto means = meansOf(sums);
     appendEvent(run_.events(), {.kind = RunEvent::Kind::Dev, .step = step(), .losses = means});

@@ -63,7 +63,7 @@ private:
     std::unique_ptr<Trainee> learner_;
     ScorerSource scorer_;
     std::int64_t round_ = 0; ///< whose imputed states the lessons have
-    std::vector<TrainingExample> dev_;
+    std::vector<std::vector<TrainingExample>> devBatches_;
     Position position_;
     std::string latestLosses_;
     std::int64_t firstStep_ = 0;

@@ -33,6 +33,6 @@ struct CommonestStates {
     State facts;           ///< as many as a state has on average
 };
 
-CommonestStates commonestStates(const DataSplit& split, const World& world, const std::string& layer);
+CommonestStates commonestStates(const DataSplit& split, const World& world, const std::string& layer, const Task& task);
 
 } // namespace statelens

@@ -13,7 +13,7 @@ struct CorpusEntry {
     std::filesystem::path source; ///< where it was imported from; empty if it was generated
     std::string format;           ///< of the source
     std::string fingerprint;      ///< empty for a study's test data, which cannot be removed on its own
-    std::vector<std::string> warnings;
+    Warnings warnings;
     std::uint64_t sourceStamp = 0; ///< when it was imported
 
     /// False too if the source is gone.

@@ -188,12 +188,15 @@ fs::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Ta
         if (const auto cached = findInCache(model, files, cache)) {
             return *cached;
         }
-        throw Error(concat(nameOrFolder, ": there is no such folder and no complete copy in ",
-                           hubCacheFolder().string(), ", and HF_HUB_OFFLINE forbids a download"));
+        throw Unreachable(concat(nameOrFolder, ": there is no such folder and no complete copy in ",
+                                 hubCacheFolder().string(), ", and HF_HUB_OFFLINE forbids a download"));
     } catch (const NetworkError& failure) {
         if (const auto cached = findInCache(model, files, cache)) {
             task.notice(concat("Using the cached copy of ", nameOrFolder, ": ", failure.what()));
             return *cached;
+        }
+        if (dynamic_cast<const NoConnection*>(&failure) != nullptr) {
+            throw Unreachable(concat(nameOrFolder, ": ", failure.what()));
         }
         throw Error(concat(nameOrFolder, ": ", failure.what()));
     } catch (const fs::filesystem_error& failure) {

@@ -8,7 +8,7 @@ namespace statelens {
 std::optional<RemoteWeights> readRemoteWeights(const RunFolder& run) {
     std::optional<RemoteWeights> weights;
     if (layout::isThere(run.remoteWeights())) {
-        readVersionedFile(run.remoteWeights(), stored::launchVersion, [&](const Json& json) {
+        readVersionedFile(run.remoteWeights(), stored::version, [&](const Json& json) {
             weights = {json.at("host"),  json.at("account"), json.at("path"),
                        json.at("bytes"), json.at("fetched"), json.at("final")};
         });
@@ -17,7 +17,7 @@ std::optional<RemoteWeights> readRemoteWeights(const RunFolder& run) {
 }
 
 void writeRemoteWeights(const RunFolder& run, const RemoteWeights& weights) {
-    writeVersionedFile(run.remoteWeights(), stored::launchVersion,
+    writeVersionedFile(run.remoteWeights(), stored::version,
                        {{"host", weights.host},
                         {"account", weights.account},
                         {"path", weights.path},

@@ -26,7 +26,7 @@ CorpusEntry readCorpusEntry(const fs::path& file) {
                  .source = json.at("source").get<std::string>(),
                  .format = json.at("format"),
                  .fingerprint = json.at("fingerprint"),
-                 .warnings = json.at("warnings"),
+                 .warnings = warningsIn(json),
                  .sourceStamp = json.at("source-stamp")};
     });
     return entry;
@@ -38,7 +38,7 @@ void write(const fs::path& file, const CorpusEntry& entry) {
                         {"source", entry.source.string()},
                         {"format", entry.format},
                         {"fingerprint", entry.fingerprint},
-                        {"warnings", entry.warnings},
+                        {"warnings", toJson(entry.warnings)},
                         {"source-stamp", entry.sourceStamp}});
 }
 

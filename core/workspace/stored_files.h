@@ -5,9 +5,7 @@
 /// The workspace's own JSON files. Each carries a version and is written by rename.
 namespace statelens::stored {
 
-inline constexpr int version = 1;
-/// Of the files that came with format 2: a launch, its status, a stored request and the note of remote weights.
-inline constexpr int launchVersion = 2;
+inline constexpr int version = 2;
 
 /// Without `id` and `file`, which follow from where the entry lies.
 CorpusEntry readCorpusEntry(const std::filesystem::path& file);

@@ -1,6 +1,8 @@
 #include "workspace/study_shelf.h"
 
+#include "evaluation/evaluate.h"
 #include "studies/expand_study.h"
+#include "studies/plan_checks.h"
 #include "support/files.h"
 #include "workspace/model_hub.h"
 
@@ -10,6 +12,19 @@
 namespace statelens {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// False for a plan that cannot be read, since a new one is about to replace it.
+bool trainsOn(const fs::path& planFile, const Corpus& corpus) {
+    try {
+        return readStudyPlan(planFile).data.train == StageStore::hashOf(corpus);
+    } catch (const FileError&) {
+        return false;
+    }
+}
+
+} // namespace
 
 void checkFolderName(const std::string& name) {
     constexpr std::size_t maxNameBytes = 80;
@@ -44,16 +59,76 @@ StageRunner StudyShelf::runner(const std::string& device) const {
     return {store(), device, locateWholeModel, prune};
 }
 
-StudyPlan StudyShelf::plan(const StudySpec& spec, const StudyData& data) const {
+StudyData StudyShelf::dataFor(const StudySpec& spec, StudyData data) const {
     checkFolderName(spec.name);
-    return expandStudy(spec, data.facts(), store().addData(data, spec.testExamples, false));
+    data.test = limitedTo(data.test, spec.testExamples);
+    // A study that drew its own test split and is now given a test file keeps its training data, and so its stages.
+    if (data.trainBesideDrawnTest && has(spec.name) && trainsOn(planFile(spec.name), *data.trainBesideDrawnTest)) {
+        const std::size_t unused = data.train.transcripts.size() - data.trainBesideDrawnTest->transcripts.size();
+        data.train = std::move(*data.trainBesideDrawnTest);
+        addWarning(
+            data.warnings,
+            {"unused_transcripts", unused,
+             concat(unused, " transcripts are not used: they were this study's test split before it had a test file."),
+             "Run it under another name to train on them too."});
+    }
+    return data;
 }
 
-StudyPlan StudyShelf::add(const StudySpec& spec, const StudyData& data) const {
-    StudyPlan planned = plan(spec, data);
-    store().addData(data, spec.testExamples, true);
+StudyPlan StudyShelf::planOn(const StudySpec& spec, const StudyData& data, const Task& task) const {
+    DataFacts facts = data.facts();
+    facts.hasNontrivialCases =
+        spec.diagnose && obstacleToMeasuring("nontrivial_accuracy", data.test, facts.mainLayer).empty();
+    const StudyFiles files{StageStore::hashOf(data.train), StageStore::hashOf(data.dev), StageStore::hashOf(data.test),
+                           data.reportedSplit};
+    const auto hasStage = [this](const std::string& key) { return store().run(key).exists(); };
+    StudyPlan plan = expandStudy(spec, facts, files, {locateTokenizer, hasStage, task});
+    const auto wouldTrainAgain = [&](const StagePlan& stage) {
+        const RunFolder run = store().run(stage.key);
+        return run.isFinished() && !run.modelSaved() && !fs::exists(run.remoteWeights()) &&
+               std::ranges::count(store().missingMetrics(plan, stage), "nontrivial_accuracy") > 0;
+    };
+    // A metric that the user has not asked for is not worth training a finished stage again.
+    if (facts.hasNontrivialCases && std::ranges::any_of(plan.stages, wouldTrainAgain)) {
+        facts.hasNontrivialCases = false;
+        plan = expandStudy(spec, facts, files, {locateTokenizer, hasStage, task});
+    }
+    requireFeasible(plan, spec, data, task);
+    wantCurrentVersions(plan, data.test);
+    Warnings warnings = leaksIn(data.train, data.dev, data.test);
+    for (const Warnings& more : {data.warnings, plan.warnings, designWarnings(plan, spec)}) {
+        addWarnings(warnings, more);
+    }
+    plan.warnings = std::move(warnings);
+    return plan;
+}
+
+StudyPlan StudyShelf::plan(const StudySpec& spec, const StudyData& data, const Task& task) const {
+    return planOn(spec, dataFor(spec, data), task);
+}
+
+StudyPlan StudyShelf::add(const StudySpec& spec, const StudyData& data, const Task& task) const {
+    const StudyData used = dataFor(spec, data);
+    StudyPlan planned = planOn(spec, used, task);
+    store().addData(used);
     writeStudyPlan(planFile(spec.name), planned);
     return planned;
+}
+
+StudyPlan StudyShelf::updated(const std::string& name) const {
+    StudyPlan plan = read(name);
+    store().requireIntact(plan.data.train);
+    store().requireIntact(plan.data.dev);
+    wantCurrentVersions(plan, store().readData(plan.data.test));
+    return store().withCheckedData(std::move(plan));
+}
+
+StudyPlan StudyShelf::update(const std::string& name) const {
+    StudyPlan plan = updated(name);
+    if (const StudyPlan before = read(name); !before.isDataChecked || before.versions != plan.versions) {
+        writeStudyPlan(planFile(name), plan);
+    }
+    return plan;
 }
 
 void StudyShelf::remove(const std::string& name) const {
@@ -99,7 +174,7 @@ StudyPlan StudyShelf::read(const std::string& name) const {
 }
 
 StudyData StudyShelf::readData(const StudyPlan& plan) const {
-    const auto read = [&](const std::string& hash) { return readCorpus(store().data(hash)); };
+    const auto read = [&](const std::string& hash) { return store().readData(hash); };
     return {read(plan.data.train), read(plan.data.dev), read(plan.data.test), plan.data.reportedSplit};
 }
 

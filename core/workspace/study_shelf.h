@@ -23,10 +23,15 @@ public:
     /// It removes spare weights after each stage.
     StageRunner runner(const std::string& device) const;
 
-    /// Expands the spec, and writes nothing.
-    StudyPlan plan(const StudySpec& spec, const StudyData& data) const;
+    /// Expands the spec and checks it against the data and the model. It writes nothing into the workspace.
+    StudyPlan plan(const StudySpec& spec, const StudyData& data, const Task& task = {}) const;
     /// Stores the study in place of any of its name. The stages of that one stay, for whichever study has them.
-    StudyPlan add(const StudySpec& spec, const StudyData& data) const;
+    StudyPlan add(const StudySpec& spec, const StudyData& data, const Task& task = {}) const;
+    /// A stored study as it would be run now: with its data checked, and wanting the present judge's figures. It throws
+    /// if the data has changed.
+    StudyPlan updated(const std::string& name) const;
+    /// Stores that, before the study is run again.
+    StudyPlan update(const std::string& name) const;
 
     /// With the stages and data that no other study has.
     void remove(const std::string& name) const;
@@ -37,6 +42,9 @@ public:
     StudyData readData(const StudyPlan& plan) const;
 
 private:
+    /// What the study trains and reports on.
+    StudyData dataFor(const StudySpec& spec, StudyData data) const;
+    StudyPlan planOn(const StudySpec& spec, const StudyData& data, const Task& task) const;
     std::filesystem::path planFile(const std::string& name) const { return workspace_ / idOf(name) / "study.json"; }
 
     std::filesystem::path workspace_;

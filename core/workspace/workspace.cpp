@@ -185,10 +185,17 @@ TrainingRequest Workspace::trainingRequest(const std::string& runId) const {
     }
     // The plan names corpora by id, so it still holds after the workspace has moved.
     const RunPlan plan = stored::readPlan(planFile(name));
+    Warnings warnings;
+    for (const std::string& id : {plan.trainCorpus, plan.devCorpus}) {
+        if (const fs::path entry = corpusFolder(id) / corpusEntryFile; isThere(entry)) {
+            addWarnings(warnings, stored::readCorpusEntry(entry).warnings);
+        }
+    }
     return relocated({.train = corpusFolder(plan.trainCorpus) / transcriptsFile,
                       .dev = corpusFolder(plan.devCorpus) / transcriptsFile,
                       .out = runFolder(name).path(),
-                      .settings = plan.settings},
+                      .settings = plan.settings,
+                      .warnings = warnings},
                      folder_);
 }
 

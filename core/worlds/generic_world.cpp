@@ -1,6 +1,7 @@
 #include "worlds/generic_world.h"
 
 #include "support/strings.h"
+#include "worlds/quoted_facts.h"
 
 #include <algorithm>
 
@@ -27,7 +28,8 @@ std::optional<Fact> GenericWorld::parsePhrase(std::string_view phrase) const {
 std::string GenericWorld::safePhraseOf(const Fact& fact) const {
     std::string phrase = phraseOf(fact);
     std::ranges::replace(phrase, ';', ',');
-    return std::string(trim(phrase));
+    phrase = trim(phrase);
+    return edition_ == Edition::First || parsePhrase(phrase) == fact ? phrase : quotedPhraseOf(fact);
 }
 
 std::vector<std::size_t> GenericWorld::contextSteps(const Transcript& transcript) const {
@@ -43,9 +45,9 @@ std::vector<std::size_t> GenericWorld::contextSteps(const Transcript& transcript
     return steps;
 }
 
-std::string GenericWorld::contextText(const Transcript& transcript, std::size_t step) const {
-    std::string text = transcript.steps.at(0).text;
-    for (std::size_t next = 1; next <= step; ++next) {
+std::string GenericWorld::textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const {
+    std::string text = transcript.steps.at(first).text;
+    for (std::size_t next = first + 1; next <= last; ++next) {
         text.append(" ").append(transcript.steps.at(next).text);
     }
     return text;
@@ -64,6 +66,8 @@ ParsedState GenericWorld::parseState(std::string_view text) const {
     for (const std::string_view phrase : split(text, phraseDelimiter())) {
         if (auto fact = parsePhrase(trim(phrase))) {
             parsed.facts.push_back(std::move(*fact));
+        } else if (auto quoted = parseQuotedPhrase(trim(phrase))) {
+            parsed.facts.push_back(std::move(*quoted));
         } else if (!trim(phrase).empty()) {
             ++parsed.unparsablePhrases;
         }
@@ -73,7 +77,10 @@ ParsedState GenericWorld::parseState(std::string_view text) const {
 }
 
 State GenericWorld::canonical(const State& state) const {
-    // Wording does not show where an attribute such as "number of legs" ends, so facts compare as they read back.
+    if (edition_ != Edition::First) {
+        return asSortedSet(state);
+    }
+    // Plain words do not show where an attribute such as "number of legs" ends, so facts compare as they read back.
     State facts;
     for (const Fact& fact : state) {
         facts.push_back(parsePhrase(safePhraseOf(fact)).value_or(fact));

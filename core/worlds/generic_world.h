@@ -7,11 +7,11 @@ namespace statelens {
 /// Any corpus of facts, worded one by one. It has no simulator, and its states cannot be listed.
 class GenericWorld : public World {
 public:
-    explicit GenericWorld(std::string name) : name_(std::move(name)) {}
+    GenericWorld(std::string name, Edition edition) : name_(std::move(name)), edition_(edition) {}
 
     std::string name() const override { return name_; }
     std::vector<std::size_t> contextSteps(const Transcript& transcript) const override;
-    std::string contextText(const Transcript& transcript, std::size_t step) const override;
+    std::string textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const override;
 
     std::vector<std::string> statePhrases(const State& state) const override;
     std::string phraseDelimiter() const override { return ";"; }
@@ -25,11 +25,12 @@ protected:
     /// The phrase has no outer blanks.
     virtual std::optional<Fact> parsePhrase(std::string_view phrase) const;
 
-    /// Without the delimiter, which would end the phrase early.
+    /// The plain phrase if that reads back as the same fact, and otherwise the quoted one.
     std::string safePhraseOf(const Fact& fact) const;
 
 private:
     std::string name_;
+    Edition edition_;
 };
 
 } // namespace statelens

@@ -16,9 +16,9 @@ inline std::vector<std::size_t> sconeContextSteps(const Transcript& transcript) 
 }
 
 /// SCONE's instructions have no full stops of their own.
-inline std::string sconeContextText(const Transcript& transcript, std::size_t step) {
-    std::string text = transcript.steps.at(0).text;
-    for (std::size_t next = 1; next <= step; ++next) {
+inline std::string sconeText(const Transcript& transcript, std::size_t first, std::size_t last) {
+    std::string text = transcript.steps.at(first).text;
+    for (std::size_t next = first + 1; next <= last; ++next) {
         text.append(text.ends_with('.') ? " " : ". ").append(transcript.steps.at(next).text);
     }
     return text;

@@ -50,8 +50,8 @@ std::vector<std::size_t> SlotWorld::contextSteps(const Transcript& transcript) c
     return sconeContextSteps(transcript);
 }
 
-std::string SlotWorld::contextText(const Transcript& transcript, std::size_t step) const {
-    return sconeContextText(transcript, step);
+std::string SlotWorld::textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const {
+    return sconeText(transcript, first, last);
 }
 
 std::vector<std::string> SlotWorld::statePhrases(const State& state) const {

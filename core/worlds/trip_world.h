@@ -7,7 +7,7 @@ namespace statelens {
 /// Stories labelled with physical attributes (Storks et al. 2021). A state holds the labels of one sentence.
 class TripWorld final : public GenericWorld {
 public:
-    TripWorld() : GenericWorld("trip") {}
+    explicit TripWorld(Edition edition) : GenericWorld("trip", edition) {}
 
     /// The value that TRIP's label stands for, such as "became broken"; empty for 0. An unknown one is an Error.
     static std::string valueOf(const std::string& attribute, int label);

@@ -13,19 +13,29 @@
 namespace statelens {
 namespace {
 
-const std::vector<const World*>& allWorlds() {
+/// The worlds whose wording depends on the edition.
+struct WordedWorlds {
+    explicit WordedWorlds(Edition edition)
+        : textWorld(edition), trip(edition), recipes("recipes", edition), openPi("openpi", edition),
+          proPara("propara", edition), generic("generic", edition) {}
+
+    TextWorld textWorld;
+    TripWorld trip;
+    GenericWorld recipes;
+    GenericWorld openPi;
+    GenericWorld proPara;
+    GenericWorld generic;
+};
+
+std::array<const World*, 9> allWorlds(Edition edition) {
     static const AlchemyWorld alchemy;
     static const SlotWorld scene = SlotWorld::scene();
     static const SlotWorld tangrams = SlotWorld::tangrams();
-    static const TextWorld textWorld;
-    static const TripWorld trip;
-    static const GenericWorld recipes("recipes");
-    static const GenericWorld openPi("openpi");
-    static const GenericWorld proPara("propara");
-    static const GenericWorld generic("generic");
-    static const std::vector<const World*> worlds{&alchemy, &scene,  &tangrams, &textWorld, &trip,
-                                                  &recipes, &openPi, &proPara,  &generic};
-    return worlds;
+    static const WordedWorlds first(Edition::First);
+    static const WordedWorlds current(currentEdition);
+    const WordedWorlds& worded = edition == Edition::First ? first : current;
+    return {&alchemy,        &scene,         &tangrams,       &worded.textWorld, &worded.trip,
+            &worded.recipes, &worded.openPi, &worded.proPara, &worded.generic};
 }
 
 [[noreturn]] void throwNoSimulator(const World& world, std::string_view purpose) {
@@ -126,14 +136,14 @@ Recombiner World::recombiner(const Corpus& /*corpus*/, std::span<const Example> 
 
 std::vector<std::string> domainNames() {
     std::vector<std::string> names;
-    for (const World* world : allWorlds()) {
+    for (const World* world : allWorlds(currentEdition)) {
         names.push_back(world->name());
     }
     return names;
 }
 
-const World& worldNamed(std::string_view domain) {
-    for (const World* world : allWorlds()) {
+const World& worldNamed(std::string_view domain, Edition edition) {
+    for (const World* world : allWorlds(edition)) {
         if (world->name() == domain) {
             return *world;
         }
@@ -165,6 +175,13 @@ std::string resolveLayer(const Corpus& corpus, const std::string& layer) {
         return *best;
     }
     return present.size() == 1 ? present.front() : goldLayer;
+}
+
+void requireLayer(const Corpus& corpus, const std::string& layer) {
+    if (const std::vector<std::string> layers = layersOf(corpus); std::ranges::count(layers, layer) == 0) {
+        throw UsageError(concat("the data has no layer \"", layer, "\"; ",
+                                layers.empty() ? "it is not annotated" : "its layers are " + join(layers, ", ")));
+    }
 }
 
 std::vector<Example> examplesOf(const Corpus& corpus, const World& world) {

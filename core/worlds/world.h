@@ -1,6 +1,7 @@
 #pragma once
 
 #include "corpus/corpus.h"
+#include "corpus/edition.h"
 #include "support/random.h"
 
 #include <functional>
@@ -81,7 +82,10 @@ public:
     /// The steps at which a context that is trained on or evaluated ends.
     virtual std::vector<std::size_t> contextSteps(const Transcript& transcript) const = 0;
     /// What a model reads: steps 0 to `step`.
-    virtual std::string contextText(const Transcript& transcript, std::size_t step) const = 0;
+    std::string contextText(const Transcript& transcript, std::size_t step) const {
+        return textOfSteps(transcript, 0, step);
+    }
+    virtual std::string textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const = 0;
 
     /// A state in words, in the domain's fixed order. Its text is these phrases joined by phraseDelimiter() and a
     /// space.
@@ -145,7 +149,7 @@ public:
 
 std::vector<std::string> domainNames();
 /// Throws an Error that lists the domains.
-const World& worldNamed(std::string_view domain);
+const World& worldNamed(std::string_view domain, Edition edition = currentEdition);
 /// Throws an Error if the corpus is empty or mixes domains.
 const World& worldOf(const Corpus& corpus);
 
@@ -153,6 +157,9 @@ const World& worldOf(const Corpus& corpus);
 inline const std::string automaticLayer = "auto";
 /// `layer`, unless it is automatic: then the domain's best that the corpus has, or else its only one, or else gold.
 std::string resolveLayer(const Corpus& corpus, const std::string& layer);
+
+/// Throws a UsageError that lists the corpus's layers, unless it has this one.
+void requireLayer(const Corpus& corpus, const std::string& layer);
 
 /// Every context of the corpus, in order.
 std::vector<Example> examplesOf(const Corpus& corpus, const World& world);

@@ -1,4 +1,4 @@
-"""A study of six short stages, for the tests of each runner."""
+"""A study of seven short stages, for the tests of each runner."""
 
 import json
 import time
@@ -7,7 +7,7 @@ WHERE = ["--workspace", "a lab's"]
 SPEC = {
     "name": "trial; $(one)",
     "corpus": "data.jsonl",
-    "methods": ["text", "probe", "latent", {"method": "text", "control": "equal-steps"}],
+    "methods": ["text", "probe", "latent", {"method": "text", "control": "equal-steps", "of": "latent"}],
     "vary": {"annotations": [4]},
     "settings": {"train-examples": 16, "max-steps": 60, "batch-size": 4, "tiny-width": 16, "checkpoint-seconds": 0},
     "metrics": ["perplexity", "entity_accuracy"],

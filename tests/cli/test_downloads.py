@@ -1,6 +1,7 @@
 """Model downloads, against a hub on the loopback interface."""
 
 import hashlib
+import json
 import random
 import re
 import shutil
@@ -35,7 +36,7 @@ class Handler(BaseHTTPRequestHandler):
                 self.send_header(key, value)
             return self.end_headers()
         content = hub.files.get(name, b"")
-        headers = {"X-Repo-Commit": COMMIT, "ETag": f'"{hashlib.sha256(content).hexdigest()}"'}
+        headers = {"X-Repo-Commit": hub.commit, "ETag": f'"{hashlib.sha256(content).hexdigest()}"'}
         offset = int(self.headers.get("Range", "bytes=0-")[6:-1])
         status = hub.refusal or (404 if name not in hub.files else 206 if offset else 200)
         if status == 404:
@@ -76,6 +77,7 @@ class Hub(ThreadingHTTPServer):
         self.files = {file.name: file.read_bytes() for file in folder.iterdir()}
         self.requests, self.store, self.refusal, self.fault = [], None, None, None
         self.revisions, self.setbacks, self.absence = [], [], {"X-Error-Code": "EntryNotFound"}
+        self.commit = COMMIT
         self.stalled, self.released = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -258,3 +260,18 @@ def test_two_downloads_that_both_hold_the_lock_do_not_share_a_file(cli, hub, alc
     hub.released.set()
     assert first.communicate("") == ("", "") and first.returncode == 0
     assert score(cli, HF_HUB_OFFLINE="1") == expected and not list(cli.folder.rglob("*.incomplete"))
+
+
+def test_a_study_knows_a_model_by_its_commit(cli, hub, alchemy):
+    spec = {"corpus": str(alchemy / "train.jsonl"), "model": "lab/model", "methods": ["text"]}
+    (cli.folder / "spec.json").write_text(json.dumps(spec))
+    command = ["study", "plan", "spec.json", "--workspace", "lab", "--json", "--no-trial"]
+    first = json.loads(cli.run(*command))
+    assert json.loads(cli.run(*command, HF_HUB_OFFLINE="1")) == first and first["warnings"] == []
+    hub.commit = "b" * 40
+    assert json.loads(cli.run(*command))["stages"][0]["key"] != first["stages"][0]["key"]
+    assert not hub.downloads()
+    unknown = json.loads(cli.run(*command, "--model", "lab/other", HF_HUB_OFFLINE="1"))
+    assert unknown["warnings"][0]["kind"] == "unpinned_model"
+    hub.refusal = 401
+    assert "lab/absent" in cli.error(1, *command, "--model", "lab/absent")

@@ -1,4 +1,5 @@
 #include "evaluation/audit.h"
+#include "evaluation/coherence.h"
 #include "evaluation/text_metrics.h"
 #include "helpers/small_game.h"
 #include "helpers/test_support.h"
@@ -92,8 +93,9 @@ private slots:
             };
             samples[index].push_back({text, judge(Strictness::Forgiving), judge(Strictness::Strict).verdict});
         }
-        const Metric metric =
-            coherence(cases, samples, drawSentencePool(corpus, world, choiceCasesOf(cases).examples, 1, {}));
+        const Metric metric = coherence(
+            cases, samples,
+            constantBaseline(cases, drawSentencePool(corpus, world, choiceCasesOf(cases).examples, 1, {}), {}));
         std::map<std::string, double> parts;
         for (const Metric& part : metric.parts) {
             parts[part.name] = part.value;
@@ -107,7 +109,7 @@ private slots:
                                                        {"strict_responses", 0},
                                                        {"strict_state_changing", 0}}));
         // Of look, inventory, go north, three examinations, open old chest and drop iron key, only the first was found.
-        QCOMPARE(recall(cases, samples).value, 1.0 / 8);
+        QCOMPARE(recall(cases, samples, {}).value, 1.0 / 8);
     }
 
     void aPairIsScoredByTheMeanOverTokens() {

@@ -97,7 +97,7 @@ private slots:
         }
         const Corpus rest = readAsFile(table, {.skipBadRecords = true});
         QCOMPARE(rest.transcripts.size(), 3);
-        QCOMPARE(rest.warnings.size(), 5);
+        QCOMPARE(rest.warnings.at(0).count, 5);
     }
 
     void plainTextHasAStepALine() {

@@ -1,5 +1,11 @@
 #include "small_models.h"
 
+// Qt makes a macro of a name that LibTorch uses.
+#pragma push_macro("slots")
+#undef slots
+#include "models/weights/safetensors.h"
+#pragma pop_macro("slots")
+
 using namespace statelens;
 using namespace statelens::testing;
 
@@ -26,6 +32,18 @@ class WeightsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void tensorsComeFromOneSavingThoughTheFileIsReplaced() {
+        const ScratchFolder folder;
+        const auto save = [&](float value) {
+            writeSafetensors(folder / "file", {{"a", at::full({2}, value)}, {"b", at::full({2}, value)}});
+        };
+        save(1);
+        const SafetensorsFile file(folder / "file");
+        QCOMPARE(file.read("a", {2}).sum().item<float>(), 2.0F);
+        save(5);
+        QCOMPARE(file.read("b", {2}).sum().item<float>(), 2.0F);
+    }
+
     void aSavedModelKeepsBothDecodersAndNewTokens() {
         for (const bool isT5 : {false, true}) {
             Model model = smallModel(isT5, {"cpu"});

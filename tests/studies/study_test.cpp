@@ -1,10 +1,8 @@
 #include "helpers/test_support.h"
-#include "studies/diagnosis.h"
-#include "studies/exchange_rate.h"
 #include "studies/expand_study.h"
+#include "studies/plan_checks.h"
 #include "studies/presets.h"
 #include "studies/quick_tour.h"
-#include "studies/study_figures.h"
 
 using namespace statelens;
 using namespace statelens::testing;
@@ -21,25 +19,6 @@ auto countOf(const StudyPlan& plan, const std::string& method) {
     return std::ranges::count(plan.stages, method, [](const StagePlan& stage) { return stage.settings.method; });
 }
 
-/// A result in which that many of 100 transcripts are right.
-ResultRow rowOf(const std::string& method, const std::string& metric, int right, const std::string& control = "") {
-    std::vector<MetricRow> rows;
-    while (rows.size() < 100) {
-        rows.push_back({concat(rows.size()), 0, std::ssize(rows) < right ? 1.0 : 0.0});
-    }
-    return {{method, method, control, Json::object(), 1, concat(method, right), {metric}}, summarise(metric, rows)};
-}
-
-Diagnosis diagnosisOf(int probe, int random, int upperBound, int text, int fromState, double trivial = 0) {
-    std::vector<ResultRow> rows{rowOf("probe", "fact_f1", probe), rowOf("probe", "fact_f1", random, "random-encoder"),
-                                rowOf("upper-bound", "fact_f1", upperBound), rowOf("text", "coherence", text),
-                                rowOf("state-to-text", "coherence", fromState)};
-    for (ResultRow& row : rows) {
-        row.metric.baseline = trivial;
-    }
-    return diagnose(rows).value();
-}
-
 } // namespace
 
 class StudyTest : public QObject {
@@ -48,8 +27,8 @@ class StudyTest : public QObject {
 private slots:
     void figureFourSharesItsTextOnlyModels() {
         const StudyPlan plan = planOf(presetSpec("annotations", "paper", "", facts));
-        // For each of 8 seeds: the two references, and for each of 4 counts an equal-steps control.
-        QCOMPARE(countOf(plan, "text"), 8 * (2 + 4));
+        // For each of 8 seeds: the two references, and for each of 4 counts a control of auxiliary and one of latent.
+        QCOMPARE(countOf(plan, "text"), 8 * (2 + 4 * 2));
         QCOMPARE(countOf(plan, "auxiliary"), 8 * 4 * 2);
         QCOMPARE(countOf(plan, "denoise"), 0);
         const StagePlan& latent = plan.stage(std::ranges::find(plan.cells, "Latent", &Cell::series)->stage);
@@ -63,8 +42,8 @@ private slots:
 
     void laptopPresetsShareTheirStagesAndOneControl() {
         const StudyPlan annotations = planOf(presetSpec("annotations", "laptop", "", facts));
-        // For each of 3 seeds: the two references, and one equal-steps control for all counts.
-        QCOMPARE(countOf(annotations, "text"), 3 * (2 + 1));
+        // For each of 3 seeds: the two references, and for all counts one control of each method.
+        QCOMPARE(countOf(annotations, "text"), 3 * (2 + 2));
         const auto stageOf = [](const StudyPlan& plan, const char* series) {
             return plan.stage(std::ranges::find(plan.cells, series, &Cell::series)->stage);
         };
@@ -118,63 +97,32 @@ private slots:
         }
     }
 
-    void aPointIsTheMeanAndStandardErrorOfItsReplicates() {
-        StudyPlan plan{.name = "=1+1", .figures = {{.metric = "coherence"}}};
-        const std::vector<ResultRow> rows{rowOf("text", "coherence", 40), rowOf("text", "coherence", 50)};
-        plan.cells.assign(3, rows[0].cell);
-        const Figure figure = figuresOf(plan, rows).at(0);
-        QCOMPARE(describe(figure, figure.series.at(0).points.at(0)), "45.0% ± 5.0%, 2 of 3");
-        VERIFY_CONTAINS(toCsv(plan, rows), "\n'=1+1,text,text,,1,");
-    }
-
-    void theDiagnosisCanSayYesNoOrInconclusive() {
-        const Diagnosis helps = diagnosisOf(60, 55, 90, 40, 70);
-        QCOMPARE(helps.isWorthAnnotating, Answer::Yes);
-        // Paired, 30 transcripts differ: the standard error is sqrt(0.3 * 0.7 / 100).
-        QVERIFY(std::abs(helps.questions[1].interval.low - (0.3 - 1.96 * 0.0458)) < 0.015);
-        QCOMPARE(diagnosisOf(99, 55, 100, 40, 70).questions[0].answer, Answer::No);
-        QCOMPARE(diagnosisOf(60, 55, 90, 40, 35).isWorthAnnotating, Answer::No);
-        QCOMPARE(diagnosisOf(60, 55, 62, 40, 70).isWorthAnnotating, Answer::Inconclusive);
-        const Diagnosis collapsed = diagnosisOf(20, 70, 90, 40, 70);
-        QVERIFY(collapsed.isEncoderCollapsed && collapsed.isWorthAnnotating == Answer::Inconclusive);
-        QCOMPARE(diagnosisOf(55, 55, 85, 90, 70, 0.63).isWorthAnnotating, Answer::No);
-        for (const auto& [untrained, sign] : {std::pair(diagnosisOf(55, 55, 65, 90, 70, 0.63), "The upper bound does"),
-                                              {diagnosisOf(55, 55, 85, 65, 45, 0.63), "Neither model"}}) {
-            QCOMPARE(untrained.isWorthAnnotating, Answer::Inconclusive);
-            VERIFY_CONTAINS(join(describe(untrained), " "), sign);
-        }
-    }
-
-    void theExchangeRateInterpolatesAndNeverExtrapolates() {
-        const auto rateAt = [](int supervised, std::optional<int> equalSteps = {}) {
-            StudyPlan plan;
-            std::vector<ResultRow> rows;
-            const auto add = [&](ResultRow row, std::int64_t size) {
-                // No two runs can use as many of their subset's examples.
-                row.examples = size - std::ssize(rows);
-                row.annotations = 500;
-                row.cell.series += row.cell.control;
-                row.cell.stage = concat(rows.size());
-                plan.stages.push_back({.key = row.cell.stage, .settings = {.trainExamples = size}});
-                plan.cells.push_back(row.cell);
-                rows.push_back(std::move(row));
-            };
-            add(rowOf("text", "coherence", 35), 1000);
-            add(rowOf("text", "coherence", 45), 1000);
-            add(rowOf("text", "coherence", 60), 16'000);
-            add(rowOf("auxiliary", "coherence", supervised), 1000);
-            if (equalSteps) {
-                add(rowOf("text", "coherence", *equalSteps, "equal-steps"), 1000);
+    void aControlOfLatentNeverSeesAState() {
+        const StudyPlan plan = planOf(presetSpec("annotations", "laptop", "", facts));
+        const auto lineOf = [&](const char* series) {
+            std::vector<std::pair<std::string, std::int64_t>> line;
+            for (std::string key = std::ranges::find(plan.cells, series, &Cell::series)->stage; !key.empty();
+                 key = plan.stage(key).parent) {
+                line.emplace_back(plan.stage(key).settings.method, plan.stage(key).settings.maxSteps);
             }
-            return describe(exchangeRates(plan, rows).at(0));
+            return line;
         };
-        // The curve reaches 45 at 2,000 examples, and 50 at 4,000.
-        VERIFY_CONTAINS(rateAt(50, 45),
-                        "for equal steps, 500 annotations among 1000 examples were worth about 2000 more");
-        VERIFY_CONTAINS(rateAt(50), "500 annotations among 1000 examples were worth about 3000 more text examples");
-        VERIFY_CONTAINS(rateAt(45, 45), "were worth about nothing");
-        VERIFY_CONTAINS(rateAt(90), "more than 15000 more");
-        VERIFY_CONTAINS(rateAt(30), "below the smallest");
+        using Line = decltype(lineOf(""));
+        QCOMPARE(lineOf("Latent"), (Line{{"latent", 600}, {"auxiliary", 600}, {"text", 600}, {"denoise", 800}}));
+        QCOMPARE(lineOf("Text only, equal steps of latent"),
+                 (Line{{"text", 600}, {"text", 600}, {"text", 600}, {"denoise", 800}}));
+    }
+
+    void comparedRowsShareTheirRateAndSelection() {
+        for (const char* scale : {"laptop", "paper"}) {
+            for (const Preset& preset : presets()) {
+                const StudySpec spec = parseStudySpec(presetSpec(preset.name, scale, "", facts), ".");
+                QCOMPARE(describe(designWarnings(expandStudy(spec, facts, {}), spec), " "), "");
+            }
+        }
+        const StudySpec own = parseStudySpec(Json::parse(R"({"methods": ["text", "multitask"]})"), ".");
+        VERIFY_CONTAINS(describe(designWarnings(expandStudy(own, facts, {}), own), " "),
+                        "multitask has the rate 0.003 and selects by state; text has the rate 0.001");
     }
 };
 

@@ -2,6 +2,8 @@
 #include "helpers/test_support.h"
 #include "support/text_table.h"
 #include "text/tokenizer.h"
+#include "training/cuts.h"
+#include "training/sources.h"
 #include "worlds/alchemy/generator.h"
 #include "worlds/world.h"
 
@@ -70,15 +72,67 @@ private slots:
         }
     }
 
-    void anyStateReadsBackAsItsCanonicalForm() {
-        const World& world = worldNamed("generic");
-        for (std::uint64_t seed = 0; seed < cases; ++seed) {
-            Random random(seed);
-            const State state{{awkwardText(random), awkwardText(random), awkwardText(random)},
-                              {"a", "b", awkwardText(random)}};
-            QVERIFY2(world.parseState(join(world.statePhrases(state), "; ")).facts == world.canonical(state),
-                     concat(seed).c_str());
+    void anyFactSurvivesWordingAndKeepsWordsThatDid() {
+        const std::vector<std::string> pieces{
+            "of",  "is",   "the", "The", "in", "on", "at", "has", "as", "key", "player", "wet", "open", "exit",
+            "dog", "legs", ";",   ",",   ".",  "\"", "%",  "%3B", "\\", "\n",  " ",      "",    "é",    "inventory"};
+        std::size_t kept = 0;
+        for (const char* domain : {"generic", "openpi", "trip", "textworld"}) {
+            const World& world = worldNamed(domain);
+            const World& first = worldNamed(domain, Edition::First);
+            for (std::uint64_t seed = 0; seed < 5000; ++seed) {
+                Random random(seed);
+                const auto words = [&] {
+                    std::string text = random.pick(pieces);
+                    while (random.chance(0.5)) {
+                        text += (random.chance(0.8) ? " " : "") + random.pick(pieces);
+                    }
+                    return text;
+                };
+                const State state{{words(), words(), words()}, {awkwardText(random), words(), awkwardText(random)}};
+                const std::string text = join(world.statePhrases(state), "; ");
+                const ParsedState parsed = world.parseState(text);
+                QVERIFY2(parsed.facts == asSortedSet(state) && parsed.unparsablePhrases == 0, text.c_str());
+                if (const State one{state[0]}; first.parseState(first.statePhrases(one).at(0)).facts == one) {
+                    QCOMPARE(world.statePhrases(one), first.statePhrases(one));
+                    ++kept;
+                }
+            }
         }
+        QVERIFY(kept > 5000);
+    }
+
+    void theVisibleContextGivesTheWholeContextsTokens() {
+        Random random(3);
+        Transcript transcript;
+        std::vector<std::string> texts(300);
+        for (std::string& text : texts) {
+            transcript.steps.push_back({text = awkwardText(random)});
+        }
+        const TokenCodec codec(learnTokenizer(texts), 64);
+        for (const char* domain : {"generic", "alchemy"}) {
+            const World& world = worldNamed(domain);
+            CutFinder finder(world, codec);
+            for (std::size_t step = 0; step < texts.size(); ++step) {
+                const std::string whole = world.contextText(transcript, step);
+                QCOMPARE(codec.source(visibleContext(world, transcript, step, 64)), codec.source(whole));
+                QCOMPARE(finder.cutsContext(transcript, step), codec.isOverlong(whole));
+            }
+        }
+        QVERIFY(firstVisibleStep(transcript, 299, 64) > 200);
+    }
+
+    void aStateIsReportedExactlyWhenItLosesItsEnd() {
+        const World& world = worldNamed("generic");
+        const TokenCodec codec(learnTokenizer({"the light of room 1 is off; the light of room 2 is off"}), 200);
+        CutFinder finder(world, codec);
+        std::size_t cut = 0;
+        for (State state; state.size() < 60; state.push_back({concat("room ", state.size()), "light", "off"})) {
+            const bool isCut = codec.stateTarget(world.statePhrases(state), {";"}).back() != codec.stateClosing(false);
+            QCOMPARE(finder.cutsState(state, false), isCut);
+            cut += isCut ? 1 : 0;
+        }
+        QVERIFY(cut > 0 && cut < 55);
     }
 
     void aLearnedTokenizerLosesNoText() {

@@ -60,14 +60,16 @@ private slots:
         for (std::size_t index = 0; index < plots.size(); ++index) {
             for (const FigureSeries& series : figures[index].series) {
                 const QCPGraph* graph = graphNamed(*plots[index], QString::fromStdString(series.label));
-                QCOMPARE(graph->dataCount(), 3);
-                QCOMPARE(graph->dataMainValue(2), 100 * series.points[2].value);
+                // A reference is a level line, with only its two ends.
+                QCOMPARE(graph->dataCount(), series.label == "Upper bound" ? 2 : 3);
+                QCOMPARE(graph->dataMainValue(graph->dataCount() - 1), 100 * series.points[2].value);
             }
         }
         QVERIFY(graphNamed(*plots[0], "Copy the opening") != nullptr);
         plots[0]->replot();
+        const FigurePoint& bound = figures[0].series[0].points[0];
         QTest::mouseClick(plots[0], Qt::LeftButton, {},
-                          graphNamed(*plots[0], "Upper bound")->dataPixelPosition(0).toPoint());
+                          graphNamed(*plots[0], "Upper bound")->coordsToPixels(bound.x, 100 * bound.value).toPoint());
         desk.openRow("seeds", 0);
         QTRY_VERIFY(desk.find<QWidget>("statesGrid")->isVisible() && !desk.session().shownRuns().empty());
         QCOMPARE(desk.session().shownRuns().at(0).run.name, "quick-tour-1: upper-bound, seed 1");
@@ -118,7 +120,8 @@ private slots:
         QCOMPARE(desk.rows("runs"), 0);
         desk.type("max-steps", "3");
         desk.click("startTraining");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("runStatus").contains("multitask needs states"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("formProblem").contains("multitask needs states"), patience);
+        QCOMPARE(desk.rows("runs"), 0);
     }
 };
 

@@ -1,5 +1,6 @@
 #include "analysis/survey.h"
 #include "evaluation/evaluate.h"
+#include "evaluation/evaluation_file.h"
 #include "helpers/test_support.h"
 #include "support/files.h"
 #include "training/run_history.h"
@@ -97,12 +98,12 @@ private slots:
             const std::string text =
                 entry.is_regular_file() && entry.path().extension() != ".safetensors" ? readFile(entry) : "";
             const std::string newer =
-                replaced(replaced(text, "\"version\":1", "\"version\":2"), "\"version\": 1", "\"version\": 2");
+                replaced(replaced(text, "\"version\":1", "\"version\":3"), "\"version\": 1", "\"version\": 3");
             if (newer == text || entry.path().filename() == "corpus.json") {
                 continue;
             }
             writeFileAtomically(entry, newer);
-            VERIFY_CONTAINS(join(readAll(old.workspace), "\n"), entry.path().string() + ": has format version 2");
+            VERIFY_CONTAINS(join(readAll(old.workspace), "\n"), entry.path().string() + ": has format version 3");
             writeFileAtomically(entry, text);
             ++files;
         }
@@ -117,9 +118,9 @@ private slots:
                   [&] { old.workspace.studies().add(readStudySpec(old / "study.json"), data); }},
                  {entry.file.parent_path() / "corpus.json",
                   [&] { old.workspace.addCorpus(corpus, entry.name, {}); }}}) {
-            writeFileAtomically(file, R"({"version": 2})");
+            writeFileAtomically(file, R"({"version": 3})");
             VERIFY_CONTAINS(errorOf(write), "newer release");
-            QCOMPARE(readFile(file), R"({"version": 2})");
+            QCOMPARE(readFile(file), R"({"version": 3})");
         }
     }
 

@@ -76,7 +76,7 @@ void PublishedTest::tripReadsBothLayouts() {
         // Nothing is learned from the implausible story.
         QCOMPARE(examplesOf(corpus, worldOf(corpus)), (std::vector<Example>{{0, 0}, {0, 1}}));
     }
-    VERIFY_CONTAINS(readPublished(R"({"plausible": true, "sentences": ["a"], "states": []})").warnings.at(0),
+    VERIFY_CONTAINS(readPublished(R"({"plausible": true, "sentences": ["a"], "states": []})").warnings.at(0).message,
                     "every state is empty");
 }
 

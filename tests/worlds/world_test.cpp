@@ -65,11 +65,12 @@ private slots:
         QCOMPARE(world.contextSteps(generateTranscripts(world, 1, 1).front()), (std::vector<std::size_t>{1, 2, 3, 4}));
     }
 
-    void awkwardGenericFactsReadBackAsTheirCanonicalForm() {
-        const World& world = worldNamed("generic");
-        const State state{{"cup of tea", "number of lumps", "two; maybe three"}, {"key", "location", ""}};
-        QCOMPARE(world.parseState(join(world.statePhrases(state), "; ")).facts, world.canonical(state));
-        QCOMPARE(world.canonical(state).size(), 2);
+    void aFactThatPlainWordsWouldGarbleIsQuoted() {
+        const State state{{"dog", "number of legs", "4; or 3"}, {"key", "location", "hall"}};
+        QCOMPARE(join(worldNamed("generic").statePhrases(state), "; "),
+                 R"("dog" has "number of legs" as "4%3B or 3"; the location of key is hall)");
+        QCOMPARE(join(worldNamed("generic", Edition::First).statePhrases(state), "; "),
+                 "the location of key is hall; the number of legs of dog is 4, or 3");
     }
 };
 

@@ -79,6 +79,9 @@ void SampleColumn::add(const ScoredSample& scored) {
         cursor.insertText(qs(concat(isCoherent ? "✓ " : "✗ ", nameOf(judgement->verdict), "  ")),
                           inColour(isCoherent ? colours::right : colours::wrong, QFont::Bold));
         details.push_back(judgement->reason);
+        if (judgement->isAmbiguous) {
+            details.emplace_back("ambiguous");
+        }
     }
     double logProbability = 0;
     for (const ScoredToken& token : scored.tokens) {

@@ -58,7 +58,7 @@ void TranscriptsPage::showCorpus() {
             std::string text = concat(session_.corpus()->transcripts.size(), " transcripts, ", steps,
                                       " steps · format: ", entry.format);
             for (std::size_t index = 0; index < std::min<std::size_t>(entry.warnings.size(), 2); ++index) {
-                text += "\nWarning: " + entry.warnings[index];
+                text += "\nWarning: " + describe(entry.warnings[index]);
             }
             summary_->setText(qs(hasSourceChanged
                                      ? concat(text, "\n", entry.source.string(),

@@ -38,8 +38,22 @@ public:
         const std::size_t style = look_.styles.contains(series.label) ? look_.styles.at(series.label) : index;
         const QColor colour = colours::ofSeries(style);
         QCPGraph* line = addEntry(series.label, QPen(colour, 2, series.dashed ? Qt::DashLine : Qt::SolidLine));
-        line->setScatterStyle(Marker(markers.at(style % markers.size()), colour, colour, series.isReference ? 6 : 8));
+        if (!series.isReference) {
+            line->setScatterStyle(Marker(markers.at(style % markers.size()), colour, colour, 8));
+        }
         if (look_.hidden.contains(series.label)) {
+            return;
+        }
+        if (series.isReference && !series.points.empty()) {
+            // It is one measurement, so it has no point at any x.
+            const FigurePoint& point = series.points.front();
+            const auto [top, bottom] = addChannel(colours::faint(colour, 35));
+            addLevel(line, point.value);
+            addLevel(top, point.high);
+            addLevel(bottom, point.low);
+            if (point.replicates.size() < point.planned) {
+                addNote(index, point, colour);
+            }
             return;
         }
         QCPGraph* dots = plot_.addGraph();
@@ -56,9 +70,6 @@ public:
             }
         }
         series.points.size() > 1 ? addBand(index, colour) : addBars(line, index, colour);
-        if (series.isReference) {
-            addLevel(plot_.addGraph(), series.points.front().value)->setPen(QPen(colour, 1, Qt::DotLine));
-        }
     }
 
     void addGap() const {

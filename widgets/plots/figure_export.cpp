@@ -66,7 +66,7 @@ StudyExport::StudyExport(StageStore store, StudyReport report) : store_(std::mov
 }
 
 void StudyExport::writeReport(const std::filesystem::path& file) const {
-    writeFileAtomically(file, htmlReport(store_, report_, pictures_.at(".svg")));
+    writeFileAtomically(file, htmlReport(store_, report_.plan, pictures_.at(".svg")));
 }
 
 std::vector<std::filesystem::path> StudyExport::writeAll(const std::filesystem::path& folder) const {
@@ -79,9 +79,10 @@ std::vector<std::filesystem::path> StudyExport::writeAll(const std::filesystem::
             writeFileAtomically(newFile(concat("-", index + 1, extension)), pictures[index]);
         }
     }
+    const StudyPlan plan = store_.withCheckedData(report_.plan);
     for (const auto& [format, ending] :
          {std::pair("csv", ".csv"), {"plotted", "-plotted.csv"}, {"markdown", ".md"}, {"latex", ".tex"}}) {
-        writeFileAtomically(newFile(ending), exportTables(store_, report_.plan, format));
+        writeFileAtomically(newFile(ending), exportTables(store_, plan, format));
     }
     writeReport(newFile(".html"));
     return files;

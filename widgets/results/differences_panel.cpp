@@ -10,14 +10,14 @@ DifferencesPanel::DifferencesPanel(Session& session)
     bases_->setMinimumContentsLength(28);
     differences_->setPlaceholder("No other series has been measured beside this one.");
     differences_->setSortingEnabled(false);
-    QHBoxLayout* top = rowOf(
-        {makeLabel("Each series minus"), bases_, makeHint("Paired by seed and transcript, and resampled over both.")});
+    QHBoxLayout* top = rowOf({makeLabel("Each series minus"), bases_,
+                              makeHint("Paired by seed and transcript. The interval is over both.")});
     top->setStretch(2, 1);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(top);
     layout->addWidget(differences_, 1);
     follow(bases_, &QComboBox::currentIndexChanged);
-    connect(&resampling_, &Requests::failed, &session, &Session::problem);
+    connect(&comparing_, &Requests::failed, &session, &Session::problem);
 }
 
 void DifferencesPanel::refresh() {
@@ -32,8 +32,8 @@ void DifferencesPanel::refresh() {
         std::exchange(shown_, wanted) == wanted || study == nullptr) {
         return;
     }
-    resampling_.cancel();
-    resampling_.ask(
+    comparing_.cancel();
+    comparing_.ask(
         [plan = study->report.plan, base = chosenId(bases_),
          store = session_.workspace().studies().store()](const Task&) {
             const TextTable table = pairedDifferences(plan, readResults(store, plan), base);

@@ -16,7 +16,7 @@ private:
     QComboBox* bases_;
     RowsView* differences_;
     std::pair<std::vector<Figure>, std::string> shown_;
-    Requests resampling_;
+    Requests comparing_;
 };
 
 } // namespace statelens

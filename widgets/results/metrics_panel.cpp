@@ -1,5 +1,7 @@
 #include "widgets/results/metrics_panel.h"
 
+#include "evaluation/evaluation_file.h"
+#include "evaluation/metric_warnings.h"
 #include "widgets/parts/transcript_picker.h"
 
 #include <QHeaderView>
@@ -18,6 +20,7 @@ MetricsPanel::MetricsPanel(Session& session)
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(rowOf({makeLabel("Run"), runs_, makeLabel("on"), corpora_, start_, stop_, nullptr}));
     layout->addWidget(status_);
+    layout->addWidget(warnings_);
     layout->addWidget(table_, 1);
     layout->addWidget(notes_);
 
@@ -60,9 +63,17 @@ void MetricsPanel::load() {
         return;
     }
     showProgress();
-    reading_.ask([file = Workspace::evaluationFile(run()->folder, *run()->record, chosenId(corpora_))](
-                     const Task&) { return std::filesystem::exists(file) ? readEvaluation(file) : Evaluation(); },
-                 [this](const Evaluation& evaluation) { display(evaluation); });
+    reading_.ask(
+        [file = Workspace::evaluationFile(run()->folder, *run()->record, chosenId(corpora_)),
+         domain = run()->record->domain](const Task&) {
+            if (!std::filesystem::exists(file)) {
+                return Evaluation();
+            }
+            Evaluation evaluation = readEvaluation(file);
+            evaluation.warnings = warningsOf(evaluation, worldNamed(domain));
+            return evaluation;
+        },
+        [this](const Evaluation& evaluation) { display(evaluation); });
 }
 
 void MetricsPanel::showProgress() {
@@ -90,9 +101,9 @@ void MetricsPanel::display(const Evaluation& evaluation) {
     table_->clear();
     const auto addRow = [this](const Metric& metric, const std::string& indent) {
         const auto text = [&](double value) { return qs(formatValue(metric, value)); };
-        new QTreeWidgetItem(table_, {qs(indent + metric.name), text(metric.value),
-                                     text(metric.low) + " to " + text(metric.high), QString::number(metric.n),
-                                     metric.baseline ? text(*metric.baseline) : "none"});
+        new QTreeWidgetItem(table_,
+                            {qs(indent + metric.name), text(metric.value), qs(formatInterval(metric, metric.interval)),
+                             QString::number(metric.n), metric.baseline ? text(*metric.baseline) : "none"});
     };
     QStringList notes;
     for (const Metric& metric : evaluation.metrics) {
@@ -104,11 +115,10 @@ void MetricsPanel::display(const Evaluation& evaluation) {
             notes.append(qs(metric.name + ": " + metric.note));
         }
     }
-    if (evaluation.overlongContexts > 0) {
-        notes.append(QString("%1 of %2 contexts are too long for the model, and keep only their end.")
-                         .arg(evaluation.overlongContexts)
-                         .arg(evaluation.contexts));
+    if (!evaluation.metrics.empty()) {
+        notes.append("The intervals are over transcripts. They leave out the seed, since this is one run.");
     }
+    warnings_->display(evaluation.warnings);
     notes_->setText(notes.join('\n'));
     showProgress();
 }

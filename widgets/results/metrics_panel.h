@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/parts/controls.h"
+#include "widgets/parts/warnings_view.h"
 #include "widgets/session/session.h"
 
 namespace statelens {
@@ -28,6 +29,7 @@ private:
     QLabel* status_;
     QTreeWidget* table_;
     QLabel* notes_;
+    WarningsView* warnings_ = new WarningsView("metricsWarnings", 4);
     std::string pickedCorpus_; ///< empty for the run's dev data
     Requests reading_;
 };

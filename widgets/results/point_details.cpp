@@ -1,4 +1,5 @@
 #include "widgets/results/point_details.h"
+#include "evaluation/evaluation_file.h"
 
 #include <cmath>
 
@@ -24,7 +25,10 @@ void PointDetails::refresh() {
     if (std::exchange(figures_, figures) == figures) {
         return;
     }
-    Rows rows{{"Measure", "Series", figures.empty() ? "" : qs(figures.front().xLabel), "Value"}, {}, 1};
+    Rows rows{
+        {"Measure", "Series", figures.empty() ? "" : qs(figures.front().xLabel), "Value (95% interval)", "Warnings"},
+        {},
+        1};
     places_.clear();
     for (const Figure& figure : figures_) {
         for (const FigureSeries& series : figure.series) {
@@ -32,7 +36,8 @@ void PointDetails::refresh() {
                 rows.rows.push_back({figure.yLabel,
                                      series.label,
                                      {figure.xLabel.empty() ? "" : concat(point.x), point.x},
-                                     {describe(figure, point), point.value}});
+                                     {describe(figure, point), point.value},
+                                     labelsOf(point.warnings)});
                 places_.push_back({static_cast<std::size_t>(&figure - figures_.data()),
                                    static_cast<std::size_t>(&series - figure.series.data()),
                                    static_cast<std::size_t>(&point - series.points.data())});
@@ -61,7 +66,7 @@ void PointDetails::showSeeds(int point) {
     for (const Replicate& one : replicates_) {
         rows.rows.push_back({static_cast<std::size_t>(one.seed),
                              {text(one.value), one.value},
-                             text(one.low) + " to " + text(one.high)});
+                             formatInterval({metric_}, one.interval)});
     }
     seeds_->setRows(std::move(rows));
     seeds_->markRow(0);
@@ -72,8 +77,9 @@ void PointDetails::showExamples(int seed) {
     stage_ = replicates_.at(seed).stage;
     reading_.cancel();
     reading_.ask(
-        [file = session_.workspace().studies().store().metric(session_.study()->report.plan, stage_, metric_)](
-            const Task&) {
+        [store = session_.workspace().studies().store(), plan = session_.study()->report.plan, stage = stage_,
+         name = metric_](const Task&) {
+            const auto file = store.storedMetric(plan, stage, name).value_or(store.metric(plan, stage, name));
             Metric metric = readEvaluation(file).metrics.at(0);
             Rows rows{{"Transcript", "Step", "Score"}, {}, 0};
             for (const MetricRow& row : metric.rows) {

@@ -24,7 +24,7 @@ StudyPanel::StudyPanel(Session& session)
     QHBoxLayout* top = rowOf({studies_, run_, stop_, status_, fetch_, export_, remove_});
     top->setStretch(3, 1);
     auto* scroll = new QScrollArea;
-    scroll->setWidget(columnOf({findings_, figureGrid_, note_}, 1));
+    scroll->setWidget(columnOf({warnings_, findings_, figureGrid_, note_}, 2));
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
     auto* layout = new QVBoxLayout(this);
@@ -75,13 +75,15 @@ void StudyPanel::showFigures(const StudyReport& report) {
             plots_[index]->display(report.figures[index], stylesOf(report.figures));
         }
     }
+    warnings_->display(report.warnings);
     findings_->setText(qs(join(report.findings, "\n")));
     findings_->setVisible(!report.findings.empty());
     note_->setText(
         report.stages.empty()
             ? ""
             : qs(report.plan.note) +
-                  " Bands are standard errors over replicates, which are the dots, or one replicate's 95% interval.");
+                  " Bands are standard errors over replicates, which are the dots, or one replicate's 95% interval, "
+                  "which leaves out the seed.");
 }
 
 std::vector<const RunEntry*> StudyPanel::runsToFetch() const {
@@ -105,8 +107,10 @@ void StudyPanel::showProgress() {
     const bool isHere = job != nullptr && job->isActive();
     const bool isElsewhere = study != nullptr && (study->hasWorker || study->elsewhere.isActive);
     const bool hasFailed = study != nullptr && study->report.count(StageState::Failed) > 0;
-    run_->setEnabled(study != nullptr && !study->report.isFinished() && (hasFailed || !(isHere || isElsewhere)));
-    run_->setText(hasFailed ? "Retry" : "Resume");
+    const bool isFinished = study != nullptr && study->report.isFinished();
+    const bool hasWork = study != nullptr && (!isFinished || study->report.canBeRefreshed);
+    run_->setEnabled(hasWork && (hasFailed || !(isHere || isElsewhere)));
+    run_->setText(hasFailed ? "Retry" : isFinished && hasWork ? "Update" : "Resume");
     stop_->setEnabled(isHere || isElsewhere);
     export_->setEnabled(study != nullptr);
     // A host that never answers again must not keep its study in the workspace for good.

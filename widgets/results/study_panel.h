@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/parts/warnings_view.h"
 #include "widgets/plots/figure_plot.h"
 #include "widgets/results/point_details.h"
 
@@ -29,6 +30,7 @@ private:
     QLabel* status_;
     QGridLayout* figureGrid_;
     std::vector<FigurePlot*> plots_;
+    WarningsView* warnings_ = new WarningsView("studyWarnings", 3);
     QLabel* findings_;
     QLabel* note_;
     PointDetails* points_;

@@ -24,7 +24,7 @@ void Session::startStudy(StudySource source, const Launch& launch) {
     change(
         [source = std::move(source)](const Workspace& workspace, const Task& task) {
             const auto [spec, data] = source(task);
-            return workspace.studies().add(spec, data).name;
+            return workspace.studies().add(spec, data, task).name;
         },
         [this, launch](const std::string& name) {
             selectStudy(name);
@@ -36,6 +36,9 @@ void Session::startStudy(StudySource source, const Launch& launch) {
 void Session::startWork(const std::string& id, const std::optional<Launch>& chosen) {
     disk_.ask(
         [workspace = workspace_, id, chosen](const Task& task) {
+            if (const std::string study = StudyShelf::nameOf(id); !study.empty()) {
+                workspace.studies().update(study);
+            }
             const Work work = Work::withId(workspace, id);
             Launch launch = chosen ? *chosen : storedLaunch(work).value_or(Launch());
             requireNotElsewhere(work, launch, task);

@@ -27,8 +27,9 @@ struct ErrorReport {
         FigureSeries& series = figure.series.emplace_back(FigureSeries{shown.title()});
         for (const auto& [changes, metric] : errors.accuracyByChanges) {
             const auto x = static_cast<double>(changes);
+            const Bounds band = metric.interval.value_or(Bounds{metric.value, metric.value});
             series.points.push_back(
-                {x, metric.value, metric.low, metric.high, {{.value = metric.value, .n = metric.n}}, 1});
+                {x, metric.value, band.low, band.high, {{.value = metric.value, .n = metric.n}}, 1, metric.interval});
             figure.xs.insert(figure.xs.end(), std::ranges::count(figure.xs, x) == 0 ? 1 : 0, x);
         }
         std::ranges::sort(figure.xs);
@@ -43,7 +44,8 @@ ErrorsPanel::ErrorsPanel(Session& session)
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(new SurveyBar(session, "surveyErrors"));
     layout->addWidget(makeSplitter("errors", Qt::Horizontal, {{rankings, 4}, {plot_, 5}}), 1);
-    layout->addWidget(makeHint("Open a row to see its first error. Bands are 95% intervals."));
+    layout->addWidget(makeHint("Open a row to see its first error. Bands are 95% intervals; a point from fewer than "
+                               "five transcripts has none."));
     for (std::size_t list = 0; list < views_.size(); ++list) {
         views_.at(list)->setPlaceholder(
             "This needs a survey of a run that has learned states, on annotated transcripts.");

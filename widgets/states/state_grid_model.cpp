@@ -47,9 +47,14 @@ void StateGridModel::addPredictions(std::size_t run, std::size_t firstStep, std:
         const auto [place, isNew] = predictions_.at(run).emplace(step, std::move(predictions[step - firstStep]));
         addEntities(entitiesOf(bestState(place->second)));
         const State* gold = transcript_->steps.at(step).state(runs_[run].run.settings.layer);
-        for (const std::string& entity : isNew&& gold != nullptr ? entitiesOf(*gold) : std::vector<std::string>()) {
-            tallies_[run].first += runCell(run, step, entity).right == true ? 1 : 0;
-            ++tallies_[run].second;
+        if (isNew && gold != nullptr) {
+            // As in entity_accuracy, this counts the gold state's entities.
+            const World& world = worldNamed(transcript_->domain);
+            const FactsByEntity predicted(bestState(place->second));
+            for (const FactsByEntity annotated(*gold); const auto& [entity, facts] : annotated.all()) {
+                tallies_[run].first += isEntityRight(world, entity, facts, predicted.of(entity)) == true ? 1 : 0;
+                ++tallies_[run].second;
+            }
         }
     }
     emit dataChanged(index(static_cast<int>(firstStep), 0),
@@ -68,11 +73,10 @@ RunCell StateGridModel::runCell(std::size_t run, std::size_t step, const std::st
     }
     cell.predicted = cell.alternatives.empty() ? State() : cell.alternatives.front().facts;
     if (const State* whole = transcript_->steps[step].state(runs_[run].run.settings.layer)) {
-        if (const State gold = factsAbout(*whole, entity); !gold.empty() || !cell.predicted->empty()) {
-            cell.right = isEntityRight(worldNamed(transcript_->domain), gold, *cell.predicted, entity);
-            // What is not scored, such as a beaker's layer order, should not look like a difference.
-            cell.predicted = *cell.right ? gold : cell.predicted;
-        }
+        const State gold = factsAbout(*whole, entity);
+        cell.right = isEntityRight(worldNamed(transcript_->domain), entity, gold, *cell.predicted);
+        // What is not scored, such as a beaker's layer order, should not look like a difference.
+        cell.predicted = cell.right.value_or(false) ? gold : cell.predicted;
     }
     return cell;
 }

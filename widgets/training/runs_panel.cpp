@@ -39,7 +39,7 @@ RunsPanel::RunsPanel(Session& session)
     log->setObjectName("runLog");
     log->setReadOnly(true);
     QWidget* table = columnOf({runs_, rowOf({stop_, resume_, inspect_, fetch_, clone_, rename_, remove_, nullptr}),
-                               rowOf({status_, showsStages_})},
+                               rowOf({status_, showsStages_}), warnings_},
                               0);
     setLayout(rowOf({makeSplitter("runDetails", Qt::Vertical, {{table, 4}, {monitor_, 4}, {log, 1}})}));
 
@@ -124,6 +124,7 @@ void RunsPanel::refresh() {
 void RunsPanel::showSelectedRun() {
     const RunEntry* run = session_.run();
     monitor_->follow(run);
+    warnings_->display(run != nullptr && run->record ? run->record->warnings : Warnings());
     const JobStatus* job = run != nullptr ? session_.jobs().find(jobIdOf(*run)) : nullptr;
     for (const std::string& id : run != nullptr ? std::vector{submissionJobId(jobIdOf(*run)), fetchingJobId(run->id)}
                                                 : std::vector<std::string>()) {

@@ -2,6 +2,7 @@
 
 #include "widgets/parts/panel.h"
 #include "widgets/parts/rows_view.h"
+#include "widgets/parts/warnings_view.h"
 #include "widgets/training/run_monitor.h"
 
 #include <QCheckBox>
@@ -33,6 +34,7 @@ private:
     QPushButton* rename_;
     QPushButton* remove_;
     RunMonitor* monitor_;
+    WarningsView* warnings_ = new WarningsView("runWarnings", 1);
 };
 
 } // namespace statelens

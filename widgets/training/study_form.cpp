@@ -33,7 +33,8 @@ StudyForm::StudyForm(Session& session)
     scroll->setFrameShape(QFrame::NoFrame);
     QWidget* left = columnOf({makeHeading("New study"), scroll, problem_, rowOf({estimate, start_})}, 1);
     left->setMinimumWidth(420);
-    QSplitter* right = makeSplitter("studyPlan", Qt::Vertical, {{columnOf({cost_, stages_}, 1), 3}, {commands_, 1}});
+    QSplitter* right =
+        makeSplitter("studyPlan", Qt::Vertical, {{columnOf({cost_, warnings_, stages_}, 2), 3}, {commands_, 1}});
     setLayout(rowOf({makeSplitter("studyForm", Qt::Horizontal, {{left, 2}, {right, 3}})}));
 
     connect(presets_, &QComboBox::activated, this, &StudyForm::chooseSource);
@@ -137,6 +138,11 @@ StudyRequest StudyForm::request() const {
                         .name = name_->text().trimmed().toStdString(),
                         .keep = chosenId(keep_),
                         .replicates = replicates_->value()};
+    for (const QComboBox* box : {corpora_, devCorpora_}) {
+        if (const CorpusEntry* corpus = session_.catalogue().corpus(chosenId(box))) {
+            addWarnings(wanted.warnings, corpus->warnings);
+        }
+    }
     if (target == specFile_ || target == fromFile) {
         // A spec that names its own corpus keeps it.
         wanted.prefersOwnData = true;
@@ -146,7 +152,7 @@ StudyRequest StudyForm::request() const {
         throw UsageError("open the transcripts to study first");
     }
     wanted.spec = target == ownStudy ? builder_->spec() : Json();
-    wanted.scale = target == ownStudy ? wanted.scale : chosenId(scales_);
+    wanted.scale = target == ownStudy ? "" : chosenId(scales_);
     if (wanted.name.empty()) {
         wanted.name =
             concat(target == ownStudy ? "own" : target + "-" + wanted.scale, "-", chosenId(corpora_).substr(0, 40));
@@ -185,7 +191,7 @@ void StudyForm::plan(bool withTrial) {
             std::tie(resolved.data, resolved.dev) = wanted.prefersOwnData
                                                         ? std::pair(spec.train.string(), spec.dev.string())
                                                         : std::pair(wanted.data, wanted.dev);
-            Preview preview{workspace.studies().plan(spec, data)};
+            Preview preview{workspace.studies().plan(spec, data, task)};
             const Work work(workspace, preview.plan);
             preview.statuses = knownStatus(work).items;
             preview.commands = studyCommandLine(resolved, how, workspace.folder()) +
@@ -203,6 +209,7 @@ void StudyForm::complain(const QString& problem) {
     problem_->setText(problem);
     start_->setEnabled(false);
     cost_->clear();
+    warnings_->display({});
     stages_->setRows({});
     commands_->clear();
 }
@@ -210,6 +217,7 @@ void StudyForm::complain(const QString& problem) {
 void StudyForm::display(const Preview& preview) {
     const bool replaces = session_.catalogue().study(preview.plan.name) != nullptr;
     problem_->clear();
+    warnings_->display(preview.plan.warnings);
     cost_->setText(qs(concat(describeCost(preview.statuses, preview.estimates), " ", preview.plan.note,
                              replaces ? " Starting it replaces the study of this name, and reuses its stages." : "")));
     Rows rows{{"Stage", "Status", "Time", "Disk"}, {}, 0};

@@ -4,6 +4,7 @@
 #include "studies/study_request.h"
 #include "widgets/parts/panel.h"
 #include "widgets/parts/rows_view.h"
+#include "widgets/parts/warnings_view.h"
 #include "widgets/training/launch_fields.h"
 #include "widgets/training/study_builder.h"
 
@@ -47,6 +48,7 @@ private:
     QLabel* problem_;
     QPushButton* start_;
     QLabel* cost_;
+    WarningsView* warnings_ = new WarningsView("planWarnings", 3);
     RowsView* stages_;
     QPlainTextEdit* commands_;
     std::string specFile_;

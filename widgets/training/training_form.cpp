@@ -2,6 +2,8 @@
 
 #include "runners/launch_commands.h"
 #include "training/method.h"
+#include "training/setting_checks.h"
+#include "training/training_data.h"
 #include "widgets/parts/transcript_picker.h"
 #include "workspace/command_lines.h"
 
@@ -84,6 +86,7 @@ TrainingForm::TrainingForm(Session& session)
     connect(editor_, &SettingsEditor::edited, this, &TrainingForm::keepDraft);
     connect(&session, &Session::catalogueChanged, this, &TrainingForm::showChoices);
     connect(&session, &Session::catalogueChanged, this, &TrainingForm::showCommand);
+    connect(&checking_, &Requests::failed, problem_, &QLabel::setText);
     connect(&session, &Session::planWanted, this, &TrainingForm::fillIn);
 }
 
@@ -127,6 +130,7 @@ void TrainingForm::layOut() {
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(makeHeading("New run"));
     layout->addWidget(scroll, 1);
+    layout->addWidget(warnings_);
     layout->addWidget(problem_);
     layout->addWidget(command_);
     layout->addWidget(start);
@@ -196,8 +200,14 @@ void TrainingForm::keepDraft() {
     try {
         session_.windowState().draft = plan();
         launch();
+        const TrainingSettings settings = plan().settings;
+        requirePossibleSettings(settings);
+        Warnings warnings;
+        addWarning(warnings, checkChosenSettings(settings, changedSettings(settings, editor_->defaults())));
+        warnings_->display(warnings);
         problem_->clear();
-    } catch (const UsageError& failure) {
+    } catch (const Error& failure) {
+        warnings_->display({});
         problem_->setText(failure.what());
     }
     showCommand();
@@ -232,11 +242,20 @@ void TrainingForm::showCommand() {
 
 void TrainingForm::start() {
     keepDraft();
-    if (problem_->text().isEmpty()) {
-        RunPlan wanted = plan();
-        wanted.devCorpus = wanted.devCorpus.empty() ? wanted.trainCorpus : wanted.devCorpus;
-        session_.startRun(wanted, launch());
+    if (!problem_->text().isEmpty()) {
+        return;
     }
+    RunPlan wanted = plan();
+    wanted.devCorpus = wanted.devCorpus.empty() ? wanted.trainCorpus : wanted.devCorpus;
+    const auto fileOf = [&](const std::string& id) {
+        const CorpusEntry* corpus = session_.catalogue().corpus(id);
+        return corpus != nullptr ? corpus->file : std::filesystem::path();
+    };
+    // What the data cannot give is told here, before a run is made that would only fail.
+    checking_.ask(
+        [request = TrainingRequest{fileOf(wanted.trainCorpus), fileOf(wanted.devCorpus), {}, wanted.settings}](
+            const Task& task) { return !request.train.empty() && loadTrainingData(request, task).world != nullptr; },
+        [this, wanted, how = launch()](bool /*wasChecked*/) { session_.startRun(wanted, how); });
 }
 
 } // namespace statelens

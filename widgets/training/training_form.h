@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/parts/controls.h"
+#include "widgets/parts/warnings_view.h"
 #include "widgets/session/session.h"
 #include "widgets/training/launch_fields.h"
 #include "widgets/training/settings_editor.h"
@@ -42,6 +43,8 @@ private:
     QPlainTextEdit* command_;
     SettingsEditor* editor_ = nullptr;
     LaunchFields* launchFields_ = nullptr;
+    WarningsView* warnings_ = new WarningsView("formWarnings", 1);
+    Requests checking_;
 };
 
 } // namespace statelens

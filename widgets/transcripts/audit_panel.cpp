@@ -115,9 +115,9 @@ void AuditPanel::display(const Audit& audit) {
     }
     if (const CorpusEntry* entry = session_.catalogue().corpus(session_.selection().corpus);
         entry != nullptr && !entry->warnings.empty()) {
-        QTreeWidgetItem* section =
-            addSection(report_, QString("⚠ %1 warnings from reading the source").arg(entry->warnings.size()), false);
-        for (const std::string& warning : entry->warnings) {
+        QTreeWidgetItem* section = addSection(
+            report_, QString("⚠ %1 warnings from reading the source").arg(linesOf(entry->warnings).size()), false);
+        for (const std::string& warning : linesOf(entry->warnings)) {
             addLine(section, warning);
         }
     }

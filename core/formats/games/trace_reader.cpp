@@ -126,7 +126,9 @@ std::string readTrace(const SourceFile& file, Reading& reading) {
     }
     if (states.lines.size() != turns) {
         reading.warn(states.path,
-                     concat("has ", states.lines.size(), " states for an opening and ", turns - 1, " commands"));
+                     {"unmatched_states", 1,
+                      concat("has ", states.lines.size(), " states for an opening and ", turns - 1, " commands."),
+                      "Give one state for the opening and one for each command."});
     }
     transcript.background.assign(background.begin(), background.end());
     textworld::deriveLayers(transcript);

@@ -66,11 +66,15 @@ public:
 
     void warnOfMissingStates() {
         if (unlabelled_ == stories_ && stories_ > 0) {
-            reading_.warn(file_.path, "every state is empty, as in the Parquet copies; the files in all_data/ of "
-                                      "github.com/sled-group/Verifiable-Coherent-NLU have the labels");
+            reading_.warn(file_.path, {"unannotated_stories", unlabelled_,
+                                       "every state is empty, as in the Parquet copies; the files in all_data/ of "
+                                       "github.com/sled-group/Verifiable-Coherent-NLU have the labels.",
+                                       "Read those instead."});
         } else if (unlabelled_ > 0) {
             reading_.warn(file_.path,
-                          concat(unlabelled_, " stories lack a state for each sentence, and are left unannotated"));
+                          {"unannotated_stories", unlabelled_,
+                           concat(unlabelled_, " stories lack a state for each sentence, and are left unannotated."),
+                           "Give each sentence its state."});
         }
     }
 

@@ -146,7 +146,9 @@ void requireColumns(const SourceFile& file, const TableLayout& layout, Reading& 
         }
     }
     if (!unused.empty()) {
-        reading.warn(file.path, "these columns are not read: " + join(unused, ", ").substr(0, 300));
+        reading.warn(file.path, {"unread_columns", unused.size(),
+                                 "these columns are not read: " + join(unused, ", ").substr(0, 300) + ".",
+                                 "Give one a role with --columns, if it has one."});
     }
 }
 
@@ -181,8 +183,10 @@ std::string readTable(const SourceFile& file, Reading& reading) {
         draft.steps.clear();
     }
     if (!withGaps.empty()) {
-        reading.warn(file.path, concat("the step numbers of ", withGaps.size(), " transcripts have gaps, as in \"",
-                                       withGaps.front(), '"'));
+        reading.warn(file.path, {"step_gaps", withGaps.size(),
+                                 concat("the step numbers of ", withGaps.size(), " transcripts have gaps, as in \"",
+                                        withGaps.front(), "\"."),
+                                 "Check that no row is missing."});
     }
     return "table";
 }

@@ -2,6 +2,9 @@
 
 #include "models/weights/safetensors.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 namespace statelens {
 namespace fs = std::filesystem;
 namespace {
@@ -63,6 +66,30 @@ private:
     at::Tensor tokenTable_;
 };
 
+/// The two files of a model are replaced one after the other, so a reader and a writer take turns at the folder. On a
+/// file system that cannot lock a folder, each file is still from one saving.
+class FolderTurn {
+public:
+    FolderTurn(const fs::path& folder, int lock) : folder_(folder, O_RDONLY) { flock(folder_.get(), lock); }
+
+private:
+    FileDescriptor folder_;
+};
+
+struct OpenWeights {
+    std::vector<SafetensorsFile> main;
+    std::vector<SafetensorsFile> stateDecoder; ///< one, or none
+};
+
+OpenWeights openOneSaving(const fs::path& folder) {
+    const FolderTurn turn(folder, LOCK_SH);
+    OpenWeights weights{openModelWeights(folder)};
+    if (fs::exists(folder / stateDecoderFile)) {
+        weights.stateDecoder.emplace_back(folder / stateDecoderFile);
+    }
+    return weights;
+}
+
 void writeWeights(const fs::path& file, const WeightMap& weights) {
     std::map<std::string, at::Tensor> tensors;
     for (const auto& [name, named] : weights) {
@@ -93,9 +120,10 @@ std::unique_ptr<Network> readModelFolder(const fs::path& folder, const Compute& 
     try {
         architectureOf(config); // An unsupported model is the cause to name, whatever its weights are like.
         const bool tied = config.value("tie_word_embeddings", true);
-        auto network = std::make_unique<Network>(config, StoredWeights(openModelWeights(folder), tied), compute);
-        if (fs::exists(folder / stateDecoderFile)) {
-            network->setStateDecoder(StoredWeights({SafetensorsFile(folder / stateDecoderFile)}, tied));
+        const OpenWeights weights = openOneSaving(folder);
+        auto network = std::make_unique<Network>(config, StoredWeights(weights.main, tied), compute);
+        if (!weights.stateDecoder.empty()) {
+            network->setStateDecoder(StoredWeights(weights.stateDecoder, tied));
         }
         return network;
     } catch (const FileError&) {
@@ -107,7 +135,19 @@ std::unique_ptr<Network> readModelFolder(const fs::path& folder, const Compute& 
     }
 }
 
+bool isWholeModelFolder(const fs::path& folder) {
+    try {
+        readJsonFile(folder / "config.json");
+        openOneSaving(folder);
+        return true;
+    } catch (const FileError&) {
+        return false;
+    }
+}
+
 void writeModelFolder(const fs::path& folder, const Network& network) {
+    createFolders(folder);
+    const FolderTurn turn(folder, LOCK_EX);
     writeWeights(folder / "model.safetensors", network.mainWeights());
     if (network.hasStateDecoder()) {
         writeWeights(folder / stateDecoderFile, network.decoderWeights(DecoderRole::State));

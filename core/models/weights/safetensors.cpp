@@ -3,8 +3,10 @@
 #include "support/hash.h"
 #include "support/json.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <bit>
-#include <fstream>
 #include <set>
 
 namespace statelens {
@@ -35,24 +37,41 @@ bool fillsExactly(const std::vector<std::int64_t>& shape, at::ScalarType type, s
 
 } // namespace
 
-SafetensorsFile::SafetensorsFile(fs::path file) : path_(std::move(file)) {
-    const MappedFile mapped(path_);
-    const std::string_view bytes = mapped.bytes();
-    if (bytes.size() < lengthBytes) {
+SafetensorsFile::SafetensorsFile(fs::path file)
+    : path_(std::move(file)), file_(std::make_shared<FileDescriptor>(path_, O_RDONLY | O_NONBLOCK)) {
+    const auto size = static_cast<std::uint64_t>(std::max<off_t>(0, lseek(file_->get(), 0, SEEK_END)));
+    if (size < lengthBytes) {
         throw FileError(path_, "is cut off: it is too short to hold a safetensors header");
     }
     std::uint64_t headerSize = 0;
-    std::memcpy(&headerSize, bytes.data(), lengthBytes);
-    if (headerSize > std::min(maxHeaderBytes, bytes.size() - lengthBytes)) {
+    std::memcpy(&headerSize, bytesAt(0, lengthBytes).data(), lengthBytes);
+    if (headerSize > std::min(maxHeaderBytes, size - lengthBytes)) {
         throw FileError(path_, concat("is cut off or not a safetensors file: it claims a header of ", headerSize,
-                                      " bytes, and has ", bytes.size(), " in all"));
+                                      " bytes, and has ", size, " in all"));
     }
     try {
         const auto dataStart = lengthBytes + headerSize;
-        readHeader(bytes.substr(lengthBytes, headerSize), dataStart, bytes.size() - dataStart);
+        readHeader(bytesAt(lengthBytes, dataStart), dataStart, size - dataStart);
     } catch (const Json::exception& failure) {
         throw FileError(path_, "has a damaged header: " + describe(failure));
     }
+}
+
+void SafetensorsFile::readBytes(std::uint64_t begin, std::span<char> bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t count = pread(file_->get(), bytes.data(), bytes.size(), static_cast<off_t>(begin));
+        if (count <= 0) {
+            throw FileError(path_, concat("cannot be read at byte ", begin));
+        }
+        begin += count;
+        bytes = bytes.subspan(count);
+    }
+}
+
+std::string SafetensorsFile::bytesAt(std::uint64_t begin, std::uint64_t end) const {
+    std::string bytes(end - begin, '\0');
+    readBytes(begin, bytes);
+    return bytes;
 }
 
 void SafetensorsFile::readHeader(std::string_view header, std::uint64_t dataStart, std::uint64_t dataSize) {
@@ -101,11 +120,7 @@ at::Tensor SafetensorsFile::read(const std::string& name, at::IntArrayRef shape)
     }
     // Reading, unlike mapping, does not count the file as the process's memory.
     const at::Tensor tensor = at::empty(shape, *type);
-    std::ifstream stream(path_, std::ios::binary);
-    stream.seekg(static_cast<std::streamoff>(entry.begin));
-    if (!stream.read(static_cast<char*>(tensor.data_ptr()), static_cast<std::streamsize>(tensor.nbytes()))) {
-        throw FileError(path_, concat("tensor ", name, " cannot be read"));
-    }
+    readBytes(entry.begin, {static_cast<char*>(tensor.data_ptr()), tensor.nbytes()});
     return tensor.to(at::kFloat);
 }
 
@@ -118,10 +133,9 @@ std::string SafetensorsFile::metadata(const std::string& key) const {
 }
 
 void SafetensorsFile::requireIntact() const {
-    const MappedFile mapped(path_);
     std::string parts = metadata("note");
     for (const auto& [name, entry] : entries_) {
-        parts += name + sha256(mapped.bytes().substr(entry.begin, entry.end - entry.begin));
+        parts += name + sha256(bytesAt(entry.begin, entry.end));
     }
     if (sha256(parts) != metadata("checksum")) {
         throw FileError(path_, "is damaged: its checksum is wrong");

@@ -5,10 +5,13 @@
 #include <ATen/ATen.h>
 
 #include <map>
+#include <memory>
+#include <span>
 
 namespace statelens {
 
-/// One safetensors file. Its whole header is checked against the file's size before any tensor is touched.
+/// One safetensors file. Its whole header is checked against the file's size before any tensor is touched. It stays
+/// open, so that all tensors come from one saving even if a trainer replaces the file meanwhile.
 class SafetensorsFile {
 public:
     explicit SafetensorsFile(std::filesystem::path file);
@@ -31,7 +34,11 @@ private:
 
     void readHeader(std::string_view header, std::uint64_t dataStart, std::uint64_t dataSize);
 
+    void readBytes(std::uint64_t begin, std::span<char> bytes) const;
+    std::string bytesAt(std::uint64_t begin, std::uint64_t end) const;
+
     std::filesystem::path path_;
+    std::shared_ptr<const FileDescriptor> file_;
     std::map<std::string, Entry> entries_;
     std::map<std::string, std::string> metadata_;
 };

@@ -78,7 +78,8 @@ void RemoteWork::bringFiles(const WorkItem& item, const Json& listing) const {
     for (const auto& [name, size] : listing.get<FileSizes>()) {
         const fs::path file = item.folder / name;
         const bool isMetric = name.starts_with("metrics/");
-        if (!isResultFile(name) || (isMetric && fs::exists(file)) || (takesOnlyMetrics && !isMetric)) {
+        if (!isResultFile(name) || (isMetric && fs::exists(file) && fs::file_size(file) >= size) ||
+            (takesOnlyMetrics && !isMetric)) {
             continue;
         }
         if (file.filename() == "run.json") {

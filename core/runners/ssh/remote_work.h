@@ -32,10 +32,10 @@ private:
     /// Whether the run has got further on this machine than the host's, of which `there` is the description.
     static bool isAhead(const RunFolder& run, const Json& there);
 
-    std::map<std::string, RunInputs> sendInputs() const;
-    std::filesystem::path sendData(const std::filesystem::path& file) const;
+    std::map<std::string, RunInputs> sendInputs(Warnings& warnings) const;
+    std::filesystem::path sendData(const std::filesystem::path& file, Warnings& warnings) const;
     std::string sendModel(const std::string& model) const;
-    void sendDefinition(const std::map<std::string, RunInputs>& inputs) const;
+    void sendDefinition(const std::map<std::string, RunInputs>& inputs, const Warnings& warnings) const;
     void sendRun(const WorkItem& item, const RunInputs& inputs) const;
     void sendMissingResults(const WorkItem& item, const Json& listing) const;
     void sendWeights(const RunFolder& run) const;

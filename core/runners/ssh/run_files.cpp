@@ -38,7 +38,7 @@ bool isResultFile(const std::string& path) {
     if (folder == "metrics" || folder.ends_with("rounds")) {
         return file.extension() == ".json";
     }
-    return file.filename() == "run.json" || file.filename() == "events.jsonl";
+    return file.filename() == "run.json" || file.filename() == "events.jsonl" || file.filename() == "texts.json";
 }
 
 FileSizes resultFilesIn(const fs::path& folder) {

@@ -52,8 +52,9 @@ bool RemoteWork::isAhead(const RunFolder& run, const Json& there) {
 }
 
 void RemoteWork::send() const {
-    const std::map<std::string, RunInputs> inputs = sendInputs();
-    sendDefinition(inputs);
+    Warnings warnings;
+    const std::map<std::string, RunInputs> inputs = sendInputs(warnings);
+    sendDefinition(inputs, warnings);
 
     const std::vector<WorkItem> items = work_.items();
     const Json before = pollThere({});
@@ -91,15 +92,15 @@ bool RemoteWork::isOnThisHost(const RemoteWeights& weights, const RunFolder& run
            weights.host.value("folder", "") == launch_.host.folder && weights.path == pathThere(run.path());
 }
 
-/// Gives each item's inputs as the host names them.
-std::map<std::string, RunInputs> RemoteWork::sendInputs() const {
+/// Gives each item's inputs as the host names them, and adds what reading them here has found.
+std::map<std::string, RunInputs> RemoteWork::sendInputs(Warnings& warnings) const {
     std::map<fs::path, fs::path> data;
     std::map<std::string, std::string> models;
     std::map<std::string, RunInputs> inputs;
     for (const WorkItem& item : work_.items()) {
         for (const fs::path& file : {item.inputs.train, item.inputs.dev}) {
             if (!data.contains(file)) {
-                data[file] = sendData(file);
+                data[file] = sendData(file, warnings);
             }
         }
         const std::string& model = item.inputs.model;
@@ -109,12 +110,12 @@ std::map<std::string, RunInputs> RemoteWork::sendInputs() const {
         inputs[item.key] = {data[item.inputs.train], data[item.inputs.dev], models[model]};
     }
     if (work_.isStudy()) {
-        sendData(work_.workspace().studies().store().data(work_.plan().data.test));
+        sendData(work_.workspace().studies().store().data(work_.plan().data.test), warnings);
     }
     return inputs;
 }
 
-fs::path RemoteWork::sendData(const fs::path& file) const {
+fs::path RemoteWork::sendData(const fs::path& file, Warnings& warnings) const {
     // A study's data is native already, and named by its hash. A single run's is read here, where its faults can be
     // told.
     std::string text;
@@ -122,15 +123,18 @@ fs::path RemoteWork::sendData(const fs::path& file) const {
     if (work_.isStudy()) {
         there = pathThere(file);
     } else {
-        const Corpus corpus = readCorpus(file, task_, work_.request().reading);
-        for (const std::string& warning : corpus.warnings) {
-            task_.notice(warning);
-        }
+        ReadOptions reading = work_.request().reading;
+        reading.edition = work_.run().exists() ? work_.run().read().edition : currentEdition;
+        const Corpus corpus = readCorpus(file, task_, reading);
+        announce(corpus.warnings, task_);
+        addWarnings(warnings, corpus.warnings);
         text = toNativeText(corpus.transcripts);
         there = fs::path("data") / (sha256(text).substr(0, 16) + ".jsonl");
     }
     const Json listing = connection_.ask({{"do", "list"}, {"path", there.parent_path().string()}}, task_);
-    if (!listing.at("files").contains(there.filename().string())) {
+    // A copy that was cut short is sent again.
+    if (listing.at("files").value(there.filename().string(), Json()) !=
+        (work_.isStudy() ? fs::file_size(file) : text.size())) {
         if (work_.isStudy()) {
             connection_.put(file, there, task_);
         } else {
@@ -149,6 +153,9 @@ std::string RemoteWork::sendModel(const std::string& model) const {
     if (const RunFolder parent(model); parent.exists()) {
         fetchLatestWeights(parent, task_);
         files["run.json"] = 0;
+        if (fs::exists(parent.trainingTexts())) {
+            files[parent.trainingTexts().filename()] = 0;
+        }
         for (const auto& [name, size] : modelFilesIn(parent.savedModel())) {
             files["model/" + name] = size;
         }
@@ -170,7 +177,7 @@ std::string RemoteWork::sendModel(const std::string& model) const {
     return connection_.root() / there;
 }
 
-void RemoteWork::sendDefinition(const std::map<std::string, RunInputs>& inputs) const {
+void RemoteWork::sendDefinition(const std::map<std::string, RunInputs>& inputs, const Warnings& warnings) const {
     if (work_.isStudy()) {
         StudyPlan plan = work_.plan();
         for (StagePlan& stage : plan.stages) {
@@ -182,7 +189,8 @@ void RemoteWork::sendDefinition(const std::map<std::string, RunInputs>& inputs) 
         return;
     }
     const RunInputs& there = inputs.begin()->second;
-    TrainingRequest request{there.train, there.dev, {}, work_.request().settings};
+    TrainingRequest request{there.train, there.dev, {}, work_.request().settings, {}, work_.request().warnings};
+    addWarnings(request.warnings, warnings);
     request.settings.model = there.model;
     connection_.putText(toJsonLine(toJson(request)), pathThere(work_.launchFolder() / "request.json"), task_);
 }

@@ -178,7 +178,7 @@ HttpResponse HttpClient::send(const Request& request) const {
     }
     throwIfStopped(task_.stop);
     if (result != CURLE_OK) {
-        throw NetworkError(concat(transfer.response.status == 0 ? "cannot reach " : "lost the connection to ", host(),
+        throw NoConnection(concat(transfer.response.status == 0 ? "cannot reach " : "lost the connection to ", host(),
                                   " (", curl_easy_strerror(result), ")"));
     }
     if (char* target = nullptr; curl_easy_getinfo(handle, CURLINFO_REDIRECT_URL, &target) == CURLE_OK && target) {

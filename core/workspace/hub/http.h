@@ -16,6 +16,12 @@ public:
     using Error::Error;
 };
 
+/// The server was not reached at all, as opposed to one that refused.
+class NoConnection : public NetworkError {
+public:
+    using NetworkError::NetworkError;
+};
+
 struct HttpResponse {
     long status = 0;
     std::map<std::string, std::string> headers; ///< names in lower case

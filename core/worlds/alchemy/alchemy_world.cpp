@@ -60,8 +60,8 @@ std::vector<std::size_t> AlchemyWorld::contextSteps(const Transcript& transcript
     return sconeContextSteps(transcript);
 }
 
-std::string AlchemyWorld::contextText(const Transcript& transcript, std::size_t step) const {
-    return sconeContextText(transcript, step);
+std::string AlchemyWorld::textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const {
+    return sconeText(transcript, first, last);
 }
 
 std::vector<std::string> AlchemyWorld::statePhrases(const State& state) const {

@@ -13,7 +13,7 @@ public:
     std::string name() const override;
 
     std::vector<std::size_t> contextSteps(const Transcript& transcript) const override;
-    std::string contextText(const Transcript& transcript, std::size_t step) const override;
+    std::string textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const override;
 
     std::vector<std::string> statePhrases(const State& state) const override;
     std::string phraseDelimiter() const override { return ","; }

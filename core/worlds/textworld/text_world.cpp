@@ -12,7 +12,7 @@ namespace statelens {
 
 using namespace textworld;
 
-TextWorld::TextWorld() : GenericWorld(textworld::domainName) {}
+TextWorld::TextWorld(Edition edition) : GenericWorld(textworld::domainName, edition) {}
 
 std::string TextWorld::phraseOf(const Fact& fact) const {
     const std::string phrase = textworld::phraseOf(fact);

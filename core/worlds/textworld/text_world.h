@@ -7,7 +7,7 @@ namespace statelens {
 /// Text games of the TextWorld engine (Côté et al. 2018). Commands and responses are separate steps.
 class TextWorld final : public GenericWorld {
 public:
-    TextWorld();
+    explicit TextWorld(Edition edition);
 
     std::vector<std::string> statePhrases(const State& state) const override;
     std::vector<std::string> mainLayers() const override;

@@ -1,0 +1,68 @@
+#include "desk/desk.h"
+#include "formats/formats.h"
+#include "studies/study_request.h"
+#include "support/files.h"
+#include "worlds/world.h"
+
+using namespace statelens;
+using namespace statelens::testing;
+
+namespace {
+
+/// Twenty transcripts for training and five for dev. Three of the six for testing repeat a training text.
+std::filesystem::path leakyCorpus(const ScratchFolder& folder) {
+    std::vector<Transcript> transcripts = generateTranscripts(worldNamed("alchemy"), 31, 1);
+    for (std::size_t index = 0; index < transcripts.size(); ++index) {
+        transcripts[index].split = index < 20 ? "train" : index < 25 ? "dev" : "test";
+        if (index >= 28) {
+            transcripts[index].steps = transcripts[index - 28].steps;
+        }
+    }
+    return folder.write("leaky.jsonl", toNativeText(transcripts));
+}
+
+const char* const leakInWords = "3 of 6 evaluated transcripts are also in the training data";
+
+} // namespace
+
+class WarningsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aLeakShowsInThePlanTheResultsAndTheReport() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        const auto spec =
+            folder.write("spec.json", concat(R"({"methods": ["text"], "metrics": ["perplexity"], "corpus": )",
+                                             Json(leakyCorpus(folder).string()),
+                                             R"(, "settings": {"max-steps": 2, "tiny-width": 16}})"));
+        desk.drop(folder / "leaky.jsonl");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 0, patience);
+        desk.goTo(Page::Experiments, "experiments", 1);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("planWarnings").contains(leakInWords), patience);
+
+        desk.session().startStudy([spec](const Task& task) { return resolveStudy({.target = spec}, task); }, {});
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("Finished"), patience);
+        QVERIFY(desk.text("studyWarnings").contains(leakInWords));
+        desk.trigger("report as HTML");
+        desk.saveAs(folder / "report.html");
+        VERIFY_CONTAINS(readFile(folder / "report.html"), concat("<b>Warning:</b> ", leakInWords));
+    }
+
+    void aRunsMetricsAndTheFormSayWhatIsWrong() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        desk.startSmallRun(leakyCorpus(folder), "2");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.rows("runs") == 1 && desk.cell("runs", 0, 1) == "finished", patience);
+        desk.type("train-examples", "5000");
+        desk.click("startTraining");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("formProblem").contains("only 80 are available"), patience);
+        QCOMPARE(desk.rows("runs"), 1);
+        desk.goTo(Page::Results, "results", 1);
+        desk.click("evaluate");
+        QTRY_VERIFY_WITH_TIMEOUT(desk.text("metricsWarnings").contains(leakInWords), patience);
+    }
+};
+
+QTEST_MAIN(WarningsTest)
+#include "warnings_test.moc"
