@@ -44,7 +44,7 @@ private slots:
         desk.session().startStudy([spec](const Task& task) { return resolveStudy({.target = spec}, task); }, {});
         QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("Finished"), patience);
         QVERIFY(desk.text("studyWarnings").contains(leakInWords));
-        desk.trigger("report as HTML");
+        desk.trigger("The report as HTML");
         desk.saveAs(folder / "report.html");
         VERIFY_CONTAINS(readFile(folder / "report.html"), concat("<b>Warning:</b> ", leakInWords));
     }
