@@ -25,21 +25,40 @@ void AddedTokenFinder::add(AddedToken token, TokenId id) {
     if (token.content.empty()) {
         return;
     }
-    auto& tokens = byFirstByte_[static_cast<unsigned char>(token.content.front())];
-    const auto shorter = std::ranges::find_if(
-        tokens, [&](const auto& other) { return other.first.content.size() < token.content.size(); });
-    tokens.emplace(shorter, std::move(token), id);
+    std::size_t node = 0;
+    for (const char byte : token.content) {
+        node = nodes_[node].children.try_emplace(byte, nodes_.size()).first->second;
+        if (node == nodes_.size()) {
+            nodes_.emplace_back();
+        }
+    }
+    if (!nodes_[node].entry) {
+        nodes_[node].entry = Entry{std::move(token), id};
+    }
+}
+
+const AddedTokenFinder::Entry* AddedTokenFinder::longestAtStart(std::string_view text) const {
+    const Entry* longest = nullptr;
+    const Node* node = &nodes_.front();
+    for (const char byte : text) {
+        const auto child = node->children.find(byte);
+        if (child == node->children.end()) {
+            break;
+        }
+        node = &nodes_[child->second];
+        if (node->entry) {
+            longest = &*node->entry;
+        }
+    }
+    return longest;
 }
 
 std::vector<AddedTokenFinder::Segment> AddedTokenFinder::split(std::string_view text, bool findSpecial) const {
     std::vector<Segment> segments;
     std::size_t plainStart = 0;
     for (std::size_t position = 0; position < text.size();) {
-        const auto& candidates = byFirstByte_[static_cast<unsigned char>(text[position])];
-        const auto found = std::ranges::find_if(candidates, [&](const auto& candidate) {
-            return text.substr(position).starts_with(candidate.first.content);
-        });
-        if (found == candidates.end()) {
+        const Entry* found = longestAtStart(text.substr(position));
+        if (found == nullptr) {
             ++position;
             continue;
         }
@@ -50,18 +69,19 @@ std::vector<AddedTokenFinder::Segment> AddedTokenFinder::split(std::string_view 
             continue;
         }
 
-        std::string_view plain = text.substr(plainStart, start - plainStart);
+        std::string_view plain = text.substr(plainStart, std::max(start, plainStart) - plainStart);
         while (token.stripsLeft && isSpace(lastCharacter(plain))) {
             plain.remove_suffix(lastCharacter(plain).size());
         }
-        while (token.stripsRight && isSpace(firstCharacter(text.substr(position)))) {
-            position += firstCharacter(text.substr(position)).size();
+        // The search goes on within the swallowed space, as it does in the tokenizers package.
+        plainStart = position;
+        while (token.stripsRight && isSpace(firstCharacter(text.substr(plainStart)))) {
+            plainStart += firstCharacter(text.substr(plainStart)).size();
         }
         if (!plain.empty()) {
             segments.push_back({plain, std::nullopt});
         }
         segments.push_back({token.content, id});
-        plainStart = position;
     }
     if (plainStart < text.size()) {
         segments.push_back({text.substr(plainStart), std::nullopt});

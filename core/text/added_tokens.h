@@ -2,7 +2,7 @@
 
 #include "text/subword_model.h"
 
-#include <array>
+#include <map>
 #include <vector>
 
 namespace statelens {
@@ -30,8 +30,19 @@ public:
     std::vector<Segment> split(std::string_view text, bool findSpecial) const;
 
 private:
-    /// Each from the longest to the shortest.
-    std::array<std::vector<std::pair<AddedToken, TokenId>>, 256> byFirstByte_;
+    struct Entry {
+        AddedToken token;
+        TokenId id;
+    };
+    struct Node {
+        std::map<char, std::size_t> children;
+        std::optional<Entry> entry;
+    };
+
+    const Entry* longestAtStart(std::string_view text) const;
+
+    /// A trie whose root comes first, because Gemma has thousands of tokens that start alike.
+    std::vector<Node> nodes_ = std::vector<Node>(1);
 };
 
 } // namespace statelens

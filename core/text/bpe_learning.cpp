@@ -1,4 +1,6 @@
-#include "text/byte_bpe.h"
+#include "text/bpe.h"
+#include "text/byte_level.h"
+#include "text/standard_pipelines.h"
 #include "text/subword_tokenizer.h"
 #include "text/unicode.h"
 
@@ -79,7 +81,7 @@ PairCounts countPairs(const std::vector<std::string>& texts, TokenId firstByteId
     StringMap<std::int64_t> words;
     for (const std::string& text : texts) {
         const std::string spaced = withPrefixSpace(validUtf8(text));
-        for (const std::string_view word : splitBpeWords(spaced)) {
+        for (const std::string_view word : byteLevelWords().findAll(spaced)) {
             ++words[std::string(word.substr(0, maxWordBytes))];
         }
     }
@@ -98,8 +100,7 @@ PairCounts countPairs(const std::vector<std::string>& texts, TokenId firstByteId
 
 std::unique_ptr<Tokenizer> learnTokenizer(const std::vector<std::string>& texts, const TokenizerLearning& options) {
     const SpecialNames names = SpecialNames::ofBart();
-    BpeVocabulary vocabulary{.pieces = {names.begin, names.padding, names.end, names.unknown, names.mask},
-                             .addPrefixSpace = true};
+    BpeVocabulary vocabulary{.pieces = {names.begin, names.padding, names.end, names.unknown, names.mask}};
     auto& pieces = vocabulary.pieces;
     PairCounts pairs = countPairs(texts, static_cast<TokenId>(pieces.size()));
     for (unsigned byte = 0; byte < 256; ++byte) {
@@ -120,7 +121,15 @@ std::unique_ptr<Tokenizer> learnTokenizer(const std::vector<std::string>& texts,
         }
         pairs.merge(*pair, piece->second);
     }
-    return makeSubwordTokenizer(makeByteBpe(std::move(vocabulary)), names, {});
+    TokenizerDefinition definition{.model = makeBpe(std::move(vocabulary)), .names = names};
+    definition.pipeline = byteLevelPipeline(true);
+    if (options.isDecoderOnly) {
+        definition.pipeline.postProcessor = tokenBeforeText(*definition.model, names.begin);
+    } else {
+        definition.pipeline.postProcessor = tokensAroundText(*definition.model, names, true);
+        definition.family = TokenizerFamily::Bart;
+    }
+    return makeSubwordTokenizer(std::move(definition));
 }
 
 } // namespace statelens

@@ -3,6 +3,8 @@
 #include "support/error.h"
 #include "text/unicode.h"
 
+#include <openssl/evp.h>
+
 #include <cstring>
 
 namespace statelens {
@@ -39,6 +41,26 @@ CharacterMap::CharacterMap(std::string_view compiled) {
     trie_.resize(trieBytes / sizeof(std::uint32_t));
     std::memcpy(trie_.data(), compiled.data(), trie_.size() * sizeof(std::uint32_t));
     replacements_ = compiled.substr(trieBytes);
+}
+
+std::string CharacterMap::toBase64(const std::string& bytes) {
+    std::string text(bytes.size() / 3 * 4 + 5, '\0');
+    text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                                reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
+    return text;
+}
+
+CharacterMap CharacterMap::fromBase64(const std::string& text) {
+    std::string bytes(text.size(), '\0');
+    const int length =
+        EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                        reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
+    const int padding = text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0;
+    if (length < padding) {
+        throw Error("the normalisation rules are not Base64");
+    }
+    bytes.resize(length - padding);
+    return CharacterMap(bytes);
 }
 
 std::optional<std::string_view> CharacterMap::replacementOfPrefix(std::string_view text) const {

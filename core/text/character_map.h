@@ -14,6 +14,9 @@ class CharacterMap {
 public:
     /// From the model's precompiled_charsmap. An empty one changes nothing.
     explicit CharacterMap(std::string_view compiled);
+    /// tokenizer.json holds the same bytes in Base64.
+    static CharacterMap fromBase64(const std::string& text);
+    static std::string toBase64(const std::string& bytes);
 
     std::string apply(std::string_view text) const;
 

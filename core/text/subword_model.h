@@ -23,22 +23,20 @@ struct StringHash {
 template <typename Value>
 using StringMap = std::unordered_map<std::string, Value, StringHash, std::equal_to<>>;
 
-/// Turns ordinary text into pieces of a fixed vocabulary and back. It knows nothing of added tokens.
+/// The "model" of tokenizer.json, which turns a word into pieces of a fixed vocabulary. It knows nothing of added
+/// tokens.
 class SubwordModel {
 public:
     virtual ~SubwordModel() = default;
 
-    virtual std::string normalize(std::string_view text) const = 0;
-    virtual void encode(std::string_view normalized, TokenIds& ids) const = 0;
-    /// The bytes of a piece, which may be part of a character.
-    virtual std::string spell(TokenId id) const = 0;
-    virtual bool addsPrefixSpace() const = 0;
+    virtual void encode(std::string_view word, TokenIds& ids) const = 0;
+    /// The piece as the vocabulary writes it, for an id below size(). It is empty if the id is unused.
+    virtual const std::string& piece(TokenId id) const = 0;
 
     virtual std::size_t size() const = 0;
     virtual std::optional<TokenId> find(std::string_view piece) const = 0;
 
-    /// Fills in its parts of tokenizer.json and tokenizer_config.json.
-    virtual void describe(nlohmann::json& tokenizer, nlohmann::json& config) const = 0;
+    virtual nlohmann::json describe() const = 0;
 };
 
 /// Remembers the ids of short words, for several threads.

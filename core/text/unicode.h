@@ -10,6 +10,9 @@ namespace statelens {
 /// Bytes that are not UTF-8 become U+FFFD. Everything else in this file takes valid UTF-8.
 std::string validUtf8(std::string_view bytes);
 
+/// Unicode's normal form C, in which a letter and its accents are one character where possible.
+std::string toNfc(std::string_view text);
+
 std::string_view firstCharacter(std::string_view text);
 std::string_view lastCharacter(std::string_view text);
 
@@ -24,6 +27,7 @@ public:
     /// The matches, none of them empty, from left to right. They point into the text.
     std::vector<std::string_view> findAll(std::string_view text) const;
     bool occursIn(std::string_view text) const { return !findAll(text).empty(); }
+    bool canMatchNothing() const;
 
 private:
     std::shared_ptr<void> code_;

@@ -14,13 +14,13 @@ struct UnigramVocabulary {
     };
     std::vector<Piece> pieces; ///< by id
     TokenId unknown = 0;
-    std::string characterMap;
+    std::string characterMap; ///< the normalisation rules that come with a SentencePiece model
 };
 
 /// T5's scheme, through the SentencePiece library.
 std::unique_ptr<SubwordModel> makeUnigram(UnigramVocabulary vocabulary);
 
-/// From tokenizer.json.
-UnigramVocabulary unigramFromJson(const nlohmann::json& tokenizer);
+/// From the "model" of tokenizer.json.
+UnigramVocabulary unigramFromJson(const nlohmann::json& model);
 
 } // namespace statelens
