@@ -15,12 +15,13 @@ statelens_library(formats PUBLIC statelens_corpus PRIVATE statelens_worlds ${LIB
 statelens_library(text PUBLIC statelens_support
     PRIVATE OpenSSL::Crypto PkgConfig::PCRE2 PkgConfig::SentencePiece PkgConfig::Utf8proc)
 statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch ${OpenMP_CXX_FLAGS} ${CMAKE_DL_LIBS})
-statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models)
+statelens_library(hub PUBLIC statelens_support PRIVATE statelens_models CURL::libcurl)
+statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models statelens_hub)
 statelens_library(evaluation PUBLIC statelens_training)
 statelens_library(analysis PUBLIC statelens_evaluation)
 statelens_library(doctor PUBLIC statelens_models PRIVATE statelens_analysis)
 statelens_library(studies PUBLIC statelens_evaluation)
-statelens_library(workspace PUBLIC statelens_analysis statelens_studies PRIVATE CURL::libcurl)
+statelens_library(workspace PUBLIC statelens_analysis statelens_studies)
 statelens_library(example PUBLIC statelens_workspace PRIVATE LibArchive::LibArchive)
 statelens_library(runners PUBLIC statelens_workspace statelens_doctor)
 
@@ -29,7 +30,7 @@ file(GLOB datasets ${PROJECT_SOURCE_DIR}/datasets/*.*)
 set_source_files_properties(workspace/bundled.cpp example/example.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS STATELENS_DATASETS="${PROJECT_SOURCE_DIR}/datasets" OBJECT_DEPENDS "${datasets}")
 
-foreach(library doctor studies workspace example runners)
+foreach(library hub doctor studies workspace example runners)
     statelens_optimise_lightly(statelens_${library})
 endforeach()
 # By flag and not by path, since the wheel brings its own libgomp, and both must be the one that is loaded.

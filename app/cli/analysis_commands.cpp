@@ -55,7 +55,7 @@ void printErrors(const Arguments& given, const Task& task) {
     const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = given.split.empty() ? readCorpus(inputPath(given.data), task, given.reading)
                                               : loadDataFor(run.read(), given.data, given.split, given.reading, task);
-    const Predictor predictor(run, given.compute.resolve(run.model(), task));
+    const Predictor predictor(run, given.compute.resolve(run.model(), task), task);
     const Survey survey = surveyRun(predictor, corpus, "", task);
     if (survey.contexts.empty()) {
         throw FileError(given.data, "has no context that the run can read");

@@ -46,6 +46,7 @@ Command convertCommand();
 Command generateCommand();
 Command judgeCommand();
 Command trainCommand();
+Command describeCommand();
 Command evaluateCommand();
 Command predictCommand();
 Command errorsCommand();

@@ -1,11 +1,11 @@
 #include "console.h"
 #include "corpus/splits.h"
 #include "evaluation/audit.h"
+#include "hub/model_hub.h"
 #include "inputs.h"
 #include "training/method.h"
 #include "training/model_input.h"
 #include "workspace/data_sets.h"
-#include "workspace/model_hub.h"
 
 #include <set>
 

@@ -38,8 +38,8 @@ int runProgram(int argumentCount, char** arguments) {
     std::vector<Command> commands{
         inspectCommand(),  inputCommand(),   convertCommand(),  generateCommand(), dataSetsCommand(), trainCommand(),
         evaluateCommand(), predictCommand(), errorsCommand(),   compareCommand(),  spliceCommand(),   judgeCommand(),
-        tokenizeCommand(), scoreCommand(),   completeCommand(), studyCommand(),    tourCommand(),     exampleCommand(),
-        runCommand(),      workCommand(),    serveCommand(),    doctorCommand()};
+        tokenizeCommand(), scoreCommand(),   completeCommand(), describeCommand(), studyCommand(),    tourCommand(),
+        exampleCommand(),  runCommand(),     workCommand(),     serveCommand(),    doctorCommand()};
     commands.push_back(documentationCommand(commands));
     CLI::App program("Does a language model keep track of the world that a text describes?", "statelens-cli");
     program.set_version_flag("--version", concat("StateLens ", version()));

@@ -1,9 +1,10 @@
 #include "console.h"
 #include "inputs.h"
 
+#include "hub/model_hub.h"
 #include "training/language_model.h"
-#include "workspace/model_hub.h"
 
+#include "training/adapter_base.h"
 #include <memory>
 
 namespace statelens::cli {
@@ -27,8 +28,8 @@ std::vector<Option> modelOptions(ModelArguments& given, const std::string& lineS
 }
 
 std::filesystem::path folderOf(const std::string& model, ModelFiles files, const Task& task) {
-    if (model == tinyModel) {
-        throw UsageError("tiny learns its tokenizer and weights from a corpus; train it, and name the run");
+    if (isTiny(model)) {
+        throw UsageError(model + " learns its tokenizer and weights from a corpus; train it, and name the run");
     }
     const RunFolder run = runWithWeights(model, task);
     return run.exists() ? run.savedModel() : locateModel(model, files, task);
@@ -36,28 +37,43 @@ std::filesystem::path folderOf(const std::string& model, ModelFiles files, const
 
 LanguageModel loadModel(const ModelArguments& given, const Task& task) {
     const auto folder = folderOf(given.model, ModelFiles::All, task);
-    return LanguageModel::load(folder, given.compute.resolve(folder, task));
+    return LanguageModel::load(folder, given.compute.resolve(folder, task), task);
 }
 
 /// These commands promise Transformers' numbers, so they refuse what they would have to cut.
-TokenIds encodeWhole(const LanguageModel& language, const std::string& text, const std::string& what) {
-    TokenIds ids = language.codec.tokenizer().encode(text);
-    if (ids.size() > language.model.maxLength()) {
-        throw Error(concat(what, " has ", ids.size(), " tokens, and the model takes ", language.model.maxLength()));
+TokenIds requireWhole(TokenIds ids, std::size_t before, const Model& model, const std::string& what) {
+    if (before + ids.size() > model.maxLength()) {
+        throw Error(concat(what, " has ", before + ids.size(), " tokens, and the model takes ", model.maxLength()));
     }
     return ids;
+}
+
+TokenIds contextTokens(const LanguageModel& language, const std::string& text) {
+    TokenIds ids = language.codec.tokenizer().encode(text);
+    if (ids.empty()) {
+        throw Error("the context has no tokens, and a decoder-only model needs one to go on from");
+    }
+    return requireWhole(std::move(ids), 0, language.model, "the context");
+}
+
+TokenIds candidateTokens(const LanguageModel& language, const TokenIds& context, const std::string& text) {
+    const Tokenizer& tokenizer = language.codec.tokenizer();
+    if (language.model.isDecoderOnly()) {
+        return requireWhole(tokenizer.encodeBare(text), context.size(), language.model, "a candidate with its context");
+    }
+    return requireWhole(tokenizer.encode(text), 0, language.model, "a candidate");
 }
 
 std::vector<Question> readQuestions(const ModelArguments& given, const LanguageModel& language, bool withCandidates) {
     std::vector<Question> questions;
     forEachJsonLine(inputPath(given.file), [&](const Json& line) {
-        Question question{encodeWhole(language, textField(line, "context"), "the context")};
+        Question question{contextTokens(language, textField(line, "context"))};
         const Json& candidates = withCandidates ? fieldOf(line, "candidates") : Json::array();
         if (!candidates.is_array() || !std::ranges::all_of(candidates, &Json::is_string)) {
             throw Error("\"candidates\" must be a list of strings");
         }
         for (const Json& candidate : candidates) {
-            question.candidates.push_back(encodeWhole(language, candidate, "a candidate"));
+            question.candidates.push_back(candidateTokens(language, question.source, candidate));
         }
         questions.push_back(std::move(question));
     });
@@ -66,7 +82,7 @@ std::vector<Question> readQuestions(const ModelArguments& given, const LanguageM
 
 /// Calls `answer` with as many questions at a time as keeps products efficient and memory small.
 void inBatches(const std::vector<Question>& questions, const Model& model, const Task& task,
-               const std::function<void(std::span<const Question>, const Encodings&)>& answer) {
+               const std::function<void(std::span<const Question>, const Contexts&)>& answer) {
     constexpr std::size_t mostTokens = 4096;
     for (std::size_t first = 0; first < questions.size();) {
         task.advance({"Computing", static_cast<std::int64_t>(first), std::ssize(questions)});
@@ -81,14 +97,14 @@ void inBatches(const std::vector<Question>& questions, const Model& model, const
                     tokens += candidate.size();
                 }
             }
-            answer(std::span(questions).subspan(first, sources.size()), model.encode(sources, task.stop));
+            answer(std::span(questions).subspan(first, sources.size()), model.read(sources, task.stop));
             first += sources.size();
         });
     }
 }
 
 void tokenizeLines(const ModelArguments& given, const Task& task) {
-    const auto tokenizer = loadTokenizer(folderOf(given.model, ModelFiles::Tokenizer, task));
+    const auto tokenizer = loadTokenizer(tokenizerFolderOf(folderOf(given.model, ModelFiles::Tokenizer, task), task));
     std::string output;
     forEachJsonLine(inputPath(given.file), [&](const Json& line) {
         throwIfStopped(task.stop);
@@ -100,12 +116,12 @@ void tokenizeLines(const ModelArguments& given, const Task& task) {
 void scoreLines(const ModelArguments& given, const Task& task) {
     const LanguageModel language = loadModel(given, task);
     inBatches(readQuestions(given, language, true), language.model, task,
-              [&](std::span<const Question> batch, const Encodings& encodings) {
+              [&](std::span<const Question> batch, const Contexts& contexts) {
                   std::vector<CandidateSet> sets;
                   for (const Question& question : batch) {
                       sets.push_back({sets.size(), {}, question.candidates});
                   }
-                  for (const auto& scores : language.model.score(encodings, sets, {.stop = task.stop})) {
+                  for (const auto& scores : language.model.score(contexts, sets, {.stop = task.stop})) {
                       print(toJsonLine({{"logprobs", scores}}));
                   }
               });
@@ -115,13 +131,12 @@ void completeLines(const ModelArguments& given, const Task& task) {
     const LanguageModel language = loadModel(given, task);
     const GenerationOptions greedy{.maxTokens = static_cast<std::size_t>(given.maxTokens)};
     inBatches(readQuestions(given, language, false), language.model, task,
-              [&](std::span<const Question> batch, const Encodings& encodings) {
+              [&](std::span<const Question> batch, const Contexts& contexts) {
                   std::vector<GenerationRequest> requests;
                   while (requests.size() < batch.size()) {
                       requests.push_back({requests.size()});
                   }
-                  for (const TokenIds& ids :
-                       language.model.generate(encodings, requests, greedy, {.stop = task.stop})) {
+                  for (const TokenIds& ids : language.model.generate(contexts, requests, greedy, {.stop = task.stop})) {
                       print(toJsonLine({{"ids", ids}, {"text", language.codec.decode(ids)}}));
                   }
               });

@@ -90,7 +90,8 @@ void evaluateRun(const RunArguments& given, const Task& task) {
     requireMetricNames(options.metrics);
     const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = loadDataFor(run.read(), given.data, given.split, given.reading, task);
-    Evaluation evaluation = evaluate(Predictor(run, given.compute.resolve(run.model(), task)), corpus, options, task);
+    Evaluation evaluation =
+        evaluate(Predictor(run, given.compute.resolve(run.model(), task), task), corpus, options, task);
     evaluation.warnings = warningsOf(evaluation, worldOf(corpus));
     announce(evaluation.warnings, task);
     print(given.json || given.rows ? toJsonLine(toJson(evaluation, given.rows)) : tableOf(evaluation));
@@ -135,7 +136,7 @@ Json samplesToJson(const std::vector<Sample>& samples) {
 void predictWithRun(const RunArguments& given, const Task& task) {
     const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = loadDataFor(run.read(), given.data, given.split, given.reading, task);
-    const Predictor predictor(run, given.compute.resolve(run.model(), task));
+    const Predictor predictor(run, given.compute.resolve(run.model(), task), task);
     const RunRecord& record = predictor.record();
     if (!record.abilities.states && !record.abilities.writesText) {
         throw FileError(run.path(), concat("a ", record.settings.method, " run writes neither states nor sentences"));

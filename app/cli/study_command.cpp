@@ -1,4 +1,5 @@
 #include "console.h"
+#include "hub/model_hub.h"
 #include "inputs.h"
 #include "launching.h"
 #include "runners/slurm/slurm_jobs.h"
@@ -8,7 +9,6 @@
 #include "studies/study_request.h"
 #include "studies/study_tables.h"
 #include "support/files.h"
-#include "workspace/model_hub.h"
 
 #include <iomanip>
 #include <set>

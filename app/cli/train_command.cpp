@@ -2,13 +2,15 @@
 #include "inputs.h"
 #include "launching.h"
 
+#include "hub/model_hub.h"
 #include "support/process.h"
 #include "training/method.h"
 #include "training/setting_checks.h"
 #include "training/train.h"
-#include "workspace/model_hub.h"
 
+#include "training/model_outlook.h"
 #include <memory>
+#include <set>
 
 namespace statelens::cli {
 namespace {
@@ -50,8 +52,8 @@ TrainingSettings settingsOf(const TrainArguments& given) {
         RunFolder(given.from).read();
         chosen["model"] = (std::filesystem::path(".") / given.from).string();
     }
-    return settingsFromJson(chosen,
-                            defaultSettings(chosen.at("method"), chosen.value("model", tinyModel), given.recipe));
+    return settingsFromJson(chosen, defaultSettings(chosen.at("method"), chosen.value("model", tinyModel), given.recipe,
+                                                    asksForAdapter(chosen)));
 }
 
 void printEnd(const RunFolder& run) {
@@ -130,14 +132,39 @@ Command trainCommand() {
          text("--dev", "PATH", given->dev, "The transcripts that pick the best weights; by default a tenth of --train"),
          required(text("--out", "RUN", given->out, "The run folder")),
          text("--from", "RUN", given->from, "Start from this run's model, whatever --model says"),
-         choice("--recipe", recipeNames(), given->recipe,
-                "Defaults for the settings: laptop for tiny, otherwise the method's paper"),
+         choice(
+             "--recipe", recipeNames(), given->recipe,
+             "Defaults for the settings: laptop for tiny models, lora with --lora-rank, otherwise the method's paper"),
          threadsOption(given->launch.given.threads)},
         [given](const Task& task) { trainRun(*given, task); }};
     addReadOptions(command, given->reading);
     given->launch.addPlaceOptions(command);
     for (const SettingField& field : settingFields()) {
         command.options.push_back(optionFor(field, given->settings));
+    }
+    return command;
+}
+
+Command describeCommand() {
+    const auto given = std::make_shared<TrainArguments>();
+    const auto asJson = std::make_shared<bool>(false);
+    Command command{"describe",
+                    "Say a model's family, its download and the memory that a run of it needs",
+                    "--model HuggingFaceTB/SmolLM2-135M --method multitask --lora-rank 8",
+                    {toggle("--json", *asJson, "Print one JSON object")},
+                    [given, asJson](const Task& task) {
+                        given->settings.emplace("method", "multitask");
+                        const TrainingSettings settings = settingsOf(*given);
+                        requirePossibleSettings(settings);
+                        const ModelOutlook outlook = outlookOf(settings, task);
+                        announce(outlook.warnings, task);
+                        print(*asJson ? toJsonLine(toJson(outlook)) : describe(outlook) + "\n");
+                    }};
+    const std::set<std::string> affectingMemory{"model", "method", "lora-rank", "batch-size", "precision", "device"};
+    for (const SettingField& field : settingFields()) {
+        if (affectingMemory.contains(field.name)) {
+            command.options.emplace_back(optionFor(field, given->settings)).required = field.name == "model";
+        }
     }
     return command;
 }

@@ -88,7 +88,8 @@ Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const 
     const Corpus both{.transcripts = {context.transcript, donor.transcript}};
     const std::array<Example, 2> examples{{{0, context.step}, {1, donor.step}}};
     requireDomainOf(predictor.record(), both);
-    const auto& [model, codec] = predictor.language();
+    const Model& model = predictor.language().model;
+    const TokenCodec& codec = predictor.language().codec;
     std::array<TokenIds, 2> sources;
     std::array<Places, 2> mentions;
     for (const Example& example : examples) {
@@ -100,7 +101,10 @@ Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const 
         }
     }
     const auto swapping = [&](const Places& out, const Places& in) {
-        return std::vector<TokenChoice>{{0, placesWithout(0, std::ssize(sources[0]), out)}, {1, in}};
+        // The donor's tokens stand where the removed ones stood, and any further ones with the last of those.
+        Places movedTo(out.begin(), out.begin() + std::min(std::ssize(out), std::ssize(in)));
+        movedTo.resize(out.empty() ? 0 : in.size(), out.empty() ? 0 : out.back());
+        return std::vector<TokenChoice>{{0, placesWithout(0, std::ssize(sources[0]), out)}, {1, in, movedTo}};
     };
     std::vector variants{swapping({}, {}), swapping(mentions[0], mentions[1])};
     Random random = Random(1).fork("splice");
@@ -113,7 +117,7 @@ Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const 
     const std::vector sentences(variants.size(), continuationsOf(predictor, both, examples, mixed, task));
     std::vector<std::vector<SentenceScore>> scores;
     model.withinMemory(task, [&] {
-        const Encodings spliced = Model::assemble(predictor.language().model.encode(sources, task.stop), variants);
+        const Contexts spliced = model.assemble(model.read(sources, task.stop), variants);
         scores = predictor.sentenceScores({spliced, 0, variants.size(), task.stop}, sentences);
     });
     Splice splice{textAt(codec, sources[0], mentions[0]), textAt(codec, sources[1], mentions[1])};

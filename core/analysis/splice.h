@@ -28,9 +28,10 @@ struct Splice {
 
 inline constexpr std::size_t spliceControls = 8;
 
-/// Puts the donor's encoder vectors for the entity in place of the context's own (Li, Nye and Andreas 2021). Each
-/// control swaps random spans of the same lengths, clear of the entity. The continuations are those that are valid in
-/// the context or in its spliced state, and the samples and true sentences of both contexts.
+/// Puts the donor's encoder vectors for the entity, or its cached keys and values, in place of the context's own (Li,
+/// Nye and Andreas 2021). Each control swaps random spans of the same lengths, clear of the entity. The continuations
+/// are those that are valid in the context or in its spliced state, and the samples and true sentences of both
+/// contexts.
 Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const ContextAt& donor,
                     const std::string& entity, const Task& task);
 /// Up to 500 steps of other transcripts at which the layer gives the entity another state than in the example: for each

@@ -38,7 +38,7 @@ struct Subject {
         for (std::size_t index = 0; index < 8 * batch.size(); ++index) {
             requests.push_back({index / 8, {}, Random(4).fork(index)});
         }
-        return model.generate(model.encode(sourcesOf(batch)), requests, {.temperature = 0.3, .maxTokens = tokens}, {});
+        return model.generate(model.read(sourcesOf(batch)), requests, {.temperature = 0.3, .maxTokens = tokens}, {});
     }
 
     /// The mean loss of a token, by the decoder's cache, which loss() does not use.
@@ -50,7 +50,7 @@ struct Subject {
             tokens += example.targets.front().labels.size();
         }
         double sum = 0;
-        for (const auto& scores : model.score(model.encode(sourcesOf(batch)), sets, {})) {
+        for (const auto& scores : model.score(model.read(sourcesOf(batch)), sets, {})) {
             sum -= scores.front();
         }
         return sum / static_cast<double>(tokens);

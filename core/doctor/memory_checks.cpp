@@ -42,15 +42,15 @@ double scoreInBatches(const Compute& compute, const Task& task) {
     for (std::size_t first = 0; first < all.size();) {
         model.withinMemory(task, [&] {
             const auto batch = std::span(all).subspan(first, std::min(model.atOnce(contexts), all.size() - first));
-            const Encodings encodings = model.encode(sourcesOf(batch), task.stop);
+            const Contexts contexts = model.read(sourcesOf(batch), task.stop);
             std::vector<CandidateSet> sets;
             std::vector<GenerationRequest> requests;
             for (const TrainingExample& example : batch) {
                 requests.push_back({sets.size()});
                 sets.push_back({sets.size(), {}, std::span(&example.targets.front().labels, 1)});
             }
-            model.generate(encodings, requests, {.maxTokens = 4}, {});
-            for (const auto& scores : model.score(encodings, sets, {})) {
+            model.generate(contexts, requests, {.maxTokens = 4}, {});
+            for (const auto& scores : model.score(contexts, sets, {})) {
                 sum += scores.front();
             }
             first += batch.size();

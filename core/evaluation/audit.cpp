@@ -43,7 +43,7 @@ Audit sizesOf(const Corpus& corpus) {
 /// Tiny learns from whatever the sample has, even if that is too little to train on.
 TokenCodec codecOf(const Corpus& sample, const std::string& layer, const AuditOptions& options,
                    const ModelLocator& locateTokenizer, const Task& task) {
-    if (options.model != tinyModel) {
+    if (!isTiny(options.model)) {
         return codecFor({.method = "text", .model = options.model}, sample, locateTokenizer, task);
     }
     std::vector<std::string> texts;
@@ -58,7 +58,9 @@ TokenCodec codecOf(const Corpus& sample, const std::string& layer, const AuditOp
             texts.push_back(stateText(worldNamed(transcript.domain), *last->state(layer)));
         }
     }
-    return {learnTokenizer(texts), usualMaxLength};
+    const bool isDecoderOnly = options.model == tinyCausalModel;
+    return {learnTokenizer(texts, {.isDecoderOnly = isDecoderOnly}), (isDecoderOnly ? 2 : 1) * usualMaxLength,
+            isDecoderOnly};
 }
 
 } // namespace

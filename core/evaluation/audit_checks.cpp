@@ -53,7 +53,7 @@ Finding findSharedTranscripts(const Corpus& corpus) {
 
 Finding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, const std::string& model,
                              const Task& task) {
-    Finding finding{"overlong_contexts", concat("contexts exceed the ", codec.maxLength(), " tokens of ", model,
+    Finding finding{"overlong_contexts", concat("contexts exceed the ", codec.sourceLength(), " tokens of ", model,
                                                 ", and keep only their end")};
     const World& world = worldOf(corpus);
     CutFinder finder(world, codec);
@@ -72,7 +72,7 @@ Finding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, cons
 
 Finding findOverlongStates(const Corpus& corpus, const std::string& layer, const TokenCodec& codec,
                            const std::string& model, const Task& task) {
-    Finding finding{"overlong_states", concat("states exceed the ", codec.maxLength(), " tokens of ", model,
+    Finding finding{"overlong_states", concat("states exceed the ", codec.targetLength(), " tokens of ", model,
                                               ", and are cut before their last facts")};
     CutFinder finder(worldOf(corpus), codec);
     for (const Transcript& transcript : corpus.transcripts) {

@@ -40,7 +40,7 @@ std::string obstacleToText(const std::string& metric, const TextCases& cases) {
     if (cases.examples.empty()) {
         return "no context has a next sentence";
     }
-    if (metric != "perplexity" && metric != "contrastive_accuracy" &&
+    if (!Metric{metric}.isLoss() && metric != "contrastive_accuracy" &&
         choiceCasesOf(judgedCasesOf(cases)).examples.empty()) {
         return concat("these ", cases.world.name(), " transcripts have no simulator to judge sentences");
     }
@@ -89,13 +89,8 @@ public:
                       FactReader(corpus_.transcripts, record_.edition).meaningOf(record_.commonestFacts));
     }
 
-    Metric surprise() {
-        Metric metric = perplexity(textCases_, trueScoresOf(textCases_.examples));
-        if (record_.abilities.writesStateFirst) {
-            metric.note = "Given the model's own state, so not comparable with other runs.";
-        }
-        return metric;
-    }
+    Metric surprise() { return withNoteOnStates(perplexity(textCases_, trueScores())); }
+    Metric bits() { return withNoteOnStates(bitsPerByte(textCases_, trueScores())); }
 
     Metric contrasts() {
         if (const std::vector<StoryPair> pairs = storyPairsOf(corpus_); !pairs.empty()) {
@@ -125,6 +120,20 @@ public:
     }
 
 private:
+    Metric withNoteOnStates(Metric metric) const {
+        if (record_.abilities.writesStateFirst) {
+            metric.note = "Given the model's own state, so not comparable with other runs.";
+        }
+        return metric;
+    }
+
+    const std::vector<std::vector<SentenceScore>>& trueScores() {
+        if (trueScores_.empty()) {
+            trueScores_ = trueScoresOf(textCases_.examples);
+        }
+        return trueScores_;
+    }
+
     const std::vector<ParsedState>& decoded() {
         if (decoded_.empty()) {
             decoded_ = predictor_.decodedStates(corpus_, annotated_, task_);
@@ -183,6 +192,7 @@ private:
     std::vector<State> states_;
     std::vector<ParsedState> decoded_;
     std::vector<std::vector<Sample>> samples_;
+    std::vector<std::vector<SentenceScore>> trueScores_;
     SentencePool pool_;
 };
 
@@ -192,6 +202,7 @@ struct Definition {
 };
 
 constexpr std::array definitions{Definition{"perplexity", &Inquiry::surprise},
+                                 Definition{"bits_per_byte", &Inquiry::bits},
                                  Definition{"entity_accuracy", &Inquiry::entities},
                                  Definition{"world_accuracy", &Inquiry::worlds},
                                  Definition{"nontrivial_accuracy", &Inquiry::nontrivial},

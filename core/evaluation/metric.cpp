@@ -63,7 +63,7 @@ Metric summarise(std::string name, std::vector<MetricRow> rows) {
     addTranscriptsOf(metric, places);
     metric.transcripts = places.size();
     metric.interval =
-        estimateOf({pseudoValues(metric, places, std::identity())}, metric.isPerplexity() ? anyNumber : rangeOfShares)
+        estimateOf({pseudoValues(metric, places, std::identity())}, metric.isPerplexity() ? anyNumber : metric.range())
             .interval;
     if (metric.isPerplexity()) {
         metric.value = std::exp(metric.value);
@@ -83,7 +83,7 @@ bool isAboutStates(const std::string& metric) {
 }
 
 std::string formatValue(const Metric& metric, double value) {
-    return metric.isPerplexity() ? formatFixed(value, 3) : formatPercent(value);
+    return metric.isLoss() ? formatFixed(value, 3) : formatPercent(value);
 }
 
 std::string formatSigned(const Metric& metric, double value) {

@@ -50,6 +50,10 @@ struct Metric {
     bool hasOldInterval = false;
 
     bool isPerplexity() const { return name == "perplexity"; }
+    /// All others are shares, of which more is better.
+    bool isLoss() const { return isPerplexity() || name == "bits_per_byte"; }
+    /// What its value can be.
+    Bounds range() const { return isLoss() ? Bounds{isPerplexity() ? 1.0 : 0.0, anyNumber.high} : rangeOfShares; }
 };
 
 /// The counts must not all be zero. A perplexity's rows hold losses.
@@ -65,7 +69,7 @@ std::vector<double> scoresOf(const Metric& metric, const TranscriptPlaces& place
 
 bool isAboutStates(const std::string& metric);
 
-/// One of the metric's numbers as people read it: a share in percent, a perplexity as it is.
+/// One of the metric's numbers as people read it: a share in percent, a loss as it is.
 std::string formatValue(const Metric& metric, double value);
 
 /// A difference, with its sign.

@@ -12,6 +12,13 @@ namespace {
 constexpr std::size_t mostContexts = 64;
 constexpr std::size_t mostSourceTokens = 4096;
 
+/// Those of the last source that a decoder-only model has not read already in the one before it.
+std::size_t tokensAddedBy(const std::vector<TokenIds>& sources) {
+    const TokenIds& last = sources.back();
+    return sources.size() == 1 ? last.size()
+                               : last.end() - std::ranges::mismatch(last, sources[sources.size() - 2]).in1;
+}
+
 void restorePrediction(StatePrediction& prediction, const FactReader& reader) {
     const State parsed = bestState(prediction);
     if (const State meant = reader.meaningOf(parsed); asSortedSet(meant) != asSortedSet(parsed)) {
@@ -48,9 +55,9 @@ Sample judgedSample(const Transcript& transcript, std::size_t step, std::string 
     return sample;
 }
 
-Predictor::Predictor(const RunFolder& run, const Compute& compute)
+Predictor::Predictor(const RunFolder& run, const Compute& compute, const Task& task, const LoadOptions& options)
     : run_(run), record_(run.read()), world_(worldNamed(record_.domain, record_.edition)),
-      language_(LanguageModel::load(run.savedModel(), compute)) {
+      language_(LanguageModel::load(run.savedModel(), compute, task, options)) {
     if (record_.abilities.states && record_.abilities.states->linear) {
         questions_.emplace(world_, language_.codec, record_.probeStates);
         probe_.emplace(language_.model, record_.settings.probeLayer, questions_->candidateSets(), LearnerOptions())
@@ -67,7 +74,7 @@ std::string Predictor::sourceFor(const Corpus& corpus, const Example& example) c
     }
     const State none;
     return sourceText(record_.abilities.source, world_, transcript, example.step, state != nullptr ? *state : none,
-                      language_.codec.maxLength());
+                      language_.codec);
 }
 
 TokenIds Predictor::sourceTokens(const Corpus& corpus, const Example& example) const {
@@ -146,12 +153,12 @@ std::vector<Result> Predictor::inBatches(const Corpus& corpus, std::span<const E
             std::size_t tokens = 0;
             for (const Example& example : examples.subspan(results.size())) {
                 sources.push_back(sourceTokens(corpus, example));
-                tokens += sources.back().size();
+                tokens += model.isDecoderOnly() ? tokensAddedBy(sources) : sources.back().size();
                 if (sources.size() == contexts || tokens >= sourceTokensAtOnce) {
                     break;
                 }
             }
-            const ContextBatch batch{model.encode(sources, task.stop), results.size(), sources.size(), task.stop};
+            const ContextBatch batch{model.read(sources, task.stop), results.size(), sources.size(), task.stop};
             std::ranges::move(ask(batch), std::back_inserter(results));
         });
     }
@@ -213,7 +220,7 @@ std::vector<TokenIds> Predictor::statesBeforeText(const ContextBatch& batch) con
     // A probe on such a run has a state decoder too, but the sentence follows the main decoder's state.
     std::vector<TokenIds> states = StateReadout(language_, world_, {.marked = true}).greedyTokens(batch);
     for (TokenIds& state : states) {
-        state.resize(std::min(state.size(), language_.codec.maxLength() / 2));
+        state.resize(std::min(state.size(), language_.codec.targetLength() / 2));
         state.back() = language_.codec.stateClosing(true);
     }
     return states;
@@ -224,7 +231,7 @@ TokenIds Predictor::sentenceLabels(const std::string& sentence) const {
         return language_.codec.textTarget(sentence);
     }
     TokenIds labels = language_.codec.closedText(sentence);
-    labels.resize(std::min(labels.size(), language_.codec.maxLength() / 2));
+    labels.resize(std::min(labels.size(), language_.codec.targetLength() / 2));
     return labels;
 }
 
@@ -247,10 +254,12 @@ std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::s
                                     random.fork(index)});
             }
         }
-        const auto written = language_.model.generate(
-            batch.encodings, requests,
-            {options.temperature, options.maxTokens > 0 ? options.maxTokens : world_.longestSentence()},
-            textOptions(batch));
+        const auto written =
+            language_.model.generate(batch.contexts, requests,
+                                     {options.temperature,
+                                      options.maxTokens > 0 ? options.maxTokens : world_.longestSentence(),
+                                      {language_.codec.closing()}},
+                                     textOptions(batch));
         std::vector<std::vector<Sample>> samples(batch.size);
         for (std::size_t index = 0; index < requests.size(); ++index) {
             const Example& example = examples[batch.first + requests[index].context];
@@ -283,7 +292,7 @@ Predictor::sentenceScores(const ContextBatch& batch, std::span<const std::vector
         }
         sets.push_back({context, states[context], labels[context]});
     }
-    const auto sums = language_.model.score(batch.encodings, sets, textOptions(batch));
+    const auto sums = language_.model.score(batch.contexts, sets, textOptions(batch));
     std::vector<std::vector<SentenceScore>> scores(batch.size);
     for (std::size_t context = 0; context < batch.size; ++context) {
         for (std::size_t index = 0; index < labels[context].size(); ++index) {
@@ -311,7 +320,7 @@ std::vector<std::vector<ScoredToken>> Predictor::tokenScores(const Corpus& corpu
                    }
                    const CandidateSet set{0, statesBeforeText(batch).front(), beginnings};
                    const std::vector<double> sums =
-                       language_.model.score(batch.encodings, {&set, 1}, textOptions(batch)).front();
+                       language_.model.score(batch.contexts, {&set, 1}, textOptions(batch)).front();
                    std::vector<std::vector<ScoredToken>> tokens;
                    for (std::size_t index = 0; index < beginnings.size(); ++index) {
                        const bool isFirst = beginnings[index].size() == 1;
@@ -335,7 +344,7 @@ std::vector<std::size_t> Predictor::likeliestSentences(const Corpus& corpus, std
             sets.push_back({sets.size(), std::move(state), labels});
         }
         std::vector<std::size_t> likeliest;
-        for (const auto& ranked : language_.model.best(batch.encodings, sets, 1, textOptions(batch))) {
+        for (const auto& ranked : language_.model.best(batch.contexts, sets, 1, textOptions(batch))) {
             likeliest.push_back(ranked.at(0).index);
         }
         return likeliest;

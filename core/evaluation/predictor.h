@@ -47,7 +47,7 @@ void requireDomainOf(const RunRecord& record, const Corpus& corpus);
 /// examples are asked about. Asking for what the run's abilities lack is an Error. One thread at a time.
 class Predictor {
 public:
-    Predictor(const RunFolder& run, const Compute& compute);
+    Predictor(const RunFolder& run, const Compute& compute, const Task& task = {}, const LoadOptions& options = {});
     Predictor(const Predictor&) = delete;
     Predictor& operator=(const Predictor&) = delete;
 
@@ -80,7 +80,7 @@ public:
                                                       const std::vector<std::string>& sentences,
                                                       const Task& task) const;
 
-    /// For analyses that work on the encodings themselves.
+    /// For analyses that work on what the model has read.
     const LanguageModel& language() const { return language_; }
     TokenIds sourceTokens(const Corpus& corpus, const Example& example) const;
     /// Scores `sentences[i]` as next sentences of the batch's context i.

@@ -63,7 +63,7 @@ void StateReadout::rank(const ContextBatch& batch, std::size_t begin, std::size_
         }
     }
     const auto ranked =
-        language_.model.best(batch.encodings, sets, alternatives, {.decoder = format_.decoder, .stop = batch.stop});
+        language_.model.best(batch.contexts, sets, alternatives, {.decoder = format_.decoder, .stop = batch.stop});
     for (std::size_t index = 0; index < sets.size(); ++index) {
         const CandidateSet& set = sets[index];
         const EntityCandidates& listed = world_.stateCandidates()[begin + index % (end - begin)];
@@ -81,7 +81,7 @@ std::size_t StateReadout::longestState() const {
     for (const EntityTokens& entity : entities_) {
         tokens += 1 + entity.naming.size() + std::ranges::max(entity.rests, {}, &TokenIds::size).size();
     }
-    return entities_.empty() ? language_.codec.maxLength() : tokens;
+    return entities_.empty() ? language_.codec.targetLength() : tokens;
 }
 
 std::vector<TokenIds> StateReadout::greedyTokens(const ContextBatch& batch) const {
@@ -91,8 +91,9 @@ std::vector<TokenIds> StateReadout::greedyTokens(const ContextBatch& batch) cons
         requests.push_back({context, opening});
     }
     std::vector<TokenIds> states = language_.model.generate(
-        batch.encodings, requests,
-        {.maxTokens = longestState(), .endTokens = {language_.codec.stateClosing(format_.marked)}},
+        batch.contexts, requests,
+        {.maxTokens = longestState(),
+         .endTokens = {language_.codec.stateClosing(format_.marked), language_.codec.closing()}},
         {.decoder = format_.decoder, .stop = batch.stop});
     for (TokenIds& state : states) {
         state = joined(opening, state);
@@ -112,7 +113,7 @@ std::vector<StateAlternative> StateReadout::decodeWithProbability(const ContextB
     }
     std::vector<StateAlternative> states;
     for (const auto& scores :
-         language_.model.score(batch.encodings, sets, {.decoder = format_.decoder, .stop = batch.stop})) {
+         language_.model.score(batch.contexts, sets, {.decoder = format_.decoder, .stop = batch.stop})) {
         states.push_back(
             {world_.parseState(language_.codec.decode(written[states.size()])).facts, std::exp(scores.at(0))});
     }

@@ -23,7 +23,7 @@ State bestState(const StatePrediction& prediction);
 
 /// Contexts that were encoded together.
 struct ContextBatch {
-    Encodings encodings;
+    Contexts contexts;
     std::size_t first = 0; ///< among all that were asked about
     std::size_t size = 0;
     std::stop_token stop;

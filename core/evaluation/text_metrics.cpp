@@ -1,6 +1,7 @@
 #include "evaluation/text_metrics.h"
 
 #include <algorithm>
+#include <numbers>
 #include <set>
 
 namespace statelens {
@@ -32,6 +33,16 @@ Metric perplexity(const TextCases& cases, const std::vector<std::vector<Sentence
         rows.push_back(cases.rowOf(index, -scores[index].front().logProbability, scores[index].front().tokens));
     }
     return summarise("perplexity", std::move(rows));
+}
+
+Metric bitsPerByte(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores) {
+    std::vector<MetricRow> rows;
+    for (std::size_t index = 0; index < scores.size(); ++index) {
+        // An empty sentence still costs the bits of its end, so it counts as one byte.
+        const std::size_t bytes = std::max<std::size_t>(1, trueSentenceOf(cases.corpus, cases.examples[index]).size());
+        rows.push_back(cases.rowOf(index, -scores[index].front().logProbability / std::numbers::ln2, bytes));
+    }
+    return summarise("bits_per_byte", std::move(rows));
 }
 
 Metric contrastiveAccuracy(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores) {

@@ -30,6 +30,7 @@ TextCases choiceCasesOf(TextCases cases);
 
 /// The first score of each context is its true sentence's. A metric for which no case counts throws NotMeasurable.
 Metric perplexity(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores);
+Metric bitsPerByte(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores);
 Metric contrastiveAccuracy(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores);
 
 /// Each story is scored in its own context, and by the mean over tokens. The scores alternate: plausible, implausible.

@@ -8,6 +8,17 @@
 namespace statelens {
 namespace {
 
+/// Each term's number of labels in the batch.
+std::vector<std::int64_t> countTokens(std::span<const TrainingExample> batch, std::size_t terms) {
+    std::vector<std::int64_t> counts(terms);
+    for (const TrainingExample& example : batch) {
+        for (const Target& target : example.targets) {
+            counts.at(target.term) += std::ssize(target.labels);
+        }
+    }
+    return counts;
+}
+
 WeightMap trainedWeights(const Network& network, const LearnerOptions& options) {
     WeightMap trained;
     const auto add = [&](const WeightMap& weights, const std::string& prefix) {
@@ -18,13 +29,17 @@ WeightMap trainedWeights(const Network& network, const LearnerOptions& options) 
         }
     };
     if (!options.freezeEncoder) {
-        add(network.encoderWeights(), "");
+        add(network.adapter() ? network.adapter()->weights : network.encoderWeights(), "");
     }
     for (const LossTerm& term : options.terms) {
         if (options.freezeEncoder && term.decoder == DecoderRole::Main) {
             throw Error("the main decoder shares its embeddings with the encoder, so it cannot learn on a frozen one");
         }
-        add(network.decoderWeights(term.decoder), term.decoder == DecoderRole::State ? "state_decoder." : "");
+        if (term.decoder == DecoderRole::State) {
+            add(network.decoderWeights(term.decoder), "state_decoder.");
+        } else if (!network.adapter()) {
+            add(network.decoderWeights(term.decoder), "");
+        }
     }
     return trained;
 }
@@ -67,7 +82,7 @@ public:
             Pass pass = network_.newPass(task.stop);
             pass.learning = true;
             const auto rate = options_.dropout;
-            pass.dropout = rate ? DropoutRates{*rate, *rate, *rate} : network_.architecture().dropout;
+            pass.dropout = rate ? DropoutRates{*rate, *rate, *rate, *rate} : network_.architecture().dropout;
             pass.random = random;
             if (!pass.cpuKernels) {
                 seedDevice(pass.device, pass.random.next());
@@ -125,14 +140,36 @@ private:
         const std::size_t pieces = std::min(options_.pieces, batch.size());
         for (std::size_t index = 0; index < pieces; ++index) {
             const std::size_t begin = index * batch.size() / pieces;
-            const auto piece = batch.subspan(begin, (index + 1) * batch.size() / pieces - begin);
-            std::vector<TokenIds> sources;
-            std::ranges::transform(piece, std::back_inserter(sources), &TrainingExample::source);
-            const Encodings::Data encodings =
-                options_.freezeEncoder ? cache_.encode(sources, pass.stop) : network_.encode(sources, pass);
-            sums += runObjective(network_, piece, encodings, options_.terms, tokenWeights, pass);
+            auto rest = batch.subspan(begin, (index + 1) * batch.size() / pieces - begin);
+            while (!rest.empty()) {
+                const std::size_t count = examplesThatFit(rest, pass);
+                sums += runPiece(rest.first(count), tokenWeights, pass);
+                rest = rest.subspan(count);
+            }
         }
         return sums;
+    }
+
+    /// A GPU reports a full memory, and the work recovers. Linux kills the process, so a processor must not get there.
+    std::size_t examplesThatFit(std::span<const TrainingExample> examples, const Pass& pass) const {
+        if (!pass.device.is_cpu() || !network_.architecture().isDecoderOnly()) {
+            return examples.size();
+        }
+        return examplesWithin(examples, mostActivationBytes / network_.description().activationBytesPerToken());
+    }
+
+    at::Tensor runPiece(std::span<const TrainingExample> piece, std::span<const float> tokenWeights, Pass& pass) {
+        OutputLoss loss(options_.terms, tokenWeights, pass);
+        if (network_.architecture().isDecoderOnly()) {
+            decodeAsForest(network_, piece, options_.freezeEncoder, loss, pass);
+            return loss.finish();
+        }
+        std::vector<TokenIds> sources;
+        std::ranges::transform(piece, std::back_inserter(sources), &TrainingExample::source);
+        const Contexts::Data contexts =
+            options_.freezeEncoder ? cache_.encode(sources, pass.stop) : readContexts(network_, sources, pass);
+        decodeTargets(network_, piece, contexts, loss, pass);
+        return loss.finish();
     }
 
     const Network& network_;

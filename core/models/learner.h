@@ -24,9 +24,11 @@ struct ProbeQuestion {
     std::vector<std::int64_t> tokens;
     std::size_t candidateSet = 0;
     std::size_t answer = 0;
+    /// If it is not empty, it is read after the source, and its tokens stand for the entity instead.
+    TokenIds cue;
 };
 
-/// A source is encoded once for all of its targets.
+/// A source is read once for all of its targets.
 struct TrainingExample {
     TokenIds source;
     std::vector<Target> targets;
@@ -42,7 +44,8 @@ struct TermLoss {
 
 struct LearnerOptions {
     std::vector<LossTerm> terms;
-    /// A frozen encoder runs without dropout, and its encodings are kept up to `encodingCacheBytes`.
+    /// A frozen encoder runs without dropout, and its encodings are kept up to `encodingCacheBytes`. A decoder-only
+    /// model is frozen whole, and keeps nothing.
     bool freezeEncoder = false;
     std::uint64_t encodingCacheBytes = 0;
     std::optional<double> dropout; ///< replaces all of the model's own rates
@@ -72,8 +75,8 @@ public:
 
 std::string checkpointNote(const std::filesystem::path& file);
 
-/// Trains a model with AdamW. Only the decoders that the terms name, and the encoder unless frozen, change. When memory
-/// runs out, it uses more pieces and gives a notice.
+/// Trains a model with AdamW. Only the decoders that the terms name, and the encoder unless frozen, change; or where
+/// the model has an adapter, that. When memory runs out, it uses more pieces and gives a notice.
 class Learner final : public Trainee {
 public:
     Learner(Model& model, LearnerOptions options);

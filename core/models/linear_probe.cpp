@@ -1,7 +1,7 @@
 #include "models/linear_probe.h"
 
 #include "models/learning/adamw.h"
-#include "models/network/network.h"
+#include "models/network/reading.h"
 #include "models/ops/product_mode.h"
 #include "models/weights/safetensors.h"
 
@@ -12,7 +12,8 @@ constexpr const char* probeFile = "linear_probe.safetensors";
 
 WeightPointer zeroMatrix(const Network& network) {
     const auto& table = network.decoder(DecoderRole::Main).tokenTable->value;
-    return std::make_shared<Weight>(Weight{at::zeros({table.size(1), table.size(1)}, table.options())});
+    return std::make_shared<Weight>(
+        Weight{at::zeros({table.size(1), table.size(1)}, table.options().dtype(at::kFloat))});
 }
 
 } // namespace
@@ -26,11 +27,11 @@ public:
           lossSum(at::zeros({}, matrix->value.options().dtype(at::kDouble))), network_(network), layer_(layer),
           bytesLeft_(options.encodingCacheBytes) {
         for (const std::vector<TokenIds>& phrases : candidateSets) {
-            std::vector<at::Tensor> means;
-            forEachEncoded(phrases, {},
-                           [&](std::size_t /*index*/, const at::Tensor& hidden) { means.push_back(hidden.mean(0)); });
+            std::vector<Reading> readings;
+            std::ranges::transform(phrases, std::back_inserter(readings),
+                                   [](const TokenIds& phrase) { return readingOfEnd({}, phrase); });
             // Taking away what all candidates share changes no probability, and conditions the problem far better.
-            const at::Tensor vectors = at::stack(means);
+            const at::Tensor vectors = at::stack(meansOf(readings, {}));
             candidates_.push_back(vectors - vectors.mean(0));
         }
     }
@@ -80,12 +81,28 @@ public:
     std::int64_t questions = 0;
 
 private:
-    using Key = std::pair<TokenIds, std::vector<std::vector<std::int64_t>>>;
+    /// A source, with the places and the cue of each question about it.
+    using Key = std::pair<TokenIds, std::vector<std::pair<std::vector<std::int64_t>, TokenIds>>>;
 
-    Encodings::Data encode(std::span<const TokenIds> sources, const std::stop_token& stop) const {
+    /// A source, and each group of its places whose vectors are averaged.
+    struct Reading {
+        TokenIds tokens;
+        std::vector<std::vector<std::int64_t>> groups;
+    };
+
+    static Reading readingOfEnd(const TokenIds& start, const TokenIds& end) {
+        Reading reading{start, {std::vector<std::int64_t>(end.size())}};
+        reading.tokens.insert(reading.tokens.end(), end.begin(), end.end());
+        std::iota(reading.groups[0].begin(), reading.groups[0].end(), std::ssize(start));
+        return reading;
+    }
+
+    TokenVectors read(std::span<const Reading> readings, const std::stop_token& stop) const {
         const at::NoGradGuard noGradients;
         Pass pass = network_.newPass(stop);
-        Encodings::Data encoded = network_.encode(sources, pass, layer_);
+        std::vector<TokenIds> sources;
+        std::ranges::transform(readings, std::back_inserter(sources), &Reading::tokens);
+        TokenVectors encoded = readVectors(network_, sources, layer_, pass);
         // T5's inner layers are not normalised, and their vectors are thousands of times too long for one learning
         // rate.
         const at::Tensor hidden = encoded.hidden.to(at::kFloat);
@@ -93,19 +110,39 @@ private:
         return encoded;
     }
 
-    /// Calls `visit` with each source's index and vectors. It encodes as many at a time as the memory allows.
-    void forEachEncoded(std::span<const TokenIds> sources, const Task& task,
-                        const std::function<void(std::size_t, const at::Tensor&)>& visit) const {
+    /// The mean vector of every group, in order. It reads as many sources at a time as the memory allows.
+    std::vector<at::Tensor> meansOf(std::span<const Reading> readings, const Task& task) const {
         constexpr std::size_t sourcesOnProcessor = 256;
-        for (std::size_t first = 0; first < sources.size();) {
-            Encodings::Data encoded;
+        const Pass pass = network_.newPass({});
+        std::vector<at::Tensor> means;
+        while (!readings.empty()) {
+            TokenVectors vectors;
             network_.withinMemory(task, [&] {
-                const std::size_t count = std::min(network_.atOnce(sourcesOnProcessor), sources.size() - first);
-                encoded = encode(sources.subspan(first, count), task.stop);
+                vectors =
+                    read(readings.first(std::min(network_.atOnce(sourcesOnProcessor), readings.size())), task.stop);
             });
-            for (std::size_t index = 0; index + 1 < encoded.starts.size(); ++index) {
-                visit(first++, encoded.hidden.slice(0, encoded.starts[index], encoded.starts[index + 1]));
+            for (std::size_t index = 0; index < vectors.rows.size(); ++index) {
+                for (std::vector<std::int64_t> rows : readings[index].groups) {
+                    std::ranges::transform(rows, rows.begin(),
+                                           [&](auto place) { return vectors.rows[index].at(place); });
+                    means.push_back(vectors.hidden.index_select(0, pass.tensor(rows)).mean(0));
+                }
             }
+            readings = readings.subspan(vectors.rows.size());
+        }
+        return means;
+    }
+
+    static void addReadings(std::vector<Reading>& readings, const TrainingExample& example) {
+        for (const ProbeQuestion& question : example.questions) {
+            if (!question.cue.empty()) {
+                readings.push_back(readingOfEnd(example.source, question.cue));
+                continue;
+            }
+            if (&question == example.questions.data() || readings.back().tokens != example.source) {
+                readings.push_back({example.source});
+            }
+            readings.back().groups.push_back(question.tokens);
         }
     }
 
@@ -113,30 +150,30 @@ private:
     std::vector<at::Tensor> pool(std::span<const TrainingExample> batch, const Task& task) {
         std::vector<at::Tensor> pooled;
         std::vector<std::pair<std::size_t, Key>> missing;
-        std::vector<TokenIds> sources;
+        std::vector<Reading> readings;
         for (const TrainingExample& example : batch) {
             Key key{example.source, {}};
-            std::ranges::transform(example.questions, std::back_inserter(key.second), &ProbeQuestion::tokens);
+            for (const ProbeQuestion& question : example.questions) {
+                key.second.emplace_back(question.tokens, question.cue);
+            }
             if (const auto known = cache_.find(key); known != cache_.end()) {
                 pooled.push_back(known->second);
             } else if (!example.questions.empty()) {
-                sources.push_back(example.source);
+                addReadings(readings, example);
                 missing.emplace_back(pooled.size(), std::move(key));
                 pooled.emplace_back();
             }
         }
-        forEachEncoded(sources, task, [&](std::size_t index, const at::Tensor& hidden) {
-            const auto& [place, key] = missing[index];
-            std::vector<at::Tensor> means;
-            for (const std::vector<std::int64_t>& tokens : key.second) {
-                means.push_back(hidden.index_select(0, network_.newPass({}).tensor(tokens)).mean(0));
-            }
-            pooled[place] = at::stack(means);
+        const std::vector<at::Tensor> means = meansOf(readings, task);
+        const at::Tensor* next = means.data();
+        for (const auto& [place, key] : missing) {
+            pooled[place] = at::stack(at::TensorList(next, key.second.size()));
+            next += key.second.size();
             if (pooled[place].nbytes() <= bytesLeft_) {
                 bytesLeft_ -= pooled[place].nbytes();
                 cache_.emplace(key, pooled[place]);
             }
-        });
+        }
         return pooled;
     }
 

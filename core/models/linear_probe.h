@@ -4,8 +4,8 @@
 
 namespace statelens {
 
-/// Scores each candidate state c of an entity e as cᵀWe, where both are mean vectors of a frozen encoder (Li, Nye and
-/// Andreas 2021). The model must outlive it.
+/// Scores each candidate state c of an entity e as cᵀWe, where both are mean vectors of a frozen encoder or
+/// decoder-only model (Li, Nye and Andreas 2021). The model must outlive it.
 class LinearProbe final : public Trainee {
 public:
     /// `layer` counts the encoder's layers that run: 0 is the embeddings, and -1 is all. W starts at zero.

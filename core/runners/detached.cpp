@@ -1,8 +1,8 @@
 #include "runners/detached.h"
 
+#include "hub/model_hub.h"
 #include "support/files.h"
 #include "support/process.h"
-#include "workspace/model_hub.h"
 
 #include <condition_variable>
 

@@ -1,12 +1,15 @@
 #include "runners/inspector.h"
 #include "evaluation/state_metrics.h"
 
+#include "training/adapter_base.h"
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 
-Inspector::Loaded::Loaded(const RunEntry& run)
-    : id(run.id), saved(run.modelSaved), predictor(run.folder, chooseCompute("auto", "auto", run.folder.model(), {})) {}
+Inspector::Loaded::Loaded(const RunEntry& run, const LoadOptions& options)
+    : id(run.id), saved(run.modelSaved), baseFolder(options.baseFolder),
+      predictor(run.folder, chooseCompute("auto", "auto", baseFolder, {}), {}, options) {}
 
 const Predictor& Inspector::predictorOf(const RunEntry& run) {
     constexpr std::size_t mostParameters = 450'000'000; // three of BART-base
@@ -16,12 +19,23 @@ const Predictor& Inspector::predictorOf(const RunEntry& run) {
         loaded_.splice(loaded_.begin(), loaded_, found);
         return found->predictor;
     }
+    // Looking at a run must not start a download, since the workspace may be someone else's.
+    const LoadOptions options{
+        .baseFolder = std::filesystem::weakly_canonical(localBaseFolderOf(run.folder.model(), ModelFiles::All)),
+        .shared = &frozenWeights_};
     std::size_t parameters = run.record.value().parameters;
     std::size_t models = 1;
+    std::set<std::filesystem::path> held{options.baseFolder};
     std::erase_if(loaded_, [&](const Loaded& one) {
-        return (parameters += one.predictor.record().parameters) > mostParameters || ++models > mostModels;
+        const bool isShared = one.predictor.language().model.adapterRank() > 0 && held.contains(one.baseFolder);
+        parameters += isShared ? 0 : one.predictor.record().parameters;
+        const bool isDropped = (!isShared && parameters > mostParameters) || ++models > mostModels;
+        if (!isDropped) {
+            held.insert(one.baseFolder);
+        }
+        return isDropped;
     });
-    return loaded_.emplace_front(run).predictor;
+    return loaded_.emplace_front(run, options).predictor;
 }
 
 std::vector<StatePrediction> Inspector::states(const RunEntry& run, const Transcript& transcript, std::size_t first,

@@ -37,16 +37,18 @@ public:
 
 private:
     struct Loaded {
-        explicit Loaded(const RunEntry& run);
+        Loaded(const RunEntry& run, const LoadOptions& options);
 
         std::string id;
         std::optional<std::filesystem::file_time_type> saved;
+        std::filesystem::path baseFolder; ///< the same for adapters that share their frozen weights
         Predictor predictor;
     };
 
     const Predictor& predictorOf(const RunEntry& run);
 
     std::mutex mutex_;
+    SharedWeights frozenWeights_;
     std::list<Loaded> loaded_; ///< the last used first
 };
 

@@ -5,9 +5,9 @@
 #include "evaluation/evaluate.h"
 #include "evaluation/evaluation_file.h"
 #include "formats/formats.h"
+#include "hub/model_hub.h"
 #include "runners/runner.h"
 #include "runners/slurm/slurm_jobs.h"
-#include "workspace/model_hub.h"
 
 namespace statelens {
 namespace {
@@ -118,7 +118,7 @@ Job fetchingJob(const std::string& id, const std::string& title, std::vector<Run
 Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
     return {evaluationJobId(run.id, corpus.id), "Evaluating " + run.name, "evaluation",
             [folder = run.folder, corpus](const Task& task) {
-                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task));
+                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task), task);
                 const RunRecord& record = predictor.record();
                 Corpus data = readCorpus(corpus.file, task);
                 addWarnings(data.warnings, corpus.warnings);
@@ -135,7 +135,7 @@ Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<
     const std::filesystem::path file = Workspace::surveyFile(run, corpusId, split);
     return {file.string(), "Surveying " + run.name, "evaluation",
             [file, folder = run.folder, corpus = std::move(corpus), split](const Task& task) {
-                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task));
+                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task), task);
                 writeSurvey(file, surveyRun(predictor, *corpus, split, task), *corpus);
             }};
 }
@@ -153,7 +153,7 @@ std::size_t surveyStudy(const Workspace& workspace, const StudyPlan& plan, const
         }
         if (const auto file = Workspace::surveyFile(*run, Workspace::testCorpusId(plan), "");
             !std::filesystem::exists(file)) {
-            const Predictor predictor(run->folder, chooseCompute(device, "fp32", run->folder.model(), task));
+            const Predictor predictor(run->folder, chooseCompute(device, "fp32", run->folder.model(), task), task);
             writeSurvey(file, surveyRun(predictor, corpus, "", task), corpus);
         }
         ++surveyed;

@@ -36,8 +36,7 @@ Estimate withKnownTranscripts(Estimate estimate, const ResultRows& rows) {
 
 Estimate meanOf(const ResultRows& rows) {
     const Metric& first = rows.at(0)->metric;
-    Estimate mean =
-        estimateOf(tablesOf({rows}).front(), first.isPerplexity() ? Bounds{1, anyNumber.high} : rangeOfShares);
+    Estimate mean = estimateOf(tablesOf({rows}).front(), first.range());
     // The scores' own mean can differ from this in the last digit.
     mean.value = 0;
     for (const ResultRow* row : rows) {
@@ -66,7 +65,7 @@ std::vector<ScoreTable> pairedScores(const std::vector<ResultRows>& sides) {
 }
 
 Estimate estimateOfDifference(const ScoreTable& differences, const Metric& metric) {
-    return estimateOf(differences, metric.isPerplexity() ? anyNumber : rangeOfShareDifferences);
+    return estimateOf(differences, metric.isLoss() ? anyNumber : rangeOfShareDifferences);
 }
 
 std::optional<Estimate> pairedDifference(const ResultRows& a, const ResultRows& b) {

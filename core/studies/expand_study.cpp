@@ -191,8 +191,9 @@ private:
         // What a study varies for the models that it probes is not meant for the probes.
         chosen.update(method.teachesText() ? Json::object() : own);
         TrainingSettings settings =
-            settingsFromJson(relevantTo(method, chosen, !hasParent), defaultSettings(method.name, model, spec_.recipe));
-        const Json used = relevantTo(method, chosen, !hasParent && model == tinyModel);
+            settingsFromJson(relevantTo(method, chosen, !hasParent),
+                             defaultSettings(method.name, model, spec_.recipe, asksForAdapter(chosen)));
+        const Json used = relevantTo(method, chosen, !hasParent && isTiny(model));
         for (const auto& item : used.items()) {
             usedSettings_.insert(item.key());
         }
@@ -223,6 +224,7 @@ private:
         forget(content, {"model"});
         // Stages that were stored without these settings keep their keys.
         forget(content, {"recombine"}, stage.settings.recombine == 0);
+        forget(content, {"lora-rank", "lora-alpha"}, stage.settings.loraRank == 0);
         forget(content, {"spread-annotations"}, !stage.settings.spreadAnnotations || stage.settings.annotations == 0);
         return sha256(Json::array({content, start, stage.stepsOf, plan_.data.train, plan_.data.dev}).dump())
             .substr(0, keyLength);
@@ -230,6 +232,7 @@ private:
 
     /// Gives a stage without a parent its key and its pinned model.
     void startFromModel(StagePlan& stage) {
+        requireTrainedBase(stage.settings);
         const std::string model = stage.settings.model;
         if (!starts_.contains(model)) {
             starts_[model] = findModelStart(model, aids_.locateTokenizer, aids_.task);
@@ -245,7 +248,7 @@ private:
         } else {
             stage.settings.model = start.model;
         }
-        sizes_[stage.key] = model == tinyModel ? startingSize(stage.settings) : start.size;
+        sizes_[stage.key] = isTiny(model) ? startingSize(stage.settings) : start.size;
     }
 
     /// `stepsAs` names the method that an equal-steps control matches.
@@ -259,8 +262,11 @@ private:
         } else {
             stage.key = keyOf(stage, stage.parent);
             sizes_[stage.key] = sizes_.at(stage.parent);
+            // An adapter is of no use without the weights under it.
+            StagePlan& base = *std::ranges::find(plan_.stages, stage.parent, &StagePlan::key);
+            base.keepsWeights |= stage.settings.loraRank > 0 && base.settings.loraRank == 0;
         }
-        requireSuitable(stage.settings, sizes_.at(stage.key).value_or(ModelSize()));
+        requireSuitable(stage.settings, sizes_.at(stage.key).value_or(ModelDescription()));
         if (std::ranges::count(plan_.stages, stage.key, &StagePlan::key) == 0) {
             const bool namesParent = (method.freezesEncoder && control != "random-encoder") || !stage.stepsOf.empty();
             Json shown = namesParent ? place.settings : relevantTo(method, place.settings, true);
@@ -283,8 +289,8 @@ private:
     const DataFacts& facts_;
     const PlanningAids& aids_;
     StudyPlan plan_;
-    std::map<std::string, ModelStart> starts_;              ///< by the model's name
-    std::map<std::string, std::optional<ModelSize>> sizes_; ///< by key
+    std::map<std::string, ModelStart> starts_;                     ///< by the model's name
+    std::map<std::string, std::optional<ModelDescription>> sizes_; ///< by key
     std::set<std::string> usedSettings_;
     std::set<std::string> unpinned_; ///< keys
 };

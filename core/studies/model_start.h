@@ -8,7 +8,7 @@ namespace statelens {
 struct ModelStart {
     std::string model;       ///< as in TrainingSettings; a name on the hub is pinned to its commit
     std::string fingerprint; ///< what a stage's key knows it by: its weights, or its name and commit
-    std::optional<ModelSize> size;
+    std::optional<ModelDescription> size;
     bool isPinned = true; ///< false if the hub could not be asked for the commit
 };
 

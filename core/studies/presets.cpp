@@ -281,7 +281,7 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
               {"test-examples", isBakedIn && scale == "laptop" ? 0 : sizes.testExamples},
               {"settings", settingsOfScale(scale, name, facts)}};
     spec.merge_patch((PresetBuilder(sizes, facts).*definition.build)());
-    if (spec["model"] != tinyModel) {
+    if (!isTiny(spec["model"])) {
         spec["recipe"] = isBakedIn ? "baked-in" : "latent-state";
     } else if (scale == "laptop") {
         // A faster start can teach the decoder to do without the encoder.
@@ -293,7 +293,7 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
                 {{"probe", ofStates}, {"upper-bound", ofStates}, {"latent", {{"rounds", 2}, {"candidates", 3}}}});
         }
     }
-    if (name == "baked-in" && spec["model"] == tinyModel) {
+    if (name == "baked-in" && isTiny(spec["model"])) {
         // The laptop recipe would give the baseline another rate and another way of selecting than the other rows.
         for (const char* method : {"text", "multitask", "ras"}) {
             spec["method-settings"][method] = {{"learning-rate", 3e-3}, {"select-by", "text"}};

@@ -47,7 +47,7 @@ void measureStage(const StageRunner& runner, const StudyPlan& plan, const StageP
         return;
     }
     const RunFolder run = store.run(stage.key);
-    const Predictor predictor(run, chooseCompute(runner.device, "fp32", run.model(), task));
+    const Predictor predictor(run, chooseCompute(runner.device, "fp32", run.model(), task), task);
     const Evaluation all = evaluate(predictor, store.readData(plan.data.test, task), {.metrics = missing}, task);
     for (const Metric& metric : all.metrics) {
         writeEvaluation(store.metric(plan, stage.key, metric.name),

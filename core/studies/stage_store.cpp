@@ -253,7 +253,7 @@ void StageStore::prune(const std::vector<StudyPlan>& plans) const {
         if (const FileDescriptor held = openLock(lock(key)); held.tryLock()) {
             // The configuration marks the folder as whole, so it goes first.
             std::error_code ignored;
-            fs::remove(run(key).model() / "config.json", ignored);
+            fs::remove(configurationIn(run(key).model()), ignored);
             fs::remove_all(run(key).model(), ignored);
             fs::remove_all(run(key).scorer().model(), ignored);
         }

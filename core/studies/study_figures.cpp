@@ -13,6 +13,7 @@ namespace {
 std::pair<std::string, std::string> labelsOf(const std::string& metric) {
     static const std::map<std::string, std::pair<std::string, std::string>> labels{
         {"perplexity", {"Perplexity", ""}},
+        {"bits_per_byte", {"Bits per byte", ""}},
         {"entity_accuracy", {"Entity accuracy", "Copy the opening"}},
         {"world_accuracy", {"World accuracy", "Copy the opening"}},
         {"nontrivial_accuracy", {"Non-trivial accuracy", "Commonest state"}},
@@ -64,7 +65,7 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
                   .metric = spec.metric,
                   .xLabel = field == settingFields().end() ? "" : field->label,
                   .yLabel = yLabel,
-                  .isShare = spec.metric != "perplexity",
+                  .isShare = !Metric{spec.metric}.isLoss(),
                   .shadeGap = spec.shadeGap,
                   .floorLabel = floorLabel};
     const auto placeOf = [&](const ResultPoint& point) {

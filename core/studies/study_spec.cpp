@@ -186,7 +186,7 @@ StudySpec parseStudySpec(const Json& json, const fs::path& folder) {
                    .metrics = fields.get("metrics", std::vector<std::string>()),
                    .keep = keepNamed(fields.text("keep", "all")),
                    .diagnose = fields.get("diagnose", false)};
-    if (std::error_code ignored; spec.model != tinyModel && fs::is_directory(folder / spec.model, ignored)) {
+    if (std::error_code ignored; !isTiny(spec.model) && fs::is_directory(folder / spec.model, ignored)) {
         spec.model = fs::canonical(folder / spec.model).string();
     }
     requireMetricNames(spec.metrics);

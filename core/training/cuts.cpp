@@ -6,7 +6,7 @@ namespace statelens {
 
 std::size_t CutFinder::firstCutStep(const Transcript& transcript) const {
     const auto isCut = [&](std::size_t step) {
-        return codec_.isOverlong(visibleContext(world_, transcript, step, codec_.maxLength()));
+        return codec_.isOverlong(visibleContext(world_, transcript, step, codec_));
     };
     std::size_t low = 0;
     std::size_t high = transcript.steps.size() - 1;
@@ -43,28 +43,31 @@ bool CutFinder::cutsState(const State& state, bool marked) {
             known->second += codec_.statePiece(phrase, {}, wording).size();
         }
         tokens += known->second;
-        if (tokens > codec_.maxLength() + margin) {
+        if (tokens > codec_.targetLength() + margin) {
             return true;
         }
     }
-    return tokens + margin > codec_.maxLength() &&
+    return tokens + margin > codec_.targetLength() &&
            codec_.stateTarget(world_.statePhrases(state), wording).back() != codec_.stateClosing(marked);
 }
 
 Warnings Cuts::warnings(const std::string& role) const {
     const std::string prefix = role == "evaluated" ? "cut_" : "cut_" + role + "_";
-    const auto start = [&](std::size_t count, const char* what) {
-        return concat(count, " of ", examples, " ", role, " ", what, " too long for the model's ", maxLength,
-                      " tokens, ");
+    const auto start = [&](std::size_t count, const char* what, std::size_t length) {
+        return concat(count, " of ", examples, " ", role, " ", what, " too long for ",
+                      isDecoderOnly ? "their share of the model's length, " : "the model's ", length, " tokens, ");
     };
     Warnings found;
-    addWarning(found, {prefix + "contexts", sources, start(sources, "contexts are") + "and keep only their end.",
+    addWarning(found, {prefix + "contexts", sources,
+                       start(sources, "contexts are", sourceLength) +
+                           (isDecoderOnly ? "and lose their oldest steps." : "and keep only their end."),
                        "Shorten or divide the transcripts."});
     addWarning(found, {prefix + "states", states,
-                       start(states, "contexts have a state that is") + "so it is cut and its last facts are lost.",
+                       start(states, "contexts have a state that is", targetLength) +
+                           "so it is cut and its last facts are lost.",
                        "Use a layer with fewer facts, or shorter names."});
     addWarning(found, {prefix + "sentences", sentences,
-                       start(sentences, "contexts have a next sentence that is") + "so it is cut.",
+                       start(sentences, "contexts have a next sentence that is", targetLength) + "so it is cut.",
                        "Divide such a step into several."});
     return found;
 }
@@ -72,7 +75,10 @@ Warnings Cuts::warnings(const std::string& role) const {
 Cuts countCuts(const Corpus& corpus, std::span<const Example> examples, const std::vector<bool>& hasState,
                const ExampleUse& use, const World& world, const TokenCodec& codec, const Task& task) {
     CutFinder finder(world, codec);
-    Cuts cuts{.examples = examples.size(), .maxLength = codec.maxLength()};
+    Cuts cuts{.examples = examples.size(),
+              .sourceLength = codec.sourceLength(),
+              .targetLength = codec.targetLength(),
+              .isDecoderOnly = codec.isDecoderOnly()};
     for (std::size_t index = 0; index < examples.size(); ++index) {
         throwIfStopped(task.stop);
         const Transcript& transcript = corpus.transcripts[examples[index].transcript];
@@ -81,13 +87,14 @@ Cuts countCuts(const Corpus& corpus, std::span<const Example> examples, const st
         const bool readsContext = !readsState(use.source) || use.source == SourceKind::ContextAndState;
         if ((readsContext && finder.cutsContext(transcript, step)) ||
             (readsState(use.source) && state != nullptr &&
-             codec.isOverlong(sourceText(use.source, world, transcript, step, *state, codec.maxLength())))) {
+             codec.isOverlong(sourceText(use.source, world, transcript, step, *state, codec)))) {
             ++cuts.sources;
         }
         if (use.writesStates && state != nullptr && finder.cutsState(*state, use.marksStates)) {
             ++cuts.states;
         }
-        if (use.writesText && step + 1 < transcript.steps.size() && codec.isOverlong(transcript.steps[step + 1].text)) {
+        if (use.writesText && step + 1 < transcript.steps.size() &&
+            codec.isOverlongSentence(transcript.steps[step + 1].text)) {
             ++cuts.sentences;
         }
     }

@@ -39,7 +39,9 @@ struct Cuts {
     std::size_t sources = 0;
     std::size_t states = 0;
     std::size_t sentences = 0;
-    std::size_t maxLength = 0;
+    std::size_t sourceLength = 0;
+    std::size_t targetLength = 0;
+    bool isDecoderOnly = false;
 
     /// `role` is "training", "dev" or "evaluated".
     Warnings warnings(const std::string& role) const;

@@ -22,7 +22,7 @@ std::size_t longestState(const TrainingData& data, const TokenCodec& codec) {
                 codec.tokenizer().encodePlain(stateText(*data.world, stateOf(data.train, item, data.layer))).size());
         }
     }
-    return std::min(longest + longest / 2, codec.maxLength() - 2);
+    return std::min(longest + longest / 2, codec.targetLength() - 2);
 }
 
 struct Imputer {
@@ -32,7 +32,7 @@ struct Imputer {
             return data.train.corpus.transcripts[examples[index].transcript];
         };
         const auto contextOf = [&](std::size_t index) {
-            return visibleContext(world, transcriptOf(index), examples[index].step, language.codec.maxLength());
+            return visibleContext(world, transcriptOf(index), examples[index].step, language.codec);
         };
         std::vector<TokenIds> contexts;
         std::vector<GenerationRequest> requests;
@@ -44,8 +44,9 @@ struct Imputer {
             }
         }
         const DecodingOptions ofStates{.decoder = DecoderRole::State, .stop = stop};
-        const Encodings encodings = language.model.encode(contexts, stop);
-        std::vector<TokenIds> labels = language.model.generate(encodings, requests, {1, maxTokens}, ofStates);
+        const Contexts encodings = language.model.read(contexts, stop);
+        std::vector<TokenIds> labels =
+            language.model.generate(encodings, requests, {1, maxTokens, {language.codec.closing()}}, ofStates);
 
         std::vector<ImputedState> states(examples.size());
         std::vector<CandidateSet> stateSets;
@@ -67,7 +68,7 @@ struct Imputer {
             stateSets.push_back({index, {}, drawn});
         }
         const auto stateScores = language.model.score(encodings, stateSets, ofStates);
-        const auto nextScores = scorer.model.score(scorer.model.encode(withStates, stop), nextSets, {.stop = stop});
+        const auto nextScores = scorer.model.score(scorer.model.read(withStates, stop), nextSets, {.stop = stop});
         for (std::size_t index = 0; index < states.size(); ++index) {
             auto& scored = states[index].candidates;
             for (std::size_t draw = 0; draw < candidates; ++draw) {

@@ -1,4 +1,7 @@
 #include "training/language_model.h"
+#include "training/adapter_base.h"
+#include <algorithm>
+#include <utility>
 
 namespace statelens {
 namespace fs = std::filesystem;
@@ -17,9 +20,13 @@ std::uintmax_t weightBytes(const fs::path& folder) {
 
 } // namespace
 
-LanguageModel LanguageModel::load(const fs::path& folder, const Compute& compute) {
-    Model model = Model::load(folder, compute);
-    TokenCodec codec(loadTokenizer(folder), model.maxLength());
+LanguageModel LanguageModel::load(const fs::path& folder, const Compute& compute, const Task& task,
+                                  LoadOptions options) {
+    if (options.baseFolder.empty()) {
+        options.baseFolder = baseFolderOf(folder, ModelFiles::All, task);
+    }
+    Model model = Model::load(folder, compute, options);
+    TokenCodec codec(loadTokenizer(tokenizerFolderOf(folder, task)), model.maxLength(), model.isDecoderOnly());
     return {std::move(model), std::move(codec)};
 }
 
@@ -30,18 +37,26 @@ void LanguageModel::save(const fs::path& folder) const {
 }
 
 void LanguageModel::addMarkers(Random random) {
+    if (!codec.markers().empty() && std::cmp_less(std::ranges::max(codec.markers()), model.vocabularySize())) {
+        model.trainTokens(codec.markers());
+        return;
+    }
     codec.addMarkers();
-    model.growVocabulary(codec.tokenizer().size(), random);
+    model.addTokens(codec.markers(), random);
 }
 
 Compute chooseCompute(const std::string& device, const std::string& precision, const fs::path& modelFolder,
                       const Task& task) {
-    // Below this, converting numbers costs more than the faster products save.
-    constexpr std::uintmax_t leastBytesForBf16 = 40'000'000;
     const DeviceInfo found = findDevice(device);
     if (const std::string notice = fallbackNotice(device); !notice.empty()) {
         task.notice(notice);
     }
+    return {found.name, choosePrecision(found, precision, weightBytes(modelFolder))};
+}
+
+Precision choosePrecision(const DeviceInfo& found, const std::string& precision, std::uintmax_t bytesOfWeights) {
+    // Below this, converting numbers costs more than the faster products save.
+    constexpr std::uintmax_t leastBytesForBf16 = 40'000'000;
     const auto refuse = [&] {
         throw Error(concat(found.name, " (", found.description, ") cannot compute in ", precision,
                            ", which needs a GPU of compute capability 8.0 or later; choose fp32"));
@@ -50,14 +65,14 @@ Compute chooseCompute(const std::string& device, const std::string& precision, c
         if (!found.hasTf32Instructions) {
             refuse();
         }
-        return {found.name, Precision::Tf32};
+        return Precision::Tf32;
     }
-    const bool bf16 = precision == "auto" ? found.hasBf16Instructions && weightBytes(modelFolder) >= leastBytesForBf16
+    const bool bf16 = precision == "auto" ? found.hasBf16Instructions && bytesOfWeights >= leastBytesForBf16
                                           : precision == nameOf(Precision::Bf16);
     if (bf16 && found.isGpu() && !found.hasBf16Instructions) {
         refuse();
     }
-    return {found.name, bf16 ? Precision::Bf16 : Precision::Fp32};
+    return bf16 ? Precision::Bf16 : Precision::Fp32;
 }
 
 std::string nameOf(Precision precision) {

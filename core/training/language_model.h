@@ -11,7 +11,9 @@ struct LanguageModel {
     Model model;
     TokenCodec codec;
 
-    static LanguageModel load(const std::filesystem::path& folder, const Compute& compute);
+    /// An adapter's base is found, and downloaded if need be, unless the options give its folder.
+    static LanguageModel load(const std::filesystem::path& folder, const Compute& compute, const Task& task = {},
+                              LoadOptions options = {});
     void save(const std::filesystem::path& folder) const;
     /// Makes [START] and [END] single tokens.
     void addMarkers(Random random);
@@ -22,6 +24,7 @@ struct LanguageModel {
 /// told.
 Compute chooseCompute(const std::string& device, const std::string& precision, const std::filesystem::path& modelFolder,
                       const Task& task);
+Precision choosePrecision(const DeviceInfo& found, const std::string& precision, std::uintmax_t bytesOfWeights);
 std::string nameOf(Precision precision);
 
 } // namespace statelens

@@ -16,12 +16,32 @@ double weightOf(TermWeight weight, double stateWeight) {
 }
 
 void maskTokens(TokenIds& source, const TokenCodec& codec, Random random) {
-    const TokenId mask = codec.tokenizer().specialTokens().mask;
+    const TokenId mask = codec.tokenizer().specialTokens().mask.value();
     for (std::size_t index = codec.opening().size(); index + 1 < source.size(); ++index) {
         if (random.chance(maskedShare)) {
             source[index] = mask;
         }
     }
+}
+
+/// Contexts of one transcript share their text only if they are in one batch, so they stay together in runs of up to
+/// a batch. The items of a transcript are consecutive.
+std::vector<std::size_t> orderByTranscript(const std::vector<TrainingItem>& items, std::int64_t batchSize,
+                                           Random& random) {
+    std::vector<std::vector<std::size_t>> runs;
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        if (index == 0 || std::ssize(runs.back()) == batchSize ||
+            items[index].example.transcript != items[index - 1].example.transcript) {
+            runs.emplace_back();
+        }
+        runs.back().push_back(index);
+    }
+    random.shuffle(runs);
+    std::vector<std::size_t> order;
+    for (const std::vector<std::size_t>& run : runs) {
+        order.insert(order.end(), run.begin(), run.end());
+    }
+    return order;
 }
 
 } // namespace
@@ -71,7 +91,9 @@ std::vector<TrainingExample> Lessons::batch(std::int64_t step) {
     const std::int64_t epoch = step / stepsPerEpoch();
     const Random root(settings_.seed);
     if (std::exchange(orderedEpoch_, epoch) != epoch) {
-        order_ = root.fork("order").fork(epoch).permutation(items.size());
+        Random random = root.fork("order").fork(epoch);
+        order_ = codec_.isDecoderOnly() ? orderByTranscript(items, settings_.batchSize, random)
+                                        : random.permutation(items.size());
     }
     const auto size = settings_.batchSize * settings_.accumulation;
     const auto first = step % stepsPerEpoch() * size;
@@ -83,6 +105,13 @@ std::vector<TrainingExample> Lessons::batch(std::int64_t step) {
                                                      : imputedExample(items[order_[place]], imputed->second, random));
     }
     return examples;
+}
+
+Random Lessons::variationOf(const TrainingItem& item, const Random& ofExample) const {
+    // The contexts of a transcript are varied alike where they are to share their text.
+    return codec_.isDecoderOnly()
+               ? Random(settings_.seed).fork("variation").fork(orderedEpoch_).fork(item.example.transcript)
+               : ofExample.fork("variation");
 }
 
 TrainingExample Lessons::givenExample(const TrainingItem& item, const Random& random) const {
@@ -100,7 +129,7 @@ TrainingExample Lessons::imputedExample(const TrainingItem& item, const TokenIds
         // As one more layer, the imputed state follows the variation of its text.
         auto [guessed, step] = copyFor(item);
         guessed.steps[step].states[imputedLayer] = data_.world->parseState(codec_.decode(labels)).facts;
-        Random variation = random.fork("variation");
+        Random variation = variationOf(item, random);
         if (const Transcript varied = data_.world->vary(guessed, variation); varied != guessed) {
             return exampleOf(varied, step, varied.steps[step].state(imputedLayer), method_.terms.size(), random);
         }
@@ -119,7 +148,7 @@ std::pair<Transcript, std::size_t> Lessons::copyFor(const TrainingItem& item) co
         return {own, step};
     }
     // Of a long transcript this takes the opening, what the model can see, and the next sentence.
-    const std::size_t first = std::max<std::size_t>(1, firstVisibleStep(own, step, codec_.maxLength()));
+    const std::size_t first = std::max<std::size_t>(1, firstVisibleStep(own, step, codec_.sourceLength()));
     Transcript excerpt{own.id, own.domain, own.split, {own.steps.front()}, own.group, own.background};
     for (std::size_t kept = first; kept < std::min(step + 2, own.steps.size()); ++kept) {
         excerpt.steps.push_back(own.steps[kept]);
@@ -138,7 +167,7 @@ std::optional<std::pair<Transcript, std::size_t>> Lessons::altered(const Trainin
     if (recombines) {
         transcript = recombiner_(std::min(step + 1, transcript.steps.size() - 1), making);
     }
-    Random variation = random.fork("variation");
+    Random variation = variationOf(item, random);
     return std::pair(settings_.augment ? data_.world->vary(transcript, variation) : std::move(transcript), step);
 }
 
@@ -165,8 +194,8 @@ std::vector<TrainingExample> Lessons::devExamples(std::size_t first, std::size_t
 TrainingExample Lessons::exampleOf(const Transcript& transcript, std::size_t step, const State* state,
                                    std::size_t termCount, Random random) const {
     const State none;
-    TrainingExample example{codec_.source(sourceText(sourceOf(settings_), *data_.world, transcript, step,
-                                                     state != nullptr ? *state : none, codec_.maxLength()))};
+    TrainingExample example{codec_.source(
+        sourceText(sourceOf(settings_), *data_.world, transcript, step, state != nullptr ? *state : none, codec_))};
     if (questions_) {
         example.questions = questions_->taughtBy(state != nullptr ? *state : none, example.source);
         return example;

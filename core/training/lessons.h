@@ -32,6 +32,7 @@ public:
 
 private:
     void addTerm(const MethodTerm& term, double weight);
+    Random variationOf(const TrainingItem& item, const Random& ofExample) const;
     TrainingExample givenExample(const TrainingItem& item, const Random& random) const;
     TrainingExample imputedExample(const TrainingItem& item, const TokenIds& labels, const Random& random) const;
     /// A copy of the item's transcript that can be altered, and the item's step in it.

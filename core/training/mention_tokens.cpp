@@ -9,7 +9,7 @@ std::vector<std::int64_t> mentionTokens(const World& world, const Tokenizer& tok
                                         const TokenIds& source) {
     const bool isListed = !world.stateCandidates().empty();
     const auto endsPhrase = [&](TokenId id) {
-        return tokenizer.decode({&id, 1}).find_first_of(",.") != std::string::npos;
+        return tokenizer.decode({&id, 1}).find_first_of(",.\n") != std::string::npos;
     };
     const std::string mention = world.nameInText(entity);
     std::set<std::int64_t> places;

@@ -1,14 +1,15 @@
 #include "training/model_input.h"
 
+#include "training/adapter_base.h"
 #include "training/lessons.h"
+#include "training/sources.h"
 #include "training/starting_model.h"
 
 namespace statelens {
 namespace {
 
-InputPart partOf(std::string name, const TokenIds& ids, const TokenCodec& codec) {
-
-    InputPart part{.name = std::move(name), .isCut = ids.size() >= codec.maxLength()};
+InputPart partOf(std::string name, const TokenIds& ids, bool isCut, const TokenCodec& codec) {
+    InputPart part{.name = std::move(name), .isCut = isCut};
     for (const TokenId id : ids) {
         part.tokens.push_back({id, codec.spell(id)});
     }
@@ -22,14 +23,14 @@ TokenCodec codecFor(const TrainingSettings& settings, const Corpus& corpus, cons
     const auto load = [&] {
         const RunFolder run(settings.model);
         const auto folder = run.exists() ? run.savedModel() : locateTokenizer(settings.model, task);
-        const Json config = readJsonFile(folder / "config.json");
-        return TokenCodec(loadTokenizer(folder), config.value("max_position_embeddings", usualMaxLength));
+        const ModelDescription model = describeModelOrBase(folder, task);
+        return TokenCodec(loadTokenizer(tokenizerFolderOf(folder, task)), model.maxLength, model.isDecoderOnly());
     };
     const auto learn = [&] {
         const TrainingData data = prepareTrainingData(corpus, nullptr, {"the corpus", "the corpus", {}, settings});
-        return TokenCodec(learnTinyTokenizer(settings, data), usualMaxLength);
+        return tinyCodec(settings, data);
     };
-    TokenCodec codec = settings.model == tinyModel ? learn() : load();
+    TokenCodec codec = isTiny(settings.model) ? learn() : load();
     if (methodNamed(settings.method).usesMarkers()) {
         codec.addMarkers();
     }
@@ -44,10 +45,15 @@ std::vector<InputPart> modelInput(const Transcript& transcript, std::size_t step
                             .dev = {{.transcripts = {transcript}}, {item}}};
     const Lessons lessons(settings, data, codec);
     const TrainingExample example = lessons.devExamples(0, 1).front();
-    std::vector<InputPart> parts{partOf("source", example.source, codec)};
+    const State* state = transcript.steps[step].state(settings.layer);
+    const bool isCut = example.source.size() >= codec.sourceLength() ||
+                       codec.isOverlong(sourceText(sourceOf(settings), *data.world, transcript, step,
+                                                   state != nullptr ? *state : State(), codec));
+    std::vector<InputPart> parts{partOf("source", example.source, isCut, codec)};
     for (const Target& target : example.targets) {
         if (target.term < methodNamed(settings.method).terms.size()) {
-            parts.push_back(partOf(lessons.termNames()[target.term] + " target", target.labels, codec));
+            parts.push_back(partOf(lessons.termNames()[target.term] + " target", target.labels,
+                                   target.labels.size() >= codec.targetLength(), codec));
         }
     }
     return parts;

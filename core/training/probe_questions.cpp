@@ -65,6 +65,12 @@ std::size_t ProbeQuestions::setOf(const std::string& entity) const {
 }
 
 ProbeQuestion ProbeQuestions::about(const std::string& entity, const TokenIds& source) const {
+    if (codec_.isDecoderOnly()) {
+        // A mention has not seen the text after it, so the entity is named once more at the end.
+        TokenIds name = codec_.tokenizer().encodePlain(codec_.asOneLine(world_.nameInText(entity)));
+        name.resize(std::clamp<std::size_t>(name.size(), 1, codec_.targetLength()), codec_.closing());
+        return {.candidateSet = setOf(entity), .cue = std::move(name)};
+    }
     ProbeQuestion question{mentionTokens(world_, codec_.tokenizer(), entity, source), setOf(entity)};
     if (question.tokens.empty()) {
         question.tokens.resize(source.size());

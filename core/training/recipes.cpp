@@ -36,32 +36,59 @@ void applyLatentState(TrainingSettings& settings) {
     settings.stateOrder = "fixed";
 }
 
+void applyLora(TrainingSettings& settings) {
+    settings.epochs = 10;
+    settings.warmup = 0.05;
+    settings.stateOrder = "fixed";
+    // An adapter starts from zero, and needs a far higher rate than the weights under it.
+    settings.learningRate = 3e-4;
+}
+
 } // namespace
 
 const std::vector<std::string>& recipeNames() {
-    static const std::vector<std::string> names{"laptop", "latent-state", "baked-in"};
+    static const std::vector<std::string> names{"laptop", "latent-state", "baked-in", "lora"};
     return names;
 }
 
-std::string usualRecipe(const std::string& method, const std::string& baseModel) {
-    if (baseModel == tinyModel) {
+std::string usualRecipe(const std::string& method, const std::string& baseModel, bool hasAdapter) {
+    if (isTiny(baseModel)) {
         return "laptop";
+    }
+    if (hasAdapter && !methodNamed(method).freezesEncoder) {
+        return "lora";
     }
     return methodNamed(method).usesMarkers() ? "baked-in" : "latent-state";
 }
 
-TrainingSettings defaultSettings(const std::string& method, const std::string& model, std::string recipe) {
+bool asksForAdapter(const Json& chosen) {
+    const Json rank = chosen.value("lora-rank", Json());
+    return rank.is_number() && rank > 0;
+}
+
+TrainingSettings defaultSettings(const std::string& method, const std::string& model, std::string recipe,
+                                 bool asksForAdapter) {
     const Method& definition = methodNamed(method);
-    if (recipe.empty()) {
-        const RunFolder parent(model);
-        recipe = usualRecipe(method, model != tinyModel && parent.exists() ? parent.read().baseModel : model);
-    }
-    // The members' own initial values are the second paper's recipe.
+    // The members' own initial values are the recipe of Toshniwal et al.
     TrainingSettings settings{.method = method, .model = model};
+    const RunFolder parent(model);
+    const bool isFromRun = !isTiny(model) && parent.exists();
+    if (isFromRun && !definition.freezesEncoder && adapterBaseOf(parent.model())) {
+        settings.loraRank = readJsonFile(configurationIn(parent.model())).value("r", 0);
+    }
+    if (recipe.empty()) {
+        recipe =
+            usualRecipe(method, isFromRun ? parent.read().baseModel : model, asksForAdapter || settings.loraRank > 0);
+    }
+    if (model == tinyCausalModel) {
+        settings.tinyDecoderLayers = 4; // It has as many layers as tiny's encoder and decoder together.
+    }
     if (recipe == "laptop") {
         applyLaptop(settings, definition);
     } else if (recipe == "latent-state") {
         applyLatentState(settings);
+    } else if (recipe == "lora") {
+        applyLora(settings);
     } else if (recipe != "baked-in") {
         throw UsageError(concat("recipe must be one of ", join(recipeNames(), ", "), ", not \"", recipe, "\""));
     }

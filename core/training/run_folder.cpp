@@ -86,6 +86,7 @@ RunRecord recordFrom(const Json& json) {
             .commonestFacts = factsFromJson(json.at("commonest_facts")),
             .probeStates = probeStates,
             .annotations = annotations.is_null() ? std::nullopt : std::optional(annotations.get<std::int64_t>()),
+            .baseVersion = json.value("base_version", ""),
             .edition = json.value("edition", 1) == 1 ? Edition::First : Edition::Second,
             .warnings = warnings,
             .status = statusNamed(json.at("status")),
@@ -115,7 +116,7 @@ bool RunFolder::isFinished() const {
 
 std::optional<fs::file_time_type> RunFolder::modelSaved() const {
     std::error_code failure;
-    const auto time = fs::last_write_time(model() / "config.json", failure);
+    const auto time = fs::last_write_time(configurationIn(model()), failure);
     return failure ? std::nullopt : std::optional(time);
 }
 
@@ -171,6 +172,7 @@ void RunFolder::write(const RunRecord& record) const {
                         {"best_step", record.bestStep},
                         {"settings", toJson(record.settings)},
                         {"base_model", record.baseModel},
+                        {"base_version", record.baseVersion},
                         {"parent_fingerprint", record.parentFingerprint},
                         {"domain", record.domain},
                         {"train", toJson(record.train)},

@@ -1,12 +1,14 @@
 #include "training/setting_checks.h"
 
+#include "training/adapter_base.h"
+#include "training/token_codec.h"
 #include <algorithm>
 
 namespace statelens {
 namespace {
 
 void requireSizeOfStart(const TrainingSettings& settings, const std::string& name) {
-    const std::optional<ModelSize> size = startingSize(settings);
+    const std::optional<ModelDescription> size = startingSize(settings);
     const std::int64_t wanted = toJson(settings).at(name);
     const std::int64_t actual = !size                           ? 0
                                 : name == "tiny-width"          ? size->width
@@ -23,7 +25,8 @@ bool hasEffect(const TrainingSettings& settings, const std::string& name) {
     if (name == "epochs" || name == "round-epochs") {
         return settings.maxSteps == 0 && method.imputesStates == (name == "round-epochs");
     }
-    if (name == "spread-annotations" && settings.annotations == 0) {
+    if ((name == "spread-annotations" && settings.annotations == 0) ||
+        (name == "lora-alpha" && settings.loraRank == 0)) {
         return false;
     }
     // A run that learns no states still names the layer that it is held against. A known size has been checked.
@@ -32,52 +35,79 @@ bool hasEffect(const TrainingSettings& settings, const std::string& name) {
 
 } // namespace
 
-ModelSize sizeOfModelIn(const std::filesystem::path& folder) {
-    const std::filesystem::path file = folder / "config.json";
-    const Json config = readJsonFile(file);
-    try {
-        // BART and T5 have different names for their depths.
-        const std::int64_t layers = config.value("encoder_layers", config.value("num_layers", 0));
-        return {config.value("d_model", 0), layers,
-                config.value("decoder_layers", config.value("num_decoder_layers", Json()).is_number()
-                                                   ? config["num_decoder_layers"].get<std::int64_t>()
-                                                   : layers)};
-    } catch (const Json::exception& failure) {
-        throw FileError(file, describe(failure));
+std::pair<ModelFamily, ModelShape> tinyShape(const TrainingSettings& settings, std::int64_t vocabulary) {
+    constexpr std::int64_t headWidth = 16;
+    ModelShape shape{.vocabulary = vocabulary,
+                     .width = settings.tinyWidth,
+                     .heads = std::max<std::int64_t>(1, settings.tinyWidth / headWidth),
+                     .feedForward = 4 * settings.tinyWidth,
+                     .encoderLayers = settings.tinyEncoderLayers,
+                     .decoderLayers = settings.tinyDecoderLayers,
+                     .positions = usualMaxLength};
+    if (settings.model != tinyCausalModel) {
+        return {ModelFamily::Bart, shape};
     }
+    // Its gated layers have three matrices, and its sources and targets share its length.
+    shape.feedForward = 3 * settings.tinyWidth;
+    shape.positions = 2 * usualMaxLength;
+    return {ModelFamily::Llama, shape};
 }
 
-std::optional<ModelSize> startingSize(const TrainingSettings& settings) {
-    if (settings.model == tinyModel) {
-        return ModelSize{settings.tinyWidth, settings.tinyEncoderLayers, settings.tinyDecoderLayers};
+std::optional<ModelDescription> startingSize(const TrainingSettings& settings) {
+    if (isTiny(settings.model)) {
+        const auto [family, shape] = tinyShape(settings, static_cast<std::int64_t>(TokenizerLearning().maxVocabulary));
+        return Model::describe(family, shape);
     }
     const RunFolder run(settings.model);
     const std::filesystem::path folder = run.exists() ? run.model() : run.path();
-    std::error_code ignored;
-    return std::filesystem::exists(folder / "config.json", ignored) ? std::optional(sizeOfModelIn(folder))
-                                                                    : std::nullopt;
+    if (std::error_code ignored; !std::filesystem::exists(configurationIn(folder), ignored)) {
+        return std::nullopt;
+    }
+    if (!adapterBaseOf(folder)) {
+        return describeModel(folder);
+    }
+    try {
+        return describeModel(localBaseFolderOf(folder, ModelFiles::Configuration));
+    } catch (const Error&) {
+        return std::nullopt; // Loading the adapter downloads its base, or says what is wrong.
+    }
 }
 
-void requireSuitable(const TrainingSettings& settings, const ModelSize& size) {
-    if (methodNamed(settings.method).isLinear() && size.encoderLayers > 0 && settings.probeLayer > size.encoderLayers) {
-        throw UsageError(concat("probe-layer is ", settings.probeLayer, ", but the encoder has ", size.encoderLayers,
-                                " layers; choose from 0 to ", size.encoderLayers, ", or -1 for the last"));
+void requireSuitable(const TrainingSettings& settings, const ModelDescription& size) {
+    const Method& method = methodNamed(settings.method);
+    const std::int64_t layers = size.isDecoderOnly() ? size.decoderLayers : size.encoderLayers;
+    if (method.isLinear() && layers > 0 && settings.probeLayer > layers) {
+        throw UsageError(concat("probe-layer is ", settings.probeLayer, ", but the ",
+                                size.isDecoderOnly() ? "model" : "encoder", " has ", layers,
+                                " layers; choose from 0 to ", layers, ", or -1 for the last"));
+    }
+    if (method.source == SourceKind::MaskedContext && size.isDecoderOnly()) {
+        throw UsageError(concat(method.name, " trains an encoder, and ", settings.model,
+                                " is decoder-only; start with text instead"));
+    }
+}
+
+void requireTrainedBase(const TrainingSettings& settings) {
+    if (isTiny(settings.model) && settings.loraRank > 0 && !methodNamed(settings.method).freezesEncoder) {
+        throw UsageError(concat("lora-rank freezes the weights, and those of a new ", settings.model,
+                                " are random; leave it out, or start from a trained run or a pretrained model"));
     }
 }
 
 void requireModelName(const std::string& model) {
     if (std::error_code ignored;
-        model != tinyModel && asciiLower(trim(model)) == tinyModel && !std::filesystem::exists(model, ignored)) {
-        throw UsageError(
-            concat("there is no model \"", model,
-                   "\"; a model is tiny in lower case, a Hugging Face name, or a model's or run's folder"));
+        !isTiny(model) && isTiny(asciiLower(trim(model))) && !std::filesystem::exists(model, ignored)) {
+        throw UsageError(concat(
+            "there is no model \"", model,
+            "\"; a model is tiny in lower case, tiny-causal, a Hugging Face name, or a model's or run's folder"));
     }
 }
 
 void requirePossibleSettings(const TrainingSettings& settings) {
     validate(settings);
     requireModelName(settings.model);
-    if (const std::optional<ModelSize> size = startingSize(settings)) {
+    requireTrainedBase(settings);
+    if (const std::optional<ModelDescription> size = startingSize(settings)) {
         requireSuitable(settings, *size);
     }
 }

@@ -4,22 +4,18 @@
 
 namespace statelens {
 
-/// What settings are checked against. It is known without loading any weights.
-struct ModelSize {
-    std::int64_t width = 0;
-    std::int64_t encoderLayers = 0;
-    std::int64_t decoderLayers = 0;
-};
-
 /// Of the model that the settings start from. Nothing for a name on the hub, or a run whose weights are not here.
-std::optional<ModelSize> startingSize(const TrainingSettings& settings);
-/// From a model folder's configuration.
-ModelSize sizeOfModelIn(const std::filesystem::path& folder);
+std::optional<ModelDescription> startingSize(const TrainingSettings& settings);
+/// Of a new tiny model, with a vocabulary of this size.
+std::pair<ModelFamily, ModelShape> tinyShape(const TrainingSettings& settings, std::int64_t vocabulary);
 
-/// Throws a UsageError for a probed layer that the encoder does not have.
-void requireSuitable(const TrainingSettings& settings, const ModelSize& size);
+/// Throws a UsageError for a probed layer that the model does not have, or a method that it cannot learn.
+void requireSuitable(const TrainingSettings& settings, const ModelDescription& size);
 /// Throws a UsageError that suggests `tiny` for a name such as "Tiny", which the hub would be asked for.
 void requireModelName(const std::string& model);
+
+/// Throws a UsageError for an adapter on a new model's random weights.
+void requireTrainedBase(const TrainingSettings& settings);
 
 /// All the checks of settings that need neither the data nor the hub.
 void requirePossibleSettings(const TrainingSettings& settings);

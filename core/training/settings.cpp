@@ -49,7 +49,7 @@ void requireWholeNumber(const std::string& name, const Json& value) {
 const std::vector<SettingField>& settingFields() {
     static const std::vector<SettingField> fields{
         {"method", "Method", "What the model learns", &S::method, 0, 0, methodNames()},
-        {"model", "Model", "tiny, a Hugging Face name, a model folder or a run folder", &S::model},
+        {"model", "Model", "tiny, tiny-causal, a Hugging Face name, a model folder or a run folder", &S::model},
         {"seed", "Seed", "Fixes the first weights, the data's order and dropout", &S::seed, 0, 4294967295},
 
         {"max-steps", "Steps", "Optimiser steps; 0 goes by epochs", &S::maxSteps, 0, billion},
@@ -69,6 +69,11 @@ const std::vector<SettingField>& settingFields() {
         {"weight-decay", "Weight decay", "Applies to matrices, not to biases or gains", &S::weightDecay, 0, 10},
         {"clip-norm", "Gradient clipping", "Largest gradient norm; 0 does not clip", &S::clipNorm, 0, 1e6},
         {"dropout", "Dropout", "Replaces the model's rates; -1 keeps them", &S::dropout, -1, 0.9},
+
+        {"lora-rank", "LoRA rank", "Freezes the weights and trains an adapter of this rank; 0 trains the weights",
+         &S::loraRank, 0, 1024},
+        {"lora-alpha", "LoRA alpha", "The adapter counts alpha / rank times; 0 is twice the rank", &S::loraAlpha, 0,
+         1e6},
 
         {"eval-every", "Dev interval", "Steps between dev losses; 0 is each epoch, but at most 100 times a run",
          &S::evalEvery, 0, billion},
@@ -116,7 +121,7 @@ const std::vector<SettingField>& settingFields() {
          0,
          {"none", "entity-names", "random-encoder", "shuffled-labels", "shuffled-states"}},
         {"probe-layer", "Probed layer",
-         "The encoder layer that a linear probe reads; 0 is the embeddings, and -1 the last", &S::probeLayer, -1, 1000},
+         "The network layer that a linear probe reads; 0 is the embeddings, and -1 the last", &S::probeLayer, -1, 1000},
         {"rounds", "Latent rounds", "How often latent imputes the missing states", &S::rounds, 1, 1000},
         {"round-epochs", "Epochs a round", "Of latent, unless the steps are set, which the rounds then share",
          &S::roundEpochs, 1, 1000},
@@ -124,8 +129,8 @@ const std::vector<SettingField>& settingFields() {
         {"tiny-width", "Tiny width", "Hidden size of a new tiny model, a multiple of 16", &S::tinyWidth, 16, 1024},
         {"tiny-encoder-layers", "Tiny encoder layers", "Encoder depth of a new tiny model", &S::tinyEncoderLayers, 1,
          24},
-        {"tiny-decoder-layers", "Tiny decoder layers", "Decoder depth of a new tiny model", &S::tinyDecoderLayers, 1,
-         24},
+        {"tiny-decoder-layers", "Tiny decoder layers", "Decoder depth of a new tiny or tiny-causal model",
+         &S::tinyDecoderLayers, 1, 24},
 
         {"precision",
          "Precision",
@@ -193,6 +198,9 @@ bool bearsOn(const std::string& setting, const Method& method, bool isNewModel) 
     }
     if (setting == "state-weight") {
         return method.usesMarkers();
+    }
+    if (setting == "lora-rank" || setting == "lora-alpha") {
+        return !method.freezesEncoder;
     }
     if (setting == "probe-layer") {
         return method.isLinear();

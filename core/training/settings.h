@@ -11,6 +11,12 @@
 namespace statelens {
 
 inline const std::string tinyModel = "tiny";
+inline const std::string tinyCausalModel = "tiny-causal";
+
+/// Whether the name stands for a new model with random weights.
+inline bool isTiny(const std::string& model) {
+    return model == tinyModel || model == tinyCausalModel;
+}
 
 /// Everything that decides a run besides its data. settingFields() explains each member; defaultSettings() fills them.
 struct TrainingSettings {
@@ -59,6 +65,8 @@ struct TrainingSettings {
 
     double recombine = 0;
     bool spreadAnnotations = false;
+    std::int64_t loraRank = 0;
+    double loraAlpha = 0;
 
     bool operator==(const TrainingSettings&) const = default;
 };
@@ -81,13 +89,17 @@ const std::vector<SettingField>& settingFields();
 /// Typed text as a JSON value of the field's type; "true" is a set switch. Throws a UsageError that names the field.
 Json parseSetting(const SettingField& field, const std::string& text);
 
-/// "laptop", "latent-state" and "baked-in".
+/// "laptop", "latent-state", "baked-in" and "lora".
 const std::vector<std::string>& recipeNames();
-/// "laptop" for `tiny`, and for a pretrained model the recipe of the method's paper.
-std::string usualRecipe(const std::string& method, const std::string& baseModel);
+/// "laptop" for a tiny model. For a pretrained one it is "lora" with an adapter, and otherwise the recipe of the
+/// method's paper.
+std::string usualRecipe(const std::string& method, const std::string& baseModel, bool hasAdapter);
 /// `model` is as in TrainingSettings. Without a recipe it takes the usual one, for which it reads a run's base model
-/// from the disk.
-TrainingSettings defaultSettings(const std::string& method, const std::string& model, std::string recipe = {});
+/// from the disk. A run that starts from an adapter's run goes on training that adapter.
+TrainingSettings defaultSettings(const std::string& method, const std::string& model, std::string recipe = {},
+                                 bool asksForAdapter = false);
+/// Whether these chosen settings give a rank.
+bool asksForAdapter(const Json& chosen);
 
 /// The method's source, unless a control changes it.
 SourceKind sourceOf(const TrainingSettings& settings);

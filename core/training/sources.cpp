@@ -27,8 +27,17 @@ std::size_t firstVisibleStep(const Transcript& transcript, std::size_t step, std
     return first;
 }
 
-std::string visibleContext(const World& world, const Transcript& transcript, std::size_t step, std::size_t maxLength) {
-    return world.textOfSteps(transcript, firstVisibleStep(transcript, step, maxLength), step);
+std::string visibleContext(const World& world, const Transcript& transcript, std::size_t step,
+                           const TokenCodec& codec) {
+    const std::size_t first = firstVisibleStep(transcript, step, codec.sourceLength());
+    if (!codec.isDecoderOnly()) {
+        return world.textOfSteps(transcript, first, step);
+    }
+    std::vector<std::string> lines;
+    for (std::size_t index = first; index <= step; ++index) {
+        lines.push_back(codec.asOneLine(transcript.steps[index].text));
+    }
+    return join(lines, "\n");
 }
 
 std::string contextAndState(const std::string& context, const std::string& stateInWords) {
@@ -36,12 +45,12 @@ std::string contextAndState(const std::string& context, const std::string& state
 }
 
 std::string sourceText(SourceKind kind, const World& world, const Transcript& transcript, std::size_t step,
-                       const State& state, std::size_t maxLength) {
+                       const State& state, const TokenCodec& codec) {
     if (!readsState(kind)) {
-        return visibleContext(world, transcript, step, maxLength);
+        return visibleContext(world, transcript, step, codec);
     }
     if (kind == SourceKind::ContextAndState) {
-        return contextAndState(visibleContext(world, transcript, step, maxLength), stateText(world, state));
+        return contextAndState(visibleContext(world, transcript, step, codec), stateText(world, state));
     }
     const std::string text =
         kind == SourceKind::State ? stateText(world, state) : join(entitiesOf(world.canonical(state)), ", ");

@@ -1,7 +1,8 @@
 #include "training/starting_model.h"
 
-#include "support/hash.h"
+#include "training/adapter_base.h"
 #include "training/method.h"
+#include "training/model_outlook.h"
 #include "training/sources.h"
 
 namespace statelens {
@@ -26,22 +27,46 @@ std::vector<std::string> wordingOf(const TrainingSettings& settings, const Train
 }
 
 LanguageModel createTiny(const TrainingSettings& settings, const TrainingData& data, const Compute& compute) {
-    constexpr std::int64_t headWidth = 16;
-    auto tokenizer = learnTinyTokenizer(settings, data);
-    const SpecialTokens special = tokenizer->specialTokens();
-    Model model = Model::create(ModelFamily::Bart,
-                                {.vocabulary = static_cast<std::int64_t>(tokenizer->size()),
-                                 .width = settings.tinyWidth,
-                                 .heads = settings.tinyWidth / headWidth,
-                                 .feedForward = 4 * settings.tinyWidth,
-                                 .encoderLayers = settings.tinyEncoderLayers,
-                                 .decoderLayers = settings.tinyDecoderLayers,
-                                 .begin = special.begin.value(),
-                                 .padding = special.padding,
-                                 .end = special.end},
-                                Random(settings.seed).fork("weights"), compute);
-    TokenCodec codec(std::move(tokenizer), model.maxLength());
-    return {std::move(model), std::move(codec)};
+    TokenCodec codec = tinyCodec(settings, data);
+    auto [family, shape] = tinyShape(settings, static_cast<std::int64_t>(codec.tokenizer().size()));
+    const SpecialTokens special = codec.tokenizer().specialTokens();
+    shape.begin = special.begin.value();
+    shape.padding = special.padding.value();
+    shape.end = special.end;
+    return {Model::create(family, shape, Random(settings.seed).fork("weights"), compute), std::move(codec)};
+}
+
+double alphaOf(const TrainingSettings& settings) {
+    return settings.loraAlpha > 0 ? settings.loraAlpha : 2.0 * static_cast<double>(settings.loraRank);
+}
+
+/// A probe leaves an adapter as it is, and a rank goes on training it. Any other run has it merged into the weights.
+LoadOptions loadOptionsFor(const TrainingSettings& settings, const std::filesystem::path& folder, const Task& task) {
+    const bool isProbe = methodNamed(settings.method).freezesEncoder;
+    LoadOptions options{.baseFolder = baseFolderOf(folder, ModelFiles::All, task)};
+    if (adapterBaseOf(folder)) {
+        options.mergesAdapter = isProbe ? settings.control == "random-encoder" : settings.loraRank == 0;
+    } else if (!isProbe && settings.loraRank > 0) {
+        options.newAdapter = {settings.loraRank, alphaOf(settings), baseForNewAdapter(settings.model, folder),
+                              Random(settings.seed).fork("adapter")};
+    }
+    return options;
+}
+
+void requireSameAdapter(const TrainingSettings& settings, const Model& model) {
+    if (settings.loraRank == 0 || methodNamed(settings.method).freezesEncoder) {
+        return;
+    }
+    const std::string remedy = "; with lora-rank 0 it is merged into its base, and all weights are trained";
+    if (model.adapterRank() == 0) {
+        throw UsageError(
+            concat(settings.model, " holds whole tables of tokens, so it cannot go on as an adapter", remedy));
+    }
+    if (model.adapterRank() != settings.loraRank ||
+        (settings.loraAlpha > 0 && settings.loraAlpha != model.adapterAlpha())) {
+        throw UsageError(concat(settings.model, " is an adapter of rank ", model.adapterRank(), " and alpha ",
+                                model.adapterAlpha(), ", and can only go on with those", remedy));
+    }
 }
 
 Abilities abilitiesAfter(const TrainingSettings& settings, const Method& method, const Abilities& before) {
@@ -68,11 +93,17 @@ void fitToMethod(LanguageModel& language, const TrainingSettings& settings, cons
     if (method.usesMarkers()) {
         language.addMarkers(Random(settings.seed).fork("markers"));
     }
+    // Some published models have no row for their tokenizer's mask.
+    if (const auto mask = language.codec.tokenizer().specialTokens().mask;
+        method.source == SourceKind::MaskedContext && mask &&
+        std::cmp_greater_equal(*mask, language.model.vocabularySize())) {
+        language.model.addTokens({*mask}, Random(settings.seed).fork("mask"));
+    }
     if (method.stateTerm() == nullptr || method.stateTerm()->decoder == DecoderRole::Main) {
         language.model.removeStateDecoder();
     } else if (method.freezesEncoder || !language.model.hasStateDecoder()) {
         // Every probe starts from the main decoder, so that probes of different runs compare.
-        language.model.addStateDecoder();
+        language.model.addStateDecoder(Random(settings.seed).fork("state decoder"));
     }
     if (settings.control == "random-encoder") {
         language.model.randomiseEncoder(Random(settings.seed).fork("random encoder"));
@@ -81,13 +112,15 @@ void fitToMethod(LanguageModel& language, const TrainingSettings& settings, cons
 
 } // namespace
 
-std::unique_ptr<Tokenizer> learnTinyTokenizer(const TrainingSettings& settings, const TrainingData& data) {
-    return learnTokenizer(wordingOf(settings, data));
+TokenCodec tinyCodec(const TrainingSettings& settings, const TrainingData& data) {
+    const bool isDecoderOnly = settings.model == tinyCausalModel;
+    return {learnTokenizer(wordingOf(settings, data), {.isDecoderOnly = isDecoderOnly}),
+            static_cast<std::size_t>(tinyShape(settings, 0).second.positions), isDecoderOnly};
 }
 
 std::optional<RunFolder> parentOf(const TrainingSettings& settings) {
     RunFolder run(settings.model);
-    if (settings.model == tinyModel || !run.exists()) {
+    if (isTiny(settings.model) || !run.exists()) {
         return std::nullopt;
     }
     if (run.read().status == RunStatus::Running) {
@@ -98,28 +131,49 @@ std::optional<RunFolder> parentOf(const TrainingSettings& settings) {
 
 std::string parentFingerprint(const TrainingSettings& settings) {
     const auto parent = parentOf(settings);
-    return parent ? sha256OfFile(parent->savedModel() / "model.safetensors") : "";
+    return parent ? fingerprintOfWeights(parent->savedModel()) : "";
 }
 
 StartingModel prepareModel(const TrainingSettings& settings, const TrainingData& data, const ModelLocator& locateModel,
-                           const Task& task) {
+                           const Task& task, const std::string& baseVersion) {
     findDevice(settings.device); // A missing device should not have to wait for a download.
-    const bool isNew = settings.model == tinyModel;
+    const bool isNew = isTiny(settings.model);
     const auto parent = parentOf(settings);
     const RunRecord before = parent ? parent->read() : RunRecord{.baseModel = settings.model};
     std::filesystem::path folder;
-    if (!isNew) {
-        folder = parent ? parent->model() : locateModel(settings.model, task);
+    if (parent) {
+        folder = parent->model();
+    } else if (!isNew) {
+        const bool isPinned = !baseVersion.empty() && !std::filesystem::is_directory(settings.model);
+        folder = locateModel(isPinned ? concat(settings.model.substr(0, settings.model.find('@')), "@", baseVersion)
+                                      : settings.model,
+                             task);
     }
-    const ModelSize size = isNew ? startingSize(settings).value() : sizeOfModelIn(folder);
+    const ModelDescription size = isNew ? startingSize(settings).value() : describeModelOrBase(folder, task);
     requireSuitable(settings, size);
     task.advance({.activity = "Preparing the model"});
+    const LoadOptions options = isNew ? LoadOptions() : loadOptionsFor(settings, folder, task);
+    std::string version;
+    if (const std::optional<NewAdapter>& adapter = options.newAdapter) {
+        version = adapter->base.revision + adapter->base.fingerprint;
+    }
+    if (!baseVersion.empty() && version != baseVersion) {
+        throw FileError(folder, "has other weights than when this run began to train its adapter on them");
+    }
     // A run tells of a fallback to the processor among its opening notices, which its log keeps.
-    const Compute compute = chooseCompute(settings.device, settings.precision, folder, {});
-    LanguageModel language = isNew ? createTiny(settings, data, compute) : LanguageModel::load(folder, compute);
+    const Compute compute = chooseCompute(settings.device, settings.precision, options.baseFolder, {});
+    requireRoomFor(settings, size, compute);
+    LanguageModel language =
+        isNew ? createTiny(settings, data, compute) : LanguageModel::load(folder, compute, task, options);
+    requireSameAdapter(settings, language.model);
     const Method& method = methodNamed(settings.method);
     fitToMethod(language, settings, method);
-    return {std::move(language), compute, before.baseModel, abilitiesAfter(settings, method, before.abilities), size};
+    return {std::move(language),
+            compute,
+            before.baseModel,
+            abilitiesAfter(settings, method, before.abilities),
+            size,
+            version};
 }
 
 } // namespace statelens

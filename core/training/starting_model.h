@@ -6,7 +6,8 @@
 
 namespace statelens {
 
-std::unique_ptr<Tokenizer> learnTinyTokenizer(const TrainingSettings& settings, const TrainingData& data);
+/// With a tokenizer that is learned from the data.
+TokenCodec tinyCodec(const TrainingSettings& settings, const TrainingData& data);
 
 /// The run that the settings start from, if their model is one.
 std::optional<RunFolder> parentOf(const TrainingSettings& settings);
@@ -18,11 +19,14 @@ struct StartingModel {
     Compute compute;
     std::string baseModel;
     Abilities abilities; ///< that it will have once trained
-    ModelSize size;
+    ModelDescription size;
+    /// Of the weights that a new adapter freezes: their commit on the hub, or their fingerprint. Otherwise empty.
+    std::string baseVersion;
 };
 
-/// A new tiny model, a pretrained one or a run's, with the markers and the second decoder that the method needs.
+/// A new tiny model, a pretrained one or a run's, with the markers and the second decoder that the method needs. A run
+/// that is resumed gives the `baseVersion` that it began with, since its checkpoint holds no frozen weight.
 StartingModel prepareModel(const TrainingSettings& settings, const TrainingData& data, const ModelLocator& locateModel,
-                           const Task& task);
+                           const Task& task, const std::string& baseVersion = {});
 
 } // namespace statelens

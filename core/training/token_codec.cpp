@@ -2,6 +2,7 @@
 
 #include "support/strings.h"
 
+#include "support/error.h"
 #include <algorithm>
 #include <array>
 
@@ -10,6 +11,16 @@ namespace {
 
 constexpr std::array<std::string_view, 2> markerNames{"[START]", "[END]"};
 
+TokenId lineBreakOf(const Tokenizer& tokenizer) {
+    const TokenIds ids = tokenizer.encodeContinuation("\n");
+    // A tokenizer without a token for it can still end a step with its end token.
+    return ids.size() == 1 ? ids.front() : tokenizer.specialTokens().end;
+}
+
+void keepEnd(TokenIds& ids, std::size_t count) {
+    ids.erase(ids.begin(), ids.end() - static_cast<std::ptrdiff_t>(std::min(ids.size(), count)));
+}
+
 } // namespace
 
 TokenIds joined(TokenIds first, const TokenIds& second) {
@@ -17,8 +28,11 @@ TokenIds joined(TokenIds first, const TokenIds& second) {
     return first;
 }
 
-TokenCodec::TokenCodec(std::unique_ptr<Tokenizer> tokenizer, std::size_t maxLength)
-    : tokenizer_(std::move(tokenizer)), maxLength_(maxLength), special_(tokenizer_->specialTokens()) {
+TokenCodec::TokenCodec(std::unique_ptr<Tokenizer> tokenizer, std::size_t modelLength, bool isDecoderOnly)
+    : tokenizer_(std::move(tokenizer)), isDecoderOnly_(isDecoderOnly),
+      targetLength_(isDecoderOnly ? std::min(modelLength / 2, usualMaxLength) : modelLength),
+      sourceLength_(isDecoderOnly ? modelLength - targetLength_ : modelLength), special_(tokenizer_->specialTokens()),
+      closing_(isDecoderOnly ? lineBreakOf(*tokenizer_) : special_.end) {
     if (std::ranges::all_of(markerNames, [&](auto name) { return tokenizer_->findSpecialToken(name).has_value(); })) {
         addMarkers();
     }
@@ -28,24 +42,56 @@ void TokenCodec::addMarkers() {
     markers_ = {tokenizer_->addSpecialToken(markerNames[0]), tokenizer_->addSpecialToken(markerNames[1])};
 }
 
-std::size_t TokenCodec::sourceRoom() const {
-    return maxLength_ - opening().size() - 1;
+std::string TokenCodec::asOneLine(std::string_view text) const {
+    std::string line(text);
+    if (isDecoderOnly_) {
+        std::ranges::replace_if(
+            line, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
+    }
+    return line;
+}
+
+std::pair<TokenIds, bool> TokenCodec::lastLines(std::string_view context) const {
+    const TokenIds leading = tokenizer_->leadingTokens();
+    const std::size_t room = sourceLength_ - leading.size();
+    const std::vector<std::string_view> lines = split(context, "\n");
+    TokenIds kept;
+    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+        TokenIds longer = joined(closedText(*line), kept);
+        if (longer.size() > room) {
+            keepEnd(longer, kept.empty() ? room : kept.size());
+            return {joined(leading, longer), false};
+        }
+        kept = std::move(longer);
+    }
+    return {joined(leading, kept), true};
 }
 
 TokenIds TokenCodec::source(std::string_view context) const {
-    TokenIds text = tokenizer_->encodePlain(context);
-    text.erase(text.begin(), text.end() - static_cast<std::ptrdiff_t>(std::min(text.size(), sourceRoom())));
-    text.push_back(special_.end);
+    if (isDecoderOnly_) {
+        return lastLines(context).first;
+    }
+    TokenIds text = closedText(context);
+    keepEnd(text, sourceLength_ - opening().size());
     return joined(opening(), text);
 }
 
-bool TokenCodec::isOverlong(std::string_view context) const {
+bool TokenCodec::exceeds(std::string_view text, std::size_t length) const {
     // No tokenizer makes more tokens than a text has bytes, plus one for a leading space.
-    return context.size() >= sourceRoom() && tokenizer_->encodePlain(context).size() > sourceRoom();
+    const std::size_t room = length - opening().size();
+    return text.size() + 1 >= room && closedText(text).size() > room;
+}
+
+bool TokenCodec::isOverlong(std::string_view context) const {
+    return isDecoderOnly_ ? !lastLines(context).second : exceeds(context, sourceLength_);
+}
+
+bool TokenCodec::isOverlongSentence(std::string_view text) const {
+    return exceeds(text, targetLength_);
 }
 
 TokenIds TokenCodec::opening() const {
-    return special_.begin ? TokenIds{*special_.begin} : TokenIds{};
+    return special_.begin && !isDecoderOnly_ ? TokenIds{*special_.begin} : TokenIds{};
 }
 
 TokenIds TokenCodec::stateOpening(bool marked) const {
@@ -53,13 +99,14 @@ TokenIds TokenCodec::stateOpening(bool marked) const {
 }
 
 TokenId TokenCodec::stateClosing(bool marked) const {
-    return marked ? markers_.at(1) : special_.end;
+    return marked ? markers_.at(1) : closing_;
 }
 
 TokenIds TokenCodec::statePiece(std::string_view phrase, PiecePlace place, const StateWording& wording) const {
     std::string text(place.first ? "" : " ");
     text.append(phrase).append(place.last ? "" : wording.delimiter);
-    TokenIds ids = tokenizer_->encodePlain(text);
+    TokenIds ids = isDecoderOnly_ && !place.first ? tokenizer_->encodeContinuation(asOneLine(text))
+                                                  : tokenizer_->encodePlain(asOneLine(text));
     if (place.last) {
         ids.push_back(stateClosing(wording.marked));
     }
@@ -67,7 +114,7 @@ TokenIds TokenCodec::statePiece(std::string_view phrase, PiecePlace place, const
 }
 
 TokenIds TokenCodec::closedText(std::string_view text) const {
-    return joined(tokenizer_->encodePlain(text), {special_.end});
+    return joined(tokenizer_->encodePlain(asOneLine(text)), {closing_});
 }
 
 TokenIds TokenCodec::closedState(const std::vector<std::string>& phrases, const StateWording& wording) const {
@@ -82,7 +129,7 @@ TokenIds TokenCodec::closedState(const std::vector<std::string>& phrases, const 
 }
 
 TokenIds TokenCodec::fitted(TokenIds target) const {
-    target.resize(std::min(target.size(), maxLength_));
+    target.resize(std::min(target.size(), targetLength_));
     return target;
 }
 

@@ -115,13 +115,16 @@ TrainingTexts textsFor(const TrainingSettings& settings, const TrainingData& dat
     return texts;
 }
 
-void describeModel(RunRecord& record, const StartingModel& start, const TrainingData& data, const Task& task) {
-    if (!record.parentFingerprint.empty() && start.baseModel == tinyModel) {
+void recordModel(RunRecord& record, const StartingModel& start, const TrainingData& data, const Task& task) {
+    if (!record.parentFingerprint.empty() && isTiny(start.baseModel)) {
         record.settings.tinyWidth = start.size.width;
-        record.settings.tinyEncoderLayers = start.size.encoderLayers;
+        if (!start.size.isDecoderOnly()) {
+            record.settings.tinyEncoderLayers = start.size.encoderLayers;
+        }
         record.settings.tinyDecoderLayers = start.size.decoderLayers;
     }
     record.baseModel = start.baseModel;
+    record.baseVersion = start.baseVersion;
     record.abilities = start.abilities;
     record.device = start.compute.device;
     record.precision = nameOf(start.compute.precision);
@@ -142,9 +145,11 @@ void describeModel(RunRecord& record, const StartingModel& start, const Training
 
 std::vector<std::string> openingNotices(const RunRecord& record, const TrainingData& data) {
     const DeviceInfo device = findDevice(record.device);
-    std::vector<std::string> notices{concat("Training ", record.parameters, " parameters on ", record.train.examples,
-                                            " examples, in ", record.precision, " on ", device.name, " (",
-                                            device.description, ", ", formatBytes(device.totalMemory), ").")};
+    const bool hasAdapter = record.settings.loraRank > 0 && !methodNamed(record.settings.method).freezesEncoder;
+    std::vector<std::string> notices{concat("Training ", hasAdapter ? "an adapter over " : "", record.parameters,
+                                            " parameters on ", record.train.examples, " examples, in ",
+                                            record.precision, " on ", device.name, " (", device.description, ", ",
+                                            formatBytes(device.totalMemory), ").")};
     if (const std::string fallback = fallbackNotice(record.settings.device); !fallback.empty()) {
         notices.push_back(fallback);
     }
@@ -169,7 +174,7 @@ LanguageModel scorerFor(TrainingRequest request, const Compute& compute, const M
                                          task.advance(progress);
                                      }});
     }
-    return LanguageModel::load(scorer.model(), compute);
+    return LanguageModel::load(scorer.model(), compute, task);
 }
 
 RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord record, const TrainingTexts& texts,
@@ -203,7 +208,7 @@ TrainingRequest withWholePaths(TrainingRequest request) {
     request.train = fs::absolute(request.train).lexically_normal();
     request.dev = fs::absolute(request.dev).lexically_normal();
     std::string& model = request.settings.model;
-    if (std::error_code ignored; model != tinyModel && fs::is_directory(model, ignored)) {
+    if (std::error_code ignored; !isTiny(model) && fs::is_directory(model, ignored)) {
         model = fs::canonical(model).string();
     }
     return request;
@@ -226,13 +231,14 @@ RunRecord train(const TrainingRequest& asked, const ModelLocator& locateModel, c
     if (auto finished = findFinished(run, record)) {
         return *finished;
     }
-    StartingModel start = prepareModel(whole.settings, data, locateModel, task);
+    StartingModel start =
+        prepareModel(whole.settings, data, locateModel, task, run.exists() ? run.read().baseVersion : "");
     const TrainingTexts texts = textsFor(whole.settings, data, task);
     addWarnings(record.warnings, run.exists() && record.edition != Edition::First ? run.read().warnings : Warnings());
     addWarnings(record.warnings, request.warnings);
     addWarnings(record.warnings, data.warnings);
     addWarning(record.warnings, seenInTraining(data.dev.corpus, texts.hashes, "dev"));
-    describeModel(record, start, data, task);
+    recordModel(record, start, data, task);
     TrainingLoop loop(whole.settings, data, start.language, run,
                       [&](const Task& ofRun) { return scorerFor(whole, start.compute, locateModel, ofRun); });
     throwIfStopped(task.stop);

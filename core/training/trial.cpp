@@ -21,10 +21,8 @@ TrialResult tryTraining(const TrainingSettings& settings, const TrainingData& da
     while (steps < 20 && Clock::now() - started < std::chrono::milliseconds(400)) {
         takeStep(++steps);
     }
-    const Model& model = start.language.model;
-    const double copies = model.hasStateDecoder() ? 1.7 : 1;
     return {std::chrono::duration<double>(Clock::now() - started).count() / static_cast<double>(steps),
-            static_cast<std::uint64_t>(copies * static_cast<double>(model.parameterCount() * sizeof(float)))};
+            start.language.model.savedBytes()};
 }
 
 double stepsOfWork(const TrainingSettings& settings, const TrainingData& data) {

@@ -1,10 +1,10 @@
 #include "workspace/study_shelf.h"
 
 #include "evaluation/evaluate.h"
+#include "hub/model_hub.h"
 #include "studies/expand_study.h"
 #include "studies/plan_checks.h"
 #include "support/files.h"
-#include "workspace/model_hub.h"
 
 #include <algorithm>
 #include <set>

@@ -17,6 +17,10 @@ from huggingface_hub import snapshot_download
 from workloads import Work, Workloads, beaker_phrases, examples_of
 
 HERE = Path(__file__).resolve().parent
+HEADER = (
+    "| Work | Precision | StateLens, s | Transformers, s | Ratio (range) | Share of product rate | Peak GB |\n"
+    "|---|---|---|---|---|---|---|"
+)
 
 
 def output_of(*command: object) -> str:
@@ -44,6 +48,8 @@ def require_agreement(work: Work, ours: Work, theirs: Work) -> None:
         np.testing.assert_allclose(ours["results"], theirs["results"], rtol=0, atol=1e-3)
     elif work["kind"] == "best":
         np.testing.assert_array_equal(ours["results"], theirs["results"])
+    elif work["kind"] == "epoch":
+        np.testing.assert_equal(ours["tokens"], theirs["tokens"])
     elif work["kind"] == "sample":
         np.testing.assert_allclose(ours["tokens"], theirs["tokens"], rtol=0.1)
 
@@ -94,20 +100,20 @@ def time_score_command(base: Workloads, peer_seconds: float, options: argparse.N
     )
 
 
+def add_common_options(parser: argparse.ArgumentParser, rows: str) -> None:
+    parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build")
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", nargs="+", help="of " + rows)
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="SCONE's alchemy-train.tsv")
     parser.add_argument("--tiny", type=Path, required=True, help="a multitask run of tiny")
     parser.add_argument("--trained", type=Path, required=True, help="a multitask run of BART-base")
     parser.add_argument("--base", type=Path, help="a model folder in place of facebook/bart-base")
-    parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build")
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument(
-        "--only",
-        nargs="+",
-        help="of train-base, train-base-fp32, train-even, train-tiny, score, best, sample and probe",
-    )
+    add_common_options(parser, "train-base, train-base-fp32, train-even, train-tiny, score, best, sample and probe")
     return parser.parse_args()
 
 
@@ -134,8 +140,7 @@ def main() -> None:
         "probe": lambda: base.training("probe", faster, 24, 2 * longer, [1]),
     }
     print("Matrix products:", ", ".join(f"{rate / 1e9:.0f} GFLOP/s in {name}" for name, rate in rates.items()), "\n")
-    print("| Work | Precision | StateLens, s | Transformers, s | Ratio (range) | Share of product rate | Peak GB |")
-    print("|---|---|---|---|---|---|---|")
+    print(HEADER)
     for name in options.only or works:
         peer_seconds = compare(name, works[name](), options)
         if name == "score":

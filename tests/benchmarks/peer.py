@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from peft import LoraConfig, get_peft_model
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForSeq2SeqLM, GenerationConfig
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, GenerationConfig
 from transformers.modeling_outputs import BaseModelOutput
 
 Work = dict[str, Any]
 IGNORED = -100
 SCORING_BATCH = 70
+SAMPLING: dict[str, Any] = {"do_sample": True, "top_k": 0, "num_return_sequences": 5, "max_new_tokens": 64}
 
 
 def padded(rows: list[list[int]], value: int, model: Any) -> torch.Tensor:
@@ -68,6 +70,81 @@ def time_training(model: Any, work: Work) -> Work:
     return {"seconds": seconds_of(lambda: run(work["batches"]))}
 
 
+def with_markers(model: Any, work: Work) -> Any:
+    markers = work["markers"]
+    if max(markers) >= model.config.vocab_size:
+        model.resize_token_embeddings(max(markers) + 1, mean_resizing=False)
+    with torch.no_grad():
+        for table in (model.get_input_embeddings().weight, model.get_output_embeddings().weight):
+            table[markers] = table[: min(markers)].mean(0)
+    if not work["lora_rank"]:
+        return model
+    adapter = LoraConfig(r=work["lora_rank"], target_modules="all-linear", trainable_token_indices=markers)
+    return get_peft_model(model, adapter).get_base_model()
+
+
+def time_epoch(model: Any, work: Work) -> Work:
+    """A sequence for each target, in batches of 24 that are grouped by length, with logits for target tokens only.
+
+    The gradients of 48 sequences make a step, as those of 24 contexts do on the other side. A batch of long sequences
+    is run in parts, since it would not fit into the memory.
+    """
+    model = with_markers(model, work).train()
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    optimiser = torch.optim.AdamW(weights, lr=1e-5, weight_decay=0, fused=True)
+    size = len(work["batches"][0])
+    most_tokens = 150_000_000 // (model.config.hidden_size * model.config.num_hidden_layers)
+
+    def learn(pairs: list[tuple[list[int], list[int]]]) -> None:
+        rows = padded([source + target[:-1] for source, target in pairs], 0, model)
+        labels = padded([[IGNORED] * (len(source) - 1) + target for source, target in pairs], IGNORED, model)
+        # Padding on the right needs no mask, which lets attention take its causal kernel.
+        hidden = model.base_model(rows, use_cache=False).last_hidden_state
+        logits = model.get_output_embeddings()(hidden[labels != IGNORED])
+        torch.nn.functional.cross_entropy(logits, labels[labels != IGNORED]).backward()
+
+    def run(batches: list[list[Work]]) -> int:
+        pairs = [(one["source"], target) for batch in batches for one in batch for target in one["targets"]]
+        pairs.sort(key=lambda pair: len(pair[0]) + len(pair[1]))
+        for first in range(0, len(pairs), 2 * size):
+            rest = pairs[first : first + 2 * size]
+            count = max(1, min(size, most_tokens // sum(map(len, rest[-1]))))
+            for begin in range(0, len(rest), count):
+                learn(rest[begin : begin + count])
+            torch.nn.utils.clip_grad_norm_(weights, 1)
+            optimiser.step()
+            optimiser.zero_grad()
+        return sum(len(target) for _, target in pairs)
+
+    run(work["warm_up"])
+    tokens: list[int] = []
+    seconds = seconds_of(lambda: tokens.append(run(work["batches"])))
+    return {"seconds": seconds, "tokens": tokens[0]}
+
+
+def time_continuing(model: Any, work: Work) -> Work:
+    """Sampling from a decoder-only model, with the contexts grouped by length."""
+    pad = model.config.vocab_size - 1
+    model.generation_config = GenerationConfig(
+        eos_token_id=[model.config.eos_token_id, *work["ends"]],
+        pad_token_id=pad,
+        suppress_tokens=[*work["banned"], pad],
+        **SAMPLING,
+    )
+
+    def sample(batch: list[list[int]]) -> int:
+        sources = padded([source[::-1] for source in batch], pad, model).flip(1)
+        written = model.generate(sources, attention_mask=(sources != pad).long())
+        return int((written[:, sources.shape[1] :] != pad).sum())
+
+    size = len(work["batches"][0])
+    ordered = sorted((source for batch in work["batches"] for source in batch), key=len)
+    sample(ordered[:1])
+    tokens: list[int] = []
+    seconds = seconds_of(lambda: tokens.extend(sample(ordered[at : at + size]) for at in range(0, len(ordered), size)))
+    return {"seconds": seconds, "tokens": sum(tokens)}
+
+
 def score_set(model: Any, hidden: torch.Tensor, prefix: list[int], candidates: list[list[int]]) -> torch.Tensor:
     scores = torch.empty(len(candidates), device=model.device)
     order = sorted(range(len(candidates)), key=lambda index: len(candidates[index]))
@@ -100,13 +177,12 @@ def time_scoring(model: Any, work: Work) -> Work:
 
 def time_sampling(model: Any, work: Work) -> Work:
     pad, start = model.config.pad_token_id, [model.config.decoder_start_token_id, *work["prefix"]]
-    settings = {"do_sample": True, "top_k": 0, "num_return_sequences": 5, "max_new_tokens": 64}
     model.generation_config = GenerationConfig(
         decoder_start_token_id=start[0],
         eos_token_id=model.config.eos_token_id,
         pad_token_id=pad,
         suppress_tokens=work["banned"],
-        **settings,
+        **SAMPLING,
     )
 
     def sample(batch: list[list[int]]) -> int:
@@ -127,12 +203,19 @@ def time_sampling(model: Any, work: Work) -> Work:
 
 def main() -> None:
     work = json.loads(Path(sys.argv[1]).read_text())
-    model = AutoModelForSeq2SeqLM.from_pretrained(work["model"], attn_implementation="sdpa", dtype=torch.float32)
+    has_encoder = AutoConfig.from_pretrained(work["model"]).is_encoder_decoder
+    kind: Any = AutoModelForSeq2SeqLM if has_encoder else AutoModelForCausalLM
+    model = kind.from_pretrained(work["model"], attn_implementation="sdpa", dtype=torch.float32)
     # cuDNN's attention compiles a plan for each new shape, which takes longer than a step.
     torch.backends.cuda.enable_cudnn_sdp(False)
-    timer = time_training if "weights" in work else time_sampling if work["kind"] == "sample" else time_scoring
+    if "weights" in work:
+        timer = time_training if has_encoder else time_epoch
+    elif work["kind"] == "sample":
+        timer = time_sampling if has_encoder else time_continuing
+    else:
+        timer = time_scoring
     model.to(work["device"])
-    with torch.inference_mode(timer is not time_training):
+    with torch.inference_mode("weights" not in work):
         result = timer(model, work)
     on_host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     print(json.dumps(result | {"peak_bytes": on_host if work["device"] == "cpu" else torch.cuda.max_memory_reserved()}))

@@ -26,7 +26,11 @@ Json timeTraining(Model& model, const Json& work) {
     if (isProbe) {
         model.addStateDecoder();
     }
+    if (work.contains("markers")) {
+        model.addTokens(work.at("markers"), Random(1));
+    }
     Learner learner(model, options);
+    std::int64_t tokens = 0;
     Random random(1);
     const auto run = [&](const Json& batches) {
         for (const Json& batch : batches) {
@@ -39,10 +43,14 @@ Json timeTraining(Model& model, const Json& work) {
             }
             learner.step(examples, 1e-5, random.fork(random.next()), {});
         }
-        learner.takeLosses();
+        tokens = 0;
+        for (const TermLoss& loss : learner.takeLosses()) {
+            tokens += loss.tokens;
+        }
     };
     run(work.at("warm_up"));
-    return {{"seconds", secondsOf([&] { run(work.at("batches")); })}};
+    const double seconds = secondsOf([&] { run(work.at("batches")); });
+    return {{"seconds", seconds}, {"tokens", tokens}};
 }
 
 Json timeScoring(const Model& model, const Json& work) {
@@ -52,17 +60,17 @@ Json timeScoring(const Model& model, const Json& work) {
     for (std::size_t index = 0; index < candidates.size(); ++index) {
         sets.push_back({0, work.at("prefixes").at(index), candidates[index]});
     }
-    model.best(model.encode(std::span(sources).first(1)), std::span(sets).first(1), 1, {});
+    model.best(model.read(std::span(sources).first(1)), std::span(sets).first(1), 1, {});
     Json results = Json::array();
     const double seconds = secondsOf([&] {
         for (const TokenIds& source : sources) {
-            const Encodings encodings = model.encode(std::span(&source, 1));
+            const Contexts contexts = model.read(std::span(&source, 1));
             if (work.at("kind") == "score") {
-                results.push_back(model.score(encodings, sets, {}));
+                results.push_back(model.score(contexts, sets, {}));
                 continue;
             }
             Json& byEntity = results.emplace_back();
-            for (const auto& ranked : model.best(encodings, sets, 5, {})) {
+            for (const auto& ranked : model.best(contexts, sets, 5, {})) {
                 std::ranges::transform(ranked, std::back_inserter(byEntity.emplace_back(Json::array())),
                                        &ScoredCandidate::index);
             }
@@ -78,8 +86,9 @@ Json timeSampling(const Model& model, const Json& work) {
         for (std::size_t index = 0; index < 5 * sources.size(); ++index) {
             requests.push_back({index / 5, work.at("prefix"), Random(tokens).fork(index)});
         }
-        for (const TokenIds& written :
-             model.generate(model.encode(sources), requests, {.temperature = 1}, {.banned = work.at("banned")})) {
+        for (const TokenIds& written : model.generate(model.read(sources), requests,
+                                                      {.temperature = 1, .endTokens = work.value("ends", TokenIds())},
+                                                      {.banned = work.at("banned")})) {
             tokens += written.size();
         }
     };
@@ -99,8 +108,13 @@ int main(int argumentCount, char** arguments) {
         return 2;
     }
     const Json work = readJsonFile(arguments[1]);
-    Model model = Model::load(work.at("model").get<std::string>(),
-                              {work.at("device"), work.at("precision") == "bf16" ? Precision::Bf16 : Precision::Fp32});
+    LoadOptions loading;
+    if (const std::int64_t rank = work.value("lora_rank", 0); rank > 0) {
+        loading.newAdapter = {rank, 2.0 * static_cast<double>(rank)};
+    }
+    Model model =
+        Model::load(work.at("model").get<std::string>(),
+                    {work.at("device"), work.at("precision") == "bf16" ? Precision::Bf16 : Precision::Fp32}, loading);
     Json result = work.contains("weights")      ? timeTraining(model, work)
                   : work.at("kind") == "sample" ? timeSampling(model, work)
                                                 : timeScoring(model, work);

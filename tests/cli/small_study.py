@@ -1,4 +1,4 @@
-"""A study of seven short stages, for the tests of each runner."""
+"""A study of six short stages, for the tests of each runner."""
 
 import json
 import time
@@ -7,7 +7,7 @@ WHERE = ["--workspace", "a lab's"]
 SPEC = {
     "name": "trial; $(one)",
     "corpus": "data.jsonl",
-    "methods": ["text", "probe", "latent", {"method": "text", "control": "equal-steps", "of": "latent"}],
+    "methods": ["text", "probe", "latent", {"method": "text", "control": "equal-steps", "of": "auxiliary"}],
     "vary": {"annotations": [4]},
     "settings": {"train-examples": 16, "max-steps": 60, "batch-size": 4, "tiny-width": 16, "checkpoint-seconds": 0},
     "metrics": ["perplexity", "entity_accuracy"],
@@ -17,6 +17,8 @@ SPEC = {
 
 def prepare(cli, **changes):
     cli.run("generate", "alchemy", "--count", 30, "-o", "data.jsonl")
+    if changes.get("methods") == ["text"]:
+        changes.setdefault("metrics", ["perplexity"])
     (cli.folder / "spec.json").write_text(json.dumps(SPEC | changes))
 
 

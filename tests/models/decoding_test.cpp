@@ -42,7 +42,7 @@ private slots:
         const auto candidates = drawSequences(30, 6, 2);
         const TokenIds prefix{7, 8};
         const std::vector<CandidateSet> sets{{2, {}, candidates}, {0, prefix, candidates}};
-        const auto scores = model.score(model.encode(sources), sets, {});
+        const auto scores = model.score(model.read(sources), sets, {});
         for (std::size_t index = 0; index < candidates.size(); ++index) {
             TokenIds whole = prefix;
             whole.insert(whole.end(), candidates[index].begin(), candidates[index].end());
@@ -55,12 +55,12 @@ private slots:
     void theSearchFindsExactlyTheBest() {
         const Model model = modelOfRow();
         const auto candidates = drawSequences(400, 9, 3);
-        const Encodings encodings = model.encode(drawSequences(1, 20, 1));
+        const Contexts contexts = model.read(drawSequences(1, 20, 1));
         const std::vector<CandidateSet> sets{{0, {}, candidates}};
-        std::vector<double> all = model.score(encodings, sets, {}).front();
+        std::vector<double> all = model.score(contexts, sets, {}).front();
         std::ranges::sort(all, std::greater());
         for (const std::size_t count : {1, 5, 120, 500}) {
-            const auto best = model.best(encodings, sets, count, {}).front();
+            const auto best = model.best(contexts, sets, count, {}).front();
             QCOMPARE(best.size(), std::min(count, all.size()));
             for (std::size_t rank = 0; rank < best.size(); ++rank) {
                 QVERIFY(std::abs(best[rank].logProbability - all[rank]) < 1e-4);
@@ -72,7 +72,7 @@ private slots:
         Model model = modelOfRow();
         const auto sources = drawSequences(2, 30, 1);
         const std::vector<GenerationRequest> requests{{0}, {1}};
-        const TokenIds written = model.generate(model.encode(sources), requests, {.maxTokens = 11}, {}).back();
+        const TokenIds written = model.generate(model.read(sources), requests, {.maxTokens = 11}, {}).back();
         TokenIds before;
         for (const TokenId token : written) {
             const auto scoreOf = [&](const TokenIds& next) {
@@ -88,15 +88,15 @@ private slots:
 
     void samplesFollowTheRenormalisedDistribution() {
         const Model model = modelOfRow();
-        const Encodings encodings = model.encode(drawSequences(1, 20, 1));
+        const Contexts contexts = model.read(drawSequences(1, 20, 1));
         const DecodingOptions options{.banned = {4, 5}};
         const auto tokens = singleTokens();
-        const auto scores = model.score(encodings, std::vector<CandidateSet>{{0, {}, tokens}}, options).front();
+        const auto scores = model.score(contexts, std::vector<CandidateSet>{{0, {}, tokens}}, options).front();
         std::vector<GenerationRequest> requests;
         while (requests.size() < 20'000) {
             requests.push_back({0, {}, Random(1).fork(requests.size())});
         }
-        const auto samples = model.generate(encodings, requests, {.temperature = 1, .maxTokens = 1}, options);
+        const auto samples = model.generate(contexts, requests, {.temperature = 1, .maxTokens = 1}, options);
         double total = 0;
         for (std::size_t token = 0; token < tokens.size(); ++token) {
             const double share = static_cast<double>(std::ranges::count(samples, tokens[token])) / 20'000;
@@ -110,15 +110,15 @@ private slots:
     void aFullMemoryChangesNoScoreAndNoSample() {
         const Model model = modelOfRow();
         const auto candidates = drawSequences(3000, 12, 3);
-        const Encodings encodings = model.encode(drawSequences(2, 20, 1));
+        const Contexts contexts = model.read(drawSequences(2, 20, 1));
         const std::vector<CandidateSet> sets{{0, {7}, candidates}, {1, {}, candidates}};
         std::vector<GenerationRequest> requests;
         while (requests.size() < 400) {
             requests.push_back({requests.size() / 200, {}, Random(1).fork(requests.size())});
         }
         const auto ask = [&] {
-            return std::tuple(model.score(encodings, sets, {}).back(), model.best(encodings, sets, 4, {}).front(),
-                              model.generate(encodings, requests, {.temperature = 1, .maxTokens = 20}, {}));
+            return std::tuple(model.score(contexts, sets, {}).back(), model.best(contexts, sets, 4, {}).front(),
+                              model.generate(contexts, requests, {.temperature = 1, .maxTokens = 20}, {}));
         };
         const auto [scores, best, samples] = ask();
         std::string notice;
@@ -138,11 +138,11 @@ private slots:
 
     void aSampleDoesNotDependOnItsBatch() {
         const Model model = modelOfRow();
-        const Encodings encodings = model.encode(drawSequences(2, 20, 1));
+        const Contexts contexts = model.read(drawSequences(2, 20, 1));
         const std::vector<GenerationRequest> requests{{0, {}, Random(1)}, {1, {}, Random(2)}, {1, {}, Random(3)}};
         const GenerationOptions sampling{.temperature = 1, .maxTokens = 20};
-        QCOMPARE(model.generate(encodings, requests, sampling, {}).back(),
-                 model.generate(encodings, std::span(requests).last(1), sampling, {}).front());
+        QCOMPARE(model.generate(contexts, requests, sampling, {}).back(),
+                 model.generate(contexts, std::span(requests).last(1), sampling, {}).front());
     }
 };
 

@@ -48,15 +48,15 @@ private slots:
         for (const bool isT5 : {false, true}) {
             Model model = smallModel(isT5, {"cpu"});
             model.addStateDecoder();
-            model.growVocabulary(smallVocabulary + 2, Random(1));
+            model.addTokens({smallVocabulary, smallVocabulary + 1}, Random(1));
             const ScratchFolder folder;
             model.save(folder.path());
             const Model loaded = Model::load(folder.path(), {"cpu"});
             const std::vector<TokenIds> sequences{{3, smallVocabulary + 1, 4}};
             const std::vector<CandidateSet> sets{{0, {}, sequences}};
             for (const DecoderRole role : {DecoderRole::Main, DecoderRole::State}) {
-                QCOMPARE(loaded.score(loaded.encode(sequences), sets, {role}),
-                         model.score(model.encode(sequences), sets, {role}));
+                QCOMPARE(loaded.score(loaded.read(sequences), sets, {role}),
+                         model.score(model.read(sequences), sets, {role}));
             }
         }
     }
@@ -72,7 +72,7 @@ private slots:
     }
 
     void aWrongConfigurationGetsAPlainMessage() {
-        VERIFY_CONTAINS(messageAfterReplacing("config.json", "\"t5\"", "\"gpt2\""), "\"gpt2\" is not supported");
+        VERIFY_CONTAINS(messageAfterReplacing("config.json", "\"t5\"", "\"mamba\""), "\"mamba\" is not supported");
         VERIFY_CONTAINS(messageAfterReplacing("config.json", "20", "9000000"), "the configuration needs");
         VERIFY_CONTAINS(messageAfterReplacing("config.json", "20", "-1"), "d_ff");
     }

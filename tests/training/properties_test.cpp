@@ -115,7 +115,7 @@ private slots:
             CutFinder finder(world, codec);
             for (std::size_t step = 0; step < texts.size(); ++step) {
                 const std::string whole = world.contextText(transcript, step);
-                QCOMPARE(codec.source(visibleContext(world, transcript, step, 64)), codec.source(whole));
+                QCOMPARE(codec.source(visibleContext(world, transcript, step, codec)), codec.source(whole));
                 QCOMPARE(finder.cutsContext(transcript, step), codec.isOverlong(whole));
             }
         }

@@ -74,8 +74,12 @@ std::vector<Choice> importedCorpusChoices(const Catalogue& catalogue) {
 }
 
 std::vector<Choice> modelChoices(const Catalogue& catalogue) {
-    auto choices = choicesOf({tinyModel, "facebook/bart-base", "google-t5/t5-small", "google/flan-t5-small"});
-    choices.front().label = "tiny (new, no download)";
+    auto choices =
+        choicesOf({tinyModel, tinyCausalModel, "facebook/bart-base", "google-t5/t5-small", "google/flan-t5-small",
+                   "EleutherAI/pythia-70m", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M"});
+    for (Choice& choice : choices) {
+        choice.label += isTiny(choice.id) ? " (new, no download)" : "";
+    }
     for (const RunEntry& run : catalogue.runs) {
         if (run.modelSaved) {
             choices.push_back({run.folder.path().string(), "Run " + run.name});

@@ -16,7 +16,7 @@ QString textOf(const Json& value) {
 
 SettingsEditor::SettingsEditor(QFormLayout& common, QFormLayout& others, QObject* parent) : QObject(parent) {
     const QStringList callersOwn{"method", "model", "device"};
-    const QStringList commonNames{"seed", "max-steps", "batch-size", "learning-rate"};
+    const QStringList commonNames{"seed", "max-steps", "batch-size", "learning-rate", "lora-rank"};
     for (const SettingField& field : settingFields()) {
         if (!callersOwn.contains(qs(field.name))) {
             QWidget* editor = editors_[&field] = makeEditor(field);

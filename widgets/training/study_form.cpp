@@ -1,10 +1,10 @@
 #include "widgets/training/study_form.h"
 
+#include "hub/model_hub.h"
 #include "runners/launch_commands.h"
 #include "runners/slurm/slurm_jobs.h"
 #include "studies/presets.h"
 #include "widgets/parts/transcript_picker.h"
-#include "workspace/model_hub.h"
 
 #include <QFileDialog>
 #include <QFormLayout>

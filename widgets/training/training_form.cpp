@@ -53,6 +53,7 @@ TrainingForm::TrainingForm(Session& session)
     }
     showChoices();
     applyDefaults();
+    outlook_->describeRun(editor_->defaults(), true);
     // A run's recipe is known only once the catalogue is.
     if (const auto draft = session.windowState().draft) {
         name_->setText(qs(draft->name));
@@ -95,6 +96,7 @@ void TrainingForm::layOut() {
     common->addRow("Method", method_);
     common->addRow("", summary_);
     common->addRow("Start from", model_);
+    common->addRow(outlook_);
     common->addRow("Train on", train_);
     common->addRow("Dev data", dev_);
     common->addRow("Device", device_);
@@ -157,7 +159,7 @@ void TrainingForm::showChoices() {
 void TrainingForm::chooseModel(int index) {
     QString model = model_->itemData(index).toString();
     if (model == qs(otherName)) {
-        model = QInputDialog::getText(this, "Model", "A BART or T5 on Hugging Face, such as facebook/bart-large:");
+        model = QInputDialog::getText(this, "Model", "A model on Hugging Face, such as Qwen/Qwen2.5-0.5B:");
     } else if (model == qs(otherFolder)) {
         model = QFileDialog::getExistingDirectory(this, "A model folder or a run folder");
     }
@@ -177,8 +179,9 @@ void TrainingForm::applyDefaults() {
             baseModel = run.record->baseModel;
         }
     }
-    editor_->setDefaults(defaultSettings(chosen.method, chosen.model,
-                                         recipe_.empty() ? usualRecipe(chosen.method, baseModel) : recipe_));
+    editor_->setDefaults(
+        defaultSettings(chosen.method, chosen.model,
+                        recipe_.empty() ? usualRecipe(chosen.method, baseModel, chosen.loraRank > 0) : recipe_));
     summary_->setText(qs(methodNamed(chosen.method).summary));
 }
 
@@ -198,9 +201,14 @@ Launch TrainingForm::launch() const {
 
 void TrainingForm::keepDraft() {
     try {
+        // An adapter has a recipe of its own.
+        const std::int64_t rank = editor_->settings().loraRank;
+        if ((std::exchange(chosen_.settings.loraRank, rank) > 0) != (rank > 0)) {
+            applyDefaults();
+        }
         session_.windowState().draft = plan();
-        launch();
         const TrainingSettings settings = plan().settings;
+        outlook_->describeRun(settings, launch().place != Launch::Place::Slurm && launch().place != Launch::Place::Ssh);
         requirePossibleSettings(settings);
         Warnings warnings;
         addWarning(warnings, checkChosenSettings(settings, changedSettings(settings, editor_->defaults())));

@@ -6,6 +6,7 @@
 #include "widgets/training/launch_fields.h"
 #include "widgets/training/settings_editor.h"
 
+#include "widgets/training/model_outlook_view.h"
 #include <QLineEdit>
 
 namespace statelens {
@@ -29,7 +30,7 @@ private:
     void start();
 
     Session& session_;
-    RunPlan chosen_; ///< its settings hold only the method, the model and the device
+    RunPlan chosen_; ///< its settings hold only the method, the model, the device and the LoRA rank
     std::string recipe_;
     QComboBox* method_;
     QLabel* summary_;
@@ -44,6 +45,7 @@ private:
     SettingsEditor* editor_ = nullptr;
     LaunchFields* launchFields_ = nullptr;
     WarningsView* warnings_ = new WarningsView("formWarnings", 1);
+    ModelOutlookView* outlook_ = new ModelOutlookView;
     Requests checking_;
 };
 

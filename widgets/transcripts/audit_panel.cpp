@@ -1,7 +1,7 @@
 #include "widgets/transcripts/audit_panel.h"
 
+#include "hub/model_hub.h"
 #include "widgets/parts/transcript_picker.h"
-#include "workspace/model_hub.h"
 
 namespace statelens {
 namespace {

@@ -1,8 +1,8 @@
 #include "widgets/transcripts/model_input_panel.h"
 
+#include "hub/model_hub.h"
 #include "training/method.h"
 #include "widgets/parts/transcript_picker.h"
-#include "workspace/model_hub.h"
 
 namespace statelens {
 

@@ -83,6 +83,13 @@ private:
                 store(at, laneNumbers() + query < firstSeeing ? splat(minusInfinity) : load(at));
             }
         }
+        for (Index key = 0; head_.hiddenFrom && key < keyCount_; ++key) {
+            float* at = weights_ + key * width_;
+            for (std::uint64_t bits = head_.hiddenFrom[key]; bits != 0; bits >>= lanes, at += lanes) {
+                const Integers isHidden = ((Integers{} + static_cast<std::int32_t>(bits)) >> laneNumbers()) & 1;
+                store(at, isHidden != 0 ? splat(minusInfinity) : load(at));
+            }
+        }
         for (Index query = 0; query < width_; query += lanes) {
             softmax(weights_ + query, keyCount_ * width_, width_, head_.scale);
         }

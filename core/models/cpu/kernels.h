@@ -57,6 +57,8 @@ struct Head {
     const float* bias;
     Mask mask;
     float* scratch; ///< queryBlock * (2 * keyCount + size) numbers
+    /// For each key, a bit for each query that does not see it; or null. There is then at most one block of queries.
+    const std::uint64_t* hiddenFrom;
 };
 
 /// All but `queries` are added to.

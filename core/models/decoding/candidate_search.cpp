@@ -33,10 +33,10 @@ void keepBest(std::vector<ScoredCandidate>& results, std::optional<std::size_t> 
 /// Walks the prefix trees of several shares together, in waves that are each one batch for the decoder.
 class Search {
 public:
-    Search(const Network& network, const Encodings& encodings, std::span<const Share> shares, std::int64_t nodes,
+    Search(const Network& network, const Contexts& contexts, std::span<const Share> shares, std::int64_t nodes,
            std::optional<std::size_t> count, const DecodingOptions& options)
-        : decoder_(network, encodings, options, nodes, false), shares_(shares), count_(count),
-          frontiers_(shares.size()), results_(shares.size()) {}
+        : decoder_(network, contexts, options, nodes, false), shares_(shares), count_(count), frontiers_(shares.size()),
+          results_(shares.size()) {}
 
     std::vector<std::vector<ScoredCandidate>> run() {
         for (std::size_t share = 0; share < shares_.size(); ++share) {
@@ -167,12 +167,15 @@ private:
     std::vector<Edge> edges_;
 };
 
+/// It leaves out empty candidates.
 std::vector<std::size_t> lexicographicOrder(std::span<const TokenIds> candidates, const Network& network) {
-    for (const TokenIds& tokens : candidates) {
-        network.requireValid(tokens);
+    std::vector<std::size_t> order;
+    for (std::size_t index = 0; index < candidates.size(); ++index) {
+        if (!candidates[index].empty()) {
+            network.requireValid(candidates[index]);
+            order.push_back(index);
+        }
     }
-    std::vector<std::size_t> order(candidates.size());
-    std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, [&](std::size_t a, std::size_t b) { return candidates[a] < candidates[b]; });
     return order;
 }
@@ -200,7 +203,7 @@ void addShares(std::vector<Share>& shares, const CandidateSet& set, std::span<co
 
 } // namespace
 
-std::vector<std::vector<ScoredCandidate>> searchCandidates(const Network& network, const Encodings& encodings,
+std::vector<std::vector<ScoredCandidate>> searchCandidates(const Network& network, const Contexts& contexts,
                                                            std::span<const CandidateSet> sets,
                                                            std::optional<std::size_t> count,
                                                            const DecodingOptions& options) {
@@ -216,13 +219,21 @@ std::vector<std::vector<ScoredCandidate>> searchCandidates(const Network& networ
         addShares(shares, set, order->second, mostNodes);
     }
     std::vector<std::vector<ScoredCandidate>> results(sets.size());
+    for (std::size_t set = 0; set < sets.size(); ++set) {
+        for (std::size_t index = 0; index < sets[set].candidates.size(); ++index) {
+            // A sum over no tokens is 0.
+            if (sets[set].candidates[index].empty()) {
+                results[set].push_back({index, 0});
+            }
+        }
+    }
     for (auto first = shares.begin(); first != shares.end();) {
         std::int64_t nodes = first->nodes;
         auto end = first + 1;
         for (; end != shares.end() && nodes + end->nodes <= mostNodes; ++end) {
             nodes += end->nodes;
         }
-        for (const auto& ranked : Search(network, encodings, {first, end}, nodes, count, options).run()) {
+        for (const auto& ranked : Search(network, contexts, {first, end}, nodes, count, options).run()) {
             auto& ofSet = results[first++->set - sets.data()];
             ofSet.insert(ofSet.end(), ranked.begin(), ranked.end());
         }

@@ -35,26 +35,30 @@ at::Tensor sample(const at::Tensor& logits, std::span<Sequence> sequences, doubl
 }
 
 /// How many tokens the request may still write.
-std::size_t roomOf(const GenerationRequest& request, const GenerationOptions& generation, const Network& network) {
+std::size_t roomOf(const GenerationRequest& request, const GenerationOptions& generation, const Network& network,
+                   const Contexts& contexts) {
     const auto maxLength = static_cast<std::size_t>(network.architecture().maxLength);
-    return std::min(generation.maxTokens, maxLength - std::min(maxLength, request.prefix.size()));
+    const std::size_t taken = contexts.data().ends.at(request.context).position + request.prefix.size();
+    return std::min(generation.maxTokens, maxLength - std::min(maxLength, taken));
 }
 
 class Generator {
 public:
     /// No sequence has more than `longest` nodes.
-    Generator(const Network& network, const Encodings& encodings, std::span<const GenerationRequest> requests,
+    Generator(const Network& network, const Contexts& contexts, std::span<const GenerationRequest> requests,
               std::int64_t longest, const GenerationOptions& generation, const DecodingOptions& options)
         : sharesNodes_(network.newPass({}).cpuKernels),
-          decoder_(network, encodings, options, longest * std::ssize(requests), !sharesNodes_), generation_(generation),
-          lastToken_(network.vocabularySize() - 1), endTokens_(generation.endTokens), results_(requests.size()) {
-        endTokens_.push_back(network.architecture().end);
+          decoder_(network, contexts, options, longest * std::ssize(requests),
+                   !sharesNodes_ && !network.architecture().isDecoderOnly()),
+          generation_(generation), lastToken_(network.vocabularySize() - 1), endTokens_(generation.endTokens),
+          results_(requests.size()) {
+        std::ranges::copy(network.architecture().endTokens, std::back_inserter(endTokens_));
         for (std::size_t index = 0; index < requests.size() && generation.maxTokens > 0; ++index) {
             const GenerationRequest& request = requests[index];
             const bool repeats = sharesNodes_ && index > 0 && request.context == requests[index - 1].context &&
                                  request.prefix == requests[index - 1].prefix;
             active_.push_back({index, repeats ? active_.back().last : decoder_.start(request.context, request.prefix),
-                               request.random, roomOf(request, generation, network)});
+                               request.random, roomOf(request, generation, network, contexts)});
         }
     }
 
@@ -128,12 +132,12 @@ private:
 
 } // namespace
 
-std::vector<TokenIds> generateTokens(const Network& network, const Encodings& encodings,
+std::vector<TokenIds> generateTokens(const Network& network, const Contexts& contexts,
                                      std::span<const GenerationRequest> requests, const GenerationOptions& generation,
                                      const DecodingOptions& options) {
     std::int64_t longest = 1;
     for (const GenerationRequest& request : requests) {
-        const std::size_t nodes = request.prefix.size() + roomOf(request, generation, network);
+        const std::size_t nodes = request.prefix.size() + roomOf(request, generation, network, contexts);
         longest = std::max(longest, static_cast<std::int64_t>(nodes));
     }
     const auto together =
@@ -141,7 +145,7 @@ std::vector<TokenIds> generateTokens(const Network& network, const Encodings& en
     std::vector<TokenIds> results;
     while (results.size() < requests.size()) {
         const auto group = requests.subspan(results.size(), std::min(together, requests.size() - results.size()));
-        std::ranges::move(Generator(network, encodings, group, longest, generation, options).run(),
+        std::ranges::move(Generator(network, contexts, group, longest, generation, options).run(),
                           std::back_inserter(results));
     }
     return results;

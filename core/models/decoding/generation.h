@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/network/network.h"
+#include "models/network/reading.h"
 
 namespace statelens {
 
-std::vector<TokenIds> generateTokens(const Network& network, const Encodings& encodings,
+std::vector<TokenIds> generateTokens(const Network& network, const Contexts& contexts,
                                      std::span<const GenerationRequest> requests, const GenerationOptions& generation,
                                      const DecodingOptions& options);
 

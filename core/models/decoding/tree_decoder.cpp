@@ -3,16 +3,12 @@
 #include "models/ops/softmax.h"
 
 namespace statelens {
-namespace {
 
-constexpr TreeDecoder::Node noParent = -1;
-
-} // namespace
-
-TreeDecoder::TreeDecoder(const Network& network, const Encodings& encodings, const DecodingOptions& options,
+TreeDecoder::TreeDecoder(const Network& network, const Contexts& contexts, const DecodingOptions& options,
                          std::int64_t nodes, bool inChains)
-    : network_(network), stack_(network.decoder(options.decoder)), encodings_(encodings.data()), options_(options),
-      pass_(network.newPass(options.stop)), nodes_(nodes), inChains_(inChains), cache_(stack_.layers.size()) {}
+    : network_(network), stack_(network.decoder(options.decoder)), contexts_(contexts.data()), options_(options),
+      pass_(network.newPass(options.stop)), nodes_(nodes), inChains_(inChains), forest_(contexts_.forest),
+      firstRow_(forest_.size()), cache_(stack_.layers.size()) {}
 
 std::int64_t TreeDecoder::mostNodes(const Network& network, const DecodingOptions& options) {
     const Pass pass = network.newPass({});
@@ -20,7 +16,10 @@ std::int64_t TreeDecoder::mostNodes(const Network& network, const DecodingOption
 }
 
 TreeDecoder::Node TreeDecoder::start(std::size_t context, const TokenIds& prefix) {
-    links_.push_back({context, trees_++, noParent, 0, network_.architecture().decoderStart});
+    const Contexts::Data::End& end = contexts_.ends.at(context);
+    links_.push_back({context, trees_++, end.token});
+    forest_.add(end.parent);
+    forest_.positions.back() = end.position;
     Node last = std::ssize(links_) - 1;
     for (const TokenId token : prefix) {
         last = add(last, token);
@@ -29,18 +28,18 @@ TreeDecoder::Node TreeDecoder::start(std::size_t context, const TokenIds& prefix
 }
 
 TreeDecoder::Node TreeDecoder::add(Node parent, TokenId token) {
-    const Link link{links_[parent].context, links_[parent].tree, parent, links_[parent].position + 1, token};
-    if (link.position >= network_.architecture().maxLength) {
-        throw Error(
-            concat("a target has more than the ", network_.architecture().maxLength, " tokens that this model takes"));
+    if (positionOf(parent) + 1 >= network_.architecture().maxLength) {
+        throw Error(concat("a target", network_.architecture().isDecoderOnly() ? " with its context" : "",
+                           " has more than the ", network_.architecture().maxLength, " tokens that this model takes"));
     }
-    links_.push_back(link);
+    links_.push_back({links_[parent].context, links_[parent].tree, token});
+    forest_.add(firstRow_ + parent);
     return std::ssize(links_) - 1;
 }
 
 at::Tensor TreeDecoder::compute(const std::vector<Node>& wanted, at::Tensor tokens) {
-    if (!encodings_.projected.contains(options_.decoder)) {
-        encodings_.projected.emplace(options_.decoder, stack_.project(encodings_.hidden, pass_));
+    if (contexts_.hidden.defined() && !contexts_.projected.contains(options_.decoder)) {
+        contexts_.projected.emplace(options_.decoder, stack_.project(contexts_.hidden, pass_));
     }
     const Node first = computed_;
     const Node last = std::ssize(links_);
@@ -52,12 +51,13 @@ at::Tensor TreeDecoder::compute(const std::vector<Node>& wanted, at::Tensor toke
     growCache();
     // These bound the activations, and the keys that a GPU gathers for nodes with few ancestors in common.
     const auto mostAtOnce = static_cast<std::int64_t>(network_.atOnce(1024));
-    const std::int64_t mostAncestors = inChains_ ? std::numeric_limits<std::int64_t>::max() : 64 * mostAtOnce;
+    const bool gathersNothing = inChains_ || (pass_.cpuKernels && network_.architecture().isDecoderOnly());
+    const std::int64_t mostAncestors = gathersNothing ? std::numeric_limits<std::int64_t>::max() : 64 * mostAtOnce;
     std::vector<at::Tensor> parts;
     while (computed_ < last) {
         Node end = computed_;
         for (std::int64_t deepest = 0; end < last && end - computed_ < mostAtOnce; ++end) {
-            deepest = std::max(deepest, links_[end].position + 1);
+            deepest = std::max(deepest, positionOf(end) + 1);
             if (end > computed_ && deepest * (end - computed_) > mostAncestors) {
                 break;
             }
@@ -71,44 +71,49 @@ void TreeDecoder::growCache() {
     const std::int64_t slots = inChains_ ? trees_ : 1;
     std::int64_t needed = inChains_ ? 0 : std::ssize(links_);
     for (Node node = computed_; inChains_ && node < std::ssize(links_); ++node) {
-        needed = std::max(needed, links_[node].position + 1);
+        needed = std::max(needed, positionOf(node) + 1);
     }
     const std::int64_t rows = std::max(needed, std::min(std::max<std::int64_t>(2 * needed, 32), nodes_ / slots));
     const auto type = at::device(pass_.device).dtype(pass_.productType);
-    const std::array shape{slots, rows, 2 * stack_.layers.front().self.output.weight->value.size(1)};
-    for (at::Tensor& store : cache_) {
-        if (store.defined() && store.size(1) >= needed) {
+    const std::array shape{slots, firstRow_ + rows, stack_.cachedWidth()};
+    for (std::size_t layer = 0; layer < cache_.size(); ++layer) {
+        at::Tensor& store = cache_[layer];
+        if (store.defined() && store.size(1) >= firstRow_ + needed) {
             return;
         }
         // Attention reads past a short chain's end with a weight of zero, so what it finds there must be finite.
         const at::Tensor larger = inChains_ ? at::zeros(shape, type) : at::empty(shape, type);
         if (store.defined()) {
-            const std::int64_t filled = inChains_ ? store.size(1) : computed_;
+            const std::int64_t filled = inChains_ ? store.size(1) : firstRow_ + computed_;
             larger.narrow(1, 0, filled).copy_(store.narrow(1, 0, filled));
+        } else if (firstRow_ > 0) {
+            larger[0].narrow(0, 0, firstRow_).copy_(contexts_.keysAndValues[layer]);
         }
         store = larger;
     }
 }
 
 at::Tensor TreeDecoder::computeUpTo(Node end, const at::Tensor& tokens) {
-    StackInput input{.tokens = tokens, .source = encodings_.projected.at(options_.decoder)};
-    AttentionPlan& plan = input.selfPlan;
-    plan.slotRows = inChains_ ? cache_.front().size(1) : 0;
+    StackInput input;
     std::vector<std::int64_t> rowsInChains;
-    for (Node node = computed_; node < end; ++node) {
-        const Link& link = links_[node];
-        input.positions.push_back(link.position);
-        encodings_.addQueries(input.crossPlan, link.context, 1);
-        if (inChains_) {
-            plan.segments.push_back({node - computed_, 1, link.tree * plan.slotRows, link.position + 1});
-            rowsInChains.push_back(link.tree * plan.slotRows + link.position);
-            continue;
+    if (inChains_) {
+        const auto slotRows = input.selfPlan.slotRows = cache_.front().size(1);
+        for (Node node = computed_; node < end; ++node) {
+            input.positions.push_back(positionOf(node));
+            input.selfPlan.segments.push_back(
+                {node - computed_, 1, links_[node].tree * slotRows, positionOf(node) + 1});
+            rowsInChains.push_back(links_[node].tree * slotRows + positionOf(node));
         }
-        plan.segments.push_back({node - computed_, 1, std::ssize(plan.keyRows), link.position + 1});
-        plan.keyRows.resize(plan.keyRows.size() + link.position + 1);
-        auto row = plan.keyRows.rbegin();
-        for (Node ancestor = node; ancestor != noParent; ancestor = links_[ancestor].parent) {
-            *row++ = ancestor;
+    } else {
+        // The processor's kernel takes T5's bias for one query at a time, and an encoder leaves little to share.
+        const bool attendsAlone = pass_.cpuKernels && contexts_.hidden.defined();
+        input = stack_.inputFor(forest_, firstRow_ + computed_, firstRow_ + end, attendsAlone ? 1 : cpu::queryBlock);
+    }
+    input.tokens = tokens;
+    if (contexts_.hidden.defined()) {
+        input.source = contexts_.projected.at(options_.decoder);
+        for (Node node = computed_; node < end; ++node) {
+            contexts_.addQueries(input.crossPlan, links_[node].context, 1);
         }
     }
     const at::Tensor rows = inChains_ ? pass_.tensor(rowsInChains) : at::Tensor();
@@ -117,7 +122,7 @@ at::Tensor TreeDecoder::computeUpTo(Node end, const at::Tensor& tokens) {
         if (inChains_) {
             store.index_copy_(0, rows, added);
         } else {
-            store.slice(0, computed_, end).copy_(added);
+            store.slice(0, firstRow_ + computed_, firstRow_ + end).copy_(added);
         }
         return store;
     };

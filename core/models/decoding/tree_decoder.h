@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/network/network.h"
+#include "models/network/reading.h"
 
 namespace statelens {
 
@@ -13,8 +13,8 @@ public:
 
     /// The cache never grows past `nodes`, which the caller must not exceed. With `inChains`, all trees are started
     /// before the first compute(), none branches, and each has an equal part of the nodes. A chain's keys then lie
-    /// together in the cache, and attention reads them where they are.
-    TreeDecoder(const Network& network, const Encodings& encodings, const DecodingOptions& options, std::int64_t nodes,
+    /// together in the cache, and attention reads them where they are. That needs contexts from an encoder.
+    TreeDecoder(const Network& network, const Contexts& contexts, const DecodingOptions& options, std::int64_t nodes,
                 bool inChains);
 
     /// How many nodes fit into the network's working memory.
@@ -22,7 +22,7 @@ public:
 
     const Pass& pass() const { return pass_; }
 
-    /// A new tree that holds the decoder's start token and the prefix. Returns its last node.
+    /// A new tree that goes on from the context, and holds the prefix. Returns its last node.
     Node start(std::size_t context, const TokenIds& prefix);
     Node add(Node parent, TokenId token);
     /// Computes the nodes added since the last call, and gives the hidden states of the wanted ones among them.
@@ -37,22 +37,24 @@ private:
     struct Link {
         std::size_t context;
         std::int64_t tree;
-        Node parent;
-        std::int64_t position;
         TokenId token;
     };
 
+    std::int64_t positionOf(Node node) const { return forest_.positions[firstRow_ + node]; }
     at::Tensor computeUpTo(Node end, const at::Tensor& tokens);
     void growCache();
 
     const at::NoGradGuard noGradients_;
     const Network& network_;
     const Stack& stack_;
-    const Encodings::Data& encodings_;
+    const Contexts::Data& contexts_;
     const DecodingOptions& options_;
     Pass pass_;
     std::int64_t nodes_;
     bool inChains_;
+    /// A decoder-only model's contexts come first in it and in the cache. Node 0 is the row after them.
+    Forest forest_;
+    std::int64_t firstRow_;
     std::vector<Link> links_;
     std::int64_t trees_ = 0;
     Node computed_ = 0;

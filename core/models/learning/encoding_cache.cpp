@@ -2,10 +2,10 @@
 
 namespace statelens {
 
-Encodings::Data EncodingCache::encode(std::span<const TokenIds> sources, std::stop_token stop) {
+Contexts::Data EncodingCache::encode(std::span<const TokenIds> sources, std::stop_token stop) {
     const at::NoGradGuard noGradients;
     Pass pass = network_.newPass(std::move(stop));
-    Encodings::Data result{.starts = {0}};
+    Contexts::Data result{.starts = {0}};
     std::vector<at::Tensor> parts;
     std::vector<TokenIds> missing;
     std::vector<std::size_t> places;
@@ -21,7 +21,7 @@ Encodings::Data EncodingCache::encode(std::span<const TokenIds> sources, std::st
     // Rounding depends on the batch. Alone, a source gives the same bits after a resume has emptied the cache.
     const std::size_t together = pass.device.is_cpu() ? 1 : missing.size();
     for (std::size_t first = 0; first < missing.size(); first += together) {
-        const Encodings::Data fresh = network_.encode(std::span(missing).subspan(first, together), pass);
+        const Contexts::Data fresh = readContexts(network_, std::span(missing).subspan(first, together), pass);
         for (std::size_t i = 0; i < together; ++i) {
             const at::Tensor part = parts[places[first + i]] =
                 fresh.hidden.slice(0, fresh.starts[i], fresh.starts[i + 1]);

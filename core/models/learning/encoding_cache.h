@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/network/network.h"
+#include "models/network/reading.h"
 
 namespace statelens {
 
@@ -10,7 +10,7 @@ class EncodingCache {
 public:
     EncodingCache(const Network& network, std::uint64_t maxBytes) : network_(network), bytesLeft_(maxBytes) {}
 
-    Encodings::Data encode(std::span<const TokenIds> sources, std::stop_token stop);
+    Contexts::Data encode(std::span<const TokenIds> sources, std::stop_token stop);
     /// Frees the memory for good. False if there was none to free.
     bool abandon();
 

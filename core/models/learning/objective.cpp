@@ -1,123 +1,132 @@
 #include "models/learning/objective.h"
 
-#include "models/ops/softmax.h"
-
-#include <ATen/Parallel.h>
-#include <c10/core/AutogradState.h>
-#include <torch/csrc/autograd/autograd.h>
+#include "models/network/token_forest.h"
 
 namespace statelens {
 namespace {
 
-/// One decoder's targets, end to end, an example's together so that they share its source's keys and values.
-struct PackedTargets {
-    StackInput input{.selfPlan = {.causal = true}};
-    std::vector<std::int64_t> tokens;
-    std::vector<std::int64_t> labels;
-    std::vector<std::int64_t> terms;
+/// One decoder's targets in a forest.
+struct Branches {
+    Labels labels;
+    std::vector<std::int64_t> rows; ///< that predict the labels, counted from the decoder's first node
 };
 
-PackedTargets pack(const Network& network, std::span<const TrainingExample> examples, const Encodings::Data& encodings,
-                   std::span<const LossTerm> terms, DecoderRole role) {
-    PackedTargets packed;
+Branches addBranches(const Network& network, std::span<const TrainingExample> examples, std::span<const LossTerm> terms,
+                     DecoderRole role, std::vector<Forest::Node>& trunks, TokenForest& forest) {
+    Branches branches;
+    const Forest::Node first = forest.shape().size();
     for (std::size_t index = 0; index < examples.size(); ++index) {
+        const TokenIds& source = examples[index].source;
+        if (role == DecoderRole::Main) {
+            network.requireValid(source);
+            trunks.push_back(forest.add(Forest::noParent, withoutLast(source)));
+        }
         for (const Target& target : examples[index].targets) {
             if (terms[target.term].decoder != role) {
                 continue;
             }
-            const TokenIds& labels = target.labels;
-            network.requireValid(labels);
-            packed.tokens.push_back(network.architecture().decoderStart);
-            packed.tokens.insert(packed.tokens.end(), labels.begin(), labels.end() - 1);
-            packed.labels.insert(packed.labels.end(), labels.begin(), labels.end());
-            packed.terms.insert(packed.terms.end(), labels.size(), static_cast<std::int64_t>(target.term));
-            packed.input.addSequence(std::ssize(labels));
-            encodings.addQueries(packed.input.crossPlan, index, std::ssize(labels));
+            network.requireValid(target.labels);
+            if (std::ssize(source) + std::ssize(target.labels) > network.architecture().maxLength) {
+                throw Error(concat("a source and its target have more than the ", network.architecture().maxLength,
+                                   " tokens that this model takes"));
+            }
+            branches.labels.add(target);
+            Forest::Node node = trunks[index];
+            TokenId previous = source.back();
+            for (const TokenId label : target.labels) {
+                node = forest.add(node, {&previous, 1});
+                branches.rows.push_back(node - first);
+                previous = label;
+            }
         }
     }
-    return packed;
-}
-
-void banByTerm(const at::Tensor& logits, const at::Tensor& termOfRow, std::span<const LossTerm> terms) {
-    for (std::int64_t term = 0; term < std::ssize(terms); ++term) {
-        for (const TokenId token : terms[term].bannedWhenMeasuring) {
-            logits.select(1, token).masked_fill_(termOfRow == term, -std::numeric_limits<double>::infinity());
-        }
-    }
-}
-
-/// The output layer, the cross-entropy and their backward pass, in place and a chunk of tokens at a time, so that the
-/// logits of a whole batch never exist. Adds to `lossByTerm`, and when learning gives the gradient of `hidden`.
-at::Tensor outputLoss(const Stack& decoder, const at::Tensor& hidden, const PackedTargets& packed,
-                      std::span<const LossTerm> terms, std::span<const float> tokenWeights,
-                      const at::Tensor& lossByTerm, const Pass& pass) {
-    const at::NoGradGuard noGradients;
-    const at::Tensor allLabels = pass.tensor(packed.labels).unsqueeze(1);
-    const at::Tensor allTerms = pass.tensor(packed.terms);
-    const at::Tensor weightByTerm = pass.tensor(std::vector(tokenWeights.begin(), tokenWeights.end()));
-    // Each chunk costs a pass over the whole table's gradient, so they are few and even.
-    constexpr std::int64_t cpuBudget = 48'000'000;
-    const auto chunks = at::divup(hidden.size(0), rowsPerChunk(decoder.vocabularySize, cpuBudget, pass));
-    const auto rows = at::divup(hidden.size(0), chunks);
-
-    std::vector<at::Tensor> gradients;
-    for (std::int64_t first = 0; first < hidden.size(0); first += rows) {
-        const at::Tensor part = hidden.slice(0, first, first + rows);
-        const at::Tensor labels = allLabels.slice(0, first, first + rows);
-        const at::Tensor termOfRow = allTerms.slice(0, first, first + rows);
-        const at::Tensor logits = decoder.logits(part, pass);
-        if (!pass.learning) {
-            banByTerm(logits, termOfRow, terms);
-        }
-        const at::Tensor normalisers = logNormalisers(logits, pass);
-        const at::Tensor losses = normalisers - logits.gather(1, labels).squeeze(1);
-        lossByTerm.index_add_(0, termOfRow, losses.to(at::kDouble));
-        if (pass.learning) {
-            const at::Tensor weights = weightByTerm.index_select(0, termOfRow);
-            toProbabilities(logits, normalisers, weights, pass);
-            logits.scatter_(1, labels, (at::expm1(-losses) * weights).unsqueeze(1).to(pass.productType));
-            gradients.push_back(decoder.vocabulary.backward(part, logits, pass.productType, pass));
-        }
-    }
-    return pass.learning ? at::cat(gradients) : at::Tensor();
+    return branches;
 }
 
 } // namespace
 
-std::vector<std::int64_t> countTokens(std::span<const TrainingExample> batch, std::size_t terms) {
-    std::vector<std::int64_t> counts(terms);
-    for (const TrainingExample& example : batch) {
-        for (const Target& target : example.targets) {
-            counts.at(target.term) += std::ssize(target.labels);
-        }
-    }
-    return counts;
-}
-
-at::Tensor runObjective(const Network& network, std::span<const TrainingExample> examples,
-                        const Encodings::Data& encodings, std::span<const LossTerm> terms,
-                        std::span<const float> tokenWeights, Pass& pass) {
-    at::Tensor lossByTerm = at::zeros({std::ssize(terms)}, at::device(pass.device).dtype(at::kDouble));
-    std::vector<at::Tensor> outputs;
-    std::vector<at::Tensor> gradients;
+void decodeTargets(const Network& network, std::span<const TrainingExample> examples, const Contexts::Data& contexts,
+                   OutputLoss& loss, Pass& pass) {
     for (const DecoderRole role : {DecoderRole::Main, DecoderRole::State}) {
-        PackedTargets packed = pack(network, examples, encodings, terms, role);
-        if (packed.tokens.empty()) {
+        // The targets lie end to end, an example's together so that they share its source's keys and values.
+        StackInput input{.selfPlan = {.causal = true}};
+        std::vector<std::int64_t> tokens;
+        Labels labels;
+        for (std::size_t index = 0; index < examples.size(); ++index) {
+            for (const Target& target : examples[index].targets) {
+                if (loss.terms()[target.term].decoder != role) {
+                    continue;
+                }
+                network.requireValid(target.labels);
+                tokens.push_back(network.architecture().decoderStart.value());
+                tokens.insert(tokens.end(), target.labels.begin(), target.labels.end() - 1);
+                labels.add(target);
+                input.addSequence(std::ssize(target.labels));
+                contexts.addQueries(input.crossPlan, index, std::ssize(target.labels));
+            }
+        }
+        if (tokens.empty()) {
             continue;
         }
         const Stack& decoder = network.decoder(role);
-        const std::vector<at::Tensor> source = decoder.project(encodings.hidden, pass);
-        packed.input.tokens = pass.tensor(packed.tokens);
-        packed.input.source = source;
-        outputs.push_back(decoder.run(std::move(packed.input), pass));
-        gradients.push_back(outputLoss(decoder, outputs.back(), packed, terms, tokenWeights, lossByTerm, pass));
+        const std::vector<at::Tensor> source = decoder.project(contexts.hidden, pass);
+        input.tokens = pass.tensor(tokens);
+        input.source = source;
+        loss.add(decoder, decoder.run(std::move(input), pass), labels);
     }
-    if (pass.learning && !outputs.empty()) {
-        // Otherwise the backward passes of all threads that share a GPU would queue for one thread of LibTorch's.
-        c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
-        torch::autograd::backward(outputs, gradients);
+}
+
+void decodeAsForest(const Network& network, std::span<const TrainingExample> examples, bool freezesText,
+                    OutputLoss& loss, Pass& pass) {
+    TokenForest forest;
+    std::vector<Forest::Node> trunks;
+    const Branches ofMain = addBranches(network, examples, loss.terms(), DecoderRole::Main, trunks, forest);
+    const Forest::Node mainEnd = forest.shape().size();
+    forest.stopSharing();
+    const Branches ofStates = addBranches(network, examples, loss.terms(), DecoderRole::State, trunks, forest);
+    const Forest::Node end = forest.shape().size();
+
+    std::vector<at::Tensor> textKeys; // by layer, for the state decoder
+    if (mainEnd > 0) {
+        const Stack& stack = network.decoder(DecoderRole::Main);
+        StackInput input = stack.inputFor(forest.shape(), 0, mainEnd);
+        input.tokens = pass.tensor(forest.tokens(0, mainEnd));
+        input.hasResult = !ofMain.rows.empty();
+        if (!ofStates.rows.empty()) {
+            input.remember = [&](std::size_t /*layer*/, const at::Tensor& added) {
+                textKeys.push_back(added);
+                return at::Tensor();
+            };
+        }
+        const at::AutoGradMode gradients(at::GradMode::is_enabled() && !freezesText);
+        Pass frozenPass = network.newPass(pass.stop);
+        if (const at::Tensor hidden = stack.run(std::move(input), freezesText ? frozenPass : pass); hidden.defined()) {
+            loss.add(stack, hidden.index_select(0, pass.tensor(ofMain.rows)), ofMain.labels);
+        }
     }
-    return lossByTerm;
+    if (!ofStates.rows.empty()) {
+        const Stack& stack = network.decoder(DecoderRole::State);
+        StackInput input = stack.inputFor(forest.shape(), mainEnd, end);
+        input.tokens = pass.tensor(forest.tokens(mainEnd, end));
+        input.remember = [&](std::size_t layer, const at::Tensor& added) {
+            return textKeys.empty() ? at::Tensor() : at::cat({textKeys[layer], added});
+        };
+        loss.add(stack, stack.run(std::move(input), pass).index_select(0, pass.tensor(ofStates.rows)), ofStates.labels);
+    }
+}
+
+std::size_t examplesWithin(std::span<const TrainingExample> examples, std::int64_t nodes) {
+    TokenForest forest;
+    for (std::size_t index = 0; index < examples.size(); ++index) {
+        const Forest::Node last = forest.add(Forest::noParent, examples[index].source);
+        for (const Target& target : examples[index].targets) {
+            forest.add(last, target.labels);
+        }
+        if (index > 0 && forest.shape().size() > nodes) {
+            return index;
+        }
+    }
+    return examples.size();
 }
 
 } // namespace statelens

@@ -1,17 +1,21 @@
 #pragma once
 
-#include "models/learner.h"
-#include "models/network/network.h"
+#include "models/learning/output_loss.h"
+#include "models/network/reading.h"
 
 namespace statelens {
 
-/// Each term's number of labels in the batch.
-std::vector<std::int64_t> countTokens(std::span<const TrainingExample> batch, std::size_t terms);
+/// For a model with an encoder, which has read the examples' sources: decodes their targets into the loss.
+void decodeTargets(const Network& network, std::span<const TrainingExample> examples, const Contexts::Data& contexts,
+                   OutputLoss& loss, Pass& pass);
 
-/// Decodes the examples' targets, and gives each term's summed loss as a tensor of doubles on the device. When the pass
-/// learns, it adds the gradient of the sum of tokenWeights[term] times those losses.
-at::Tensor runObjective(const Network& network, std::span<const TrainingExample> examples,
-                        const Encodings::Data& encodings, std::span<const LossTerm> terms,
-                        std::span<const float> tokenWeights, Pass& pass);
+/// For a decoder-only model. The examples are packed as a forest: sources that begin alike share a trunk, a target that
+/// goes on as a longer source does is learned on that trunk, and any other is a branch that nothing else sees. With
+/// `freezesText`, all but the state decoder's branches are computed without dropout or gradients.
+void decodeAsForest(const Network& network, std::span<const TrainingExample> examples, bool freezesText,
+                    OutputLoss& loss, Pass& pass);
+
+/// How many of the first examples, at least one, make a forest of at most about `nodes`.
+std::size_t examplesWithin(std::span<const TrainingExample> examples, std::int64_t nodes);
 
 } // namespace statelens

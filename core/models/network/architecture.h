@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/model_description.h"
 #include "models/network/stack.h"
 #include "support/json.h"
 #include "support/tokens.h"
@@ -12,6 +13,7 @@ struct WeightSpec {
     std::string name; ///< as Transformers saves it
     std::vector<std::int64_t> shape;
     WeightKind kind;
+    bool isStoredTransposed = false; ///< as [in, out], where `shape` is [out, in]
 };
 
 /// Supplies weights by reading, drawing or copying them. For an OutputTable it gives null if that is the token table.
@@ -27,14 +29,22 @@ enum class Side { Encoder, Decoder };
 /// What a config.json means.
 struct Architecture {
     std::string transformersClass;
-    TokenId decoderStart = 0;
-    TokenId end = 0;
+    /// Absent in a decoder-only model, whose decoder goes on from its context's last token.
+    std::optional<TokenId> decoderStart;
+    TokenIds endTokens;
     std::int64_t maxLength = 0;
     DropoutRates dropout;
+    bool tiesOutput = true;
+    /// Transformers calls every T5 tied, so PEFT gives an added token one row for both tables, even where they differ.
+    bool tiesAddedRows = false;
     std::function<Stack(Side, const WeightSource&)> buildStack;
+
+    bool isDecoderOnly() const { return !decoderStart; }
 };
 
-/// Throws an Error for a model that is not supported or a field that makes no sense.
+/// By the registry in models/families. Throws an Error for a family or an option that is not supported, and for a
+/// field that makes no sense.
 Architecture architectureOf(const Json& config);
+ModelDescription describeModel(const Json& config);
 
 } // namespace statelens

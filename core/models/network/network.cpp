@@ -11,69 +11,92 @@ constexpr std::int64_t usualWorkingBytes = 2'000'000'000;
 /// By then a batch is one context, and the decoder's cache holds about one sequence.
 constexpr int mostHalvings = 16;
 
-bool isByToken(WeightKind kind) {
-    return kind == WeightKind::TokenTable || kind == WeightKind::OutputTable || kind == WeightKind::OutputBias;
-}
+/// A frozen table cannot grow, so it is given room for the two markers.
+constexpr std::int64_t spareRows = 2;
 
-at::Tensor joinedValue(std::vector<at::Tensor> parts, WeightKind kind) {
+at::Tensor joinedValue(std::vector<at::Tensor> parts, WeightKind kind, std::int64_t tableRows) {
     if (kind == WeightKind::OutputBias) {
         parts.front() = parts.front().view(-1);
     }
-    if (isByToken(kind)) {
+    if (isByToken(kind) && tableRows > parts.front().size(0)) {
         std::vector<std::int64_t> padding = parts.front().sizes().vec();
-        padding.front() = roundedUp(padding.front(), vocabularyMultiple) - padding.front();
+        padding.front() = tableRows - padding.front();
         parts.push_back(at::zeros(padding, parts.front().options()));
     }
     return parts.size() == 1 ? parts.front() : at::cat(parts);
 }
 
-/// Near the mean, a new token is unlikely everywhere and leaves other predictions as they were.
 at::Tensor withNewTokens(const at::Tensor& value, WeightKind kind, std::int64_t added, Random random) {
     if (kind == WeightKind::OutputBias) {
         return at::constant_pad_nd(value, {0, added});
     }
-    const at::Tensor noise = drawNormal({added, value.size(1)}, random).to(value.device());
-    return at::cat({value, value.mean(0) + noise * value.std(at::IntArrayRef{0}) * 0.3});
+    return at::cat({value, drawTokenRows(value, added, 0.3, random)});
+}
+
+/// Gives the weights as they are.
+TensorSource sourceOf(WeightMap weights) {
+    return [weights = std::move(weights)](const WeightSpec& spec) {
+        return weights.contains(spec.name) ? weights.at(spec.name).value() : at::Tensor();
+    };
 }
 
 } // namespace
 
-void Encodings::Data::addQueries(AttentionPlan& crossPlan, std::size_t context, std::int64_t count) const {
-    auto& segments = crossPlan.segments;
-    if (segments.empty() || segments.back().keyBegin != starts.at(context)) {
-        const auto begin = segments.empty() ? 0 : segments.back().queryBegin + segments.back().queryCount;
-        segments.push_back({begin, 0, starts.at(context), starts.at(context + 1) - starts.at(context)});
-    }
-    segments.back().queryCount += count;
-}
-
-Network::Network(Json config, const TensorSource& source, const Compute& compute)
-    : config_(std::move(config)), architecture_(architectureOf(config_)) {
+Network::Network(Json config, const TensorSource& source, const Compute& compute,
+                 const std::optional<Freezing>& freezing)
+    : config_(std::move(config)), architecture_(architectureOf(config_)), description_(describeModel(config_)) {
     inference_.device = at::Device(findDevice(compute.device).name);
     inference_.productType = compute.precision == Precision::Bf16 ? at::kBFloat16 : at::kFloat;
     inference_.allowsTf32 = compute.precision == Precision::Tf32;
     inference_.cpuKernels = inference_.device.is_cpu() && !compute.portableKernels;
-    encoder_ = build(Side::Encoder, source, {});
-    mainDecoder_ = build(Side::Decoder, source, encoder_.weights);
+    inference_.copiesWeights = !architecture_.isDecoderOnly() && !freezing;
+    if (!architecture_.isDecoderOnly()) {
+        encoder_ = build(Side::Encoder, source, {}, freezing);
+    }
+    mainDecoder_ = build(Side::Decoder, source, encoder_.weights, freezing);
 }
 
-Network::Part Network::build(Side side, const TensorSource& source, const WeightMap& shared) const {
-    Part part;
-    const auto join = [&](const std::vector<WeightSpec>& specs) -> WeightPointer {
-        if (const auto found = shared.find(specs.front().name); found != shared.end()) {
-            return part.weights.insert(*found).first->second.weight;
-        }
-        auto weight = std::make_shared<Weight>();
+Network::Part Network::build(Side side, const TensorSource& source, const WeightMap& shared,
+                             const std::optional<Freezing>& freezing) const {
+    const std::int64_t vocabulary = config_.at("vocab_size");
+    const auto tableRows = roundedUp(
+        freezing ? std::max(vocabulary, freezing->leastVocabulary) + spareRows : vocabulary, vocabularyMultiple);
+    const auto load = [&](const std::vector<WeightSpec>& specs) -> WeightPointer {
         std::vector<at::Tensor> values;
-        std::int64_t offset = 0;
         for (const WeightSpec& spec : specs) {
             if (!values.emplace_back(source(spec)).defined()) {
                 return nullptr;
             }
-            part.weights.emplace(spec.name, NamedWeight{weight, spec.kind, spec.shape, offset});
-            offset += values.back().numel();
         }
-        weight->value = joinedValue(std::move(values), specs.front().kind).to(inference_.device);
+        // Products round a frozen matrix in every pass, so it may as well stay rounded.
+        const bool staysRounded = freezing && values.front().dim() == 2 && specs.front().kind != WeightKind::OutputBias;
+        const at::Tensor value = joinedValue(std::move(values), specs.front().kind, tableRows);
+        return std::make_shared<Weight>(
+            Weight{value.to(staysRounded ? inference_.productType : at::kFloat).to(inference_.device)});
+    };
+    const auto findOrLoad = [&](const std::vector<WeightSpec>& specs) {
+        if (const auto found = shared.find(specs.front().name); found != shared.end()) {
+            return found->second.weight;
+        }
+        if (!freezing || freezing->shared == nullptr) {
+            return load(specs);
+        }
+        std::weak_ptr<Weight>& held =
+            freezing->shared->byKey[concat(freezing->key, " ", inference_.device, " ", inference_.productType, " ",
+                                           specs.front().name, " ", isByToken(specs.front().kind) ? tableRows : 0)];
+        WeightPointer weight = held.expired() ? load(specs) : held.lock();
+        held = weight;
+        return weight;
+    };
+    Part part;
+    const auto join = [&](const std::vector<WeightSpec>& specs) {
+        WeightPointer weight = findOrLoad(specs);
+        std::int64_t offset = 0;
+        for (const WeightSpec& spec : weight ? specs : std::vector<WeightSpec>()) {
+            part.weights.emplace(spec.name,
+                                 NamedWeight{weight, spec.kind, spec.shape, offset, spec.isStoredTransposed});
+            offset += c10::multiply_integers(spec.shape);
+        }
         return weight;
     };
     // The configuration is read afresh, since the vocabulary may have grown.
@@ -91,11 +114,7 @@ Pass Network::newPass(std::stop_token stop) const {
 }
 
 std::size_t Network::parameterCount() const {
-    std::size_t count = 0;
-    for (const auto& [name, named] : mainWeights()) {
-        count += named.kind == WeightKind::OutputBias ? 0 : c10::multiply_integers(named.shape);
-    }
-    return count;
+    return numbersIn(mainWeights());
 }
 
 std::size_t Network::atOnce(std::size_t onProcessor) const {
@@ -146,6 +165,45 @@ void Network::setStateDecoder(const TensorSource& source) {
     stateDecoder_ = build(Side::Decoder, source, {});
 }
 
+void Network::setStateAdapter(const TensorSource& source) {
+    // At this scale, a step on the adapter changes a layer about as much as the same step on its weights would. So the
+    // learning rate of a method suits its state decoder too.
+    const auto scaleFor = [](std::int64_t in) { return std::sqrt(3.0 * static_cast<double>(in) / stateAdapterRank); };
+    Part part{.stack = mainDecoder_.stack, .isAdapter = true};
+    part.weights = attachLowRanks(part.stack, mainDecoder_.weights, stateAdapterRank, scaleFor, source);
+    stateDecoder_ = std::move(part);
+}
+
+void Network::addTokens(const TokenIds& tokens, std::optional<Random> random) {
+    if (adapter_) {
+        addTokensToAdapter(tokens, random);
+    } else {
+        growVocabulary(std::ranges::max(tokens) + 1, random.value());
+        if (architecture_.isDecoderOnly()) {
+            redrawTokens(tokens, *random);
+        }
+    }
+    if (hasStateAdapter()) {
+        setStateAdapter(sourceOf(stateDecoder_->weights));
+    }
+}
+
+void Network::redrawTokens(const TokenIds& tokens, Random random) {
+    // A table may have spare rows that were never trained. Pythia's are a thousand nats less likely than any token.
+    for (const auto& [name, named] : mainDecoder_.weights) {
+        if (!isByToken(named.kind)) {
+            continue;
+        }
+        const at::Tensor known = named.value().narrow(0, 0, std::ranges::min(tokens));
+        for (const TokenId token : tokens) {
+            named.value()
+                .narrow(0, token, 1)
+                .copy_(drawTokenRows(known, 1, narrowSpread, random.fork(name).fork(token)));
+        }
+        named.weight->changed();
+    }
+}
+
 void Network::growVocabulary(std::int64_t size, Random random) {
     const auto added = size - vocabularySize();
     if (added <= 0) {
@@ -161,9 +219,11 @@ void Network::growVocabulary(std::int64_t size, Random random) {
         };
     };
     config_["vocab_size"] = size;
-    encoder_ = build(Side::Encoder, grown(encoder_.weights), {});
+    if (!architecture_.isDecoderOnly()) {
+        encoder_ = build(Side::Encoder, grown(encoder_.weights), {});
+    }
     mainDecoder_ = build(Side::Decoder, grown(mainDecoder_.weights), encoder_.weights);
-    if (stateDecoder_) {
+    if (stateDecoder_ && !hasStateAdapter()) {
         setStateDecoder(grown(stateDecoder_->weights));
     }
 }
@@ -180,29 +240,6 @@ void Network::requireValid(const TokenIds& tokens) const {
     }
 }
 
-Encodings::Data Network::encode(std::span<const TokenIds> sources, Pass& pass, std::int64_t layers) const {
-    if (layers > std::ssize(encoder_.stack.layers)) {
-        throw UsageError(
-            concat("probe-layer is ", layers, ", but the encoder has ", encoder_.stack.layers.size(), " layers"));
-    }
-    Encodings::Data encodings{.starts = {0}};
-    StackInput input;
-    std::vector<std::int64_t> tokens;
-    for (const TokenIds& source : sources) {
-        requireValid(source);
-        tokens.insert(tokens.end(), source.begin(), source.end());
-        input.addSequence(std::ssize(source));
-        encodings.starts.push_back(std::ssize(tokens));
-    }
-    if (!tokens.empty()) {
-        input.tokens = pass.tensor(tokens);
-        Stack stack = encoder_.stack;
-        stack.layers.resize(layers < 0 ? stack.layers.size() : layers);
-        encodings.hidden = stack.run(std::move(input), pass);
-    }
-    return encodings;
-}
-
 void requireRoom(const at::Device& device, const std::string& what, const std::function<void()>& allocate) {
     try {
         allocate();
@@ -210,6 +247,11 @@ void requireRoom(const at::Device& device, const std::string& what, const std::f
         throw Error(concat(device, " has too little free memory for ", what,
                            "; stop other work on it, or choose a smaller model or another device"));
     }
+}
+
+at::Tensor drawTokenRows(const at::Tensor& table, std::int64_t count, double spread, Random random) {
+    const at::Tensor noise = drawNormal({count, table.size(1)}, random).to(table.device());
+    return table.mean(0) + noise * table.std(at::IntArrayRef{0}) * spread;
 }
 
 at::Tensor drawNormal(at::IntArrayRef shape, Random random) {

@@ -1,4 +1,5 @@
 #include "models/network/stack.h"
+#include "models/ops/rotation.h"
 
 namespace statelens {
 namespace {
@@ -18,6 +19,106 @@ std::int64_t bucketOf(std::int64_t distance, std::int64_t buckets, std::int64_t 
 at::Tensor scaled(const at::Tensor& tensor, double factor) {
     return factor == 1 ? tensor : tensor * factor;
 }
+
+/// One trip of some tokens through a stack.
+class StackRun {
+public:
+    StackRun(const Stack& stack, StackInput input, Pass& pass) : stack_(stack), input_(std::move(input)), pass_(pass) {
+        if (!stack.frequencies.empty()) {
+            rotation_.emplace(stack.frequencies, input_.positions, pass);
+        }
+        if (!stack.localFrequencies.empty()) {
+            localRotation_.emplace(stack.localFrequencies, input_.positions, pass);
+        }
+    }
+
+    at::Tensor run() {
+        at::Tensor hidden = embed();
+        if (stack_.relativeBias) {
+            input_.selfPlan.positionBias = stack_.relativeBias->byOffset(input_.selfPlan.longestKeys(), pass_);
+        }
+        for (std::size_t index = 0; index < stack_.layers.size(); ++index) {
+            const Layer& layer = stack_.layers[index];
+            const AttentionInputs inputs = selfAttentionInputs(index, inputOf(layer.self, hidden));
+            if (!input_.hasResult && index + 1 == stack_.layers.size()) {
+                return {};
+            }
+            const at::Tensor before = hidden;
+            const AttentionPlan& plan = layer.isLocal ? input_.localPlan : input_.selfPlan;
+            hidden = added(layer.self, hidden, attend(inputs, plan, pass_));
+            if (!input_.source.empty()) {
+                const AttentionInputs ofSource{layer.cross.projection(inputOf(layer.cross, hidden), pass_),
+                                               input_.source[index], stack_.heads, stack_.attentionScale};
+                hidden = added(layer.cross, hidden, attend(ofSource, input_.crossPlan, pass_));
+            }
+            const FeedForwardBlock& block = layer.feedForward;
+            hidden = added(block, hidden, activated(block, inputOf(block, stack_.isParallel ? before : hidden)));
+        }
+        hidden = dropout(stack_.finalNorm(hidden), stack_.dropsResult ? pass_.dropout.hidden : 0, pass_);
+        return scaled(hidden, stack_.outputScale).to(pass_.productType);
+    }
+
+private:
+    at::Tensor embed() {
+        at::Tensor hidden = scaled(stack_.inputRows.embed(*stack_.tokenTable, input_.tokens), stack_.tokenScale);
+        if (stack_.positionTable) {
+            for (std::int64_t& position : input_.positions) {
+                position += stack_.firstPositionRow;
+            }
+            const at::Tensor positions = lookUp(*stack_.positionTable, pass_.tensor(input_.positions));
+            hidden = stack_.embeddingNorm.ofSum(hidden, positions, 0, pass_);
+        }
+        return dropout(hidden, pass_.dropout.embedding, pass_);
+    }
+
+    template <typename Block>
+    at::Tensor inputOf(const Block& block, const at::Tensor& hidden) const {
+        return stack_.normsSums ? hidden : block.norm(hidden);
+    }
+
+    /// The residual stream with the block's output in it.
+    template <typename Block>
+    at::Tensor added(const Block& block, const at::Tensor& hidden, const at::Tensor& inner) {
+        const at::Tensor branch = block.outputNorm(block.output(inner, pass_));
+        if (stack_.normsSums) {
+            return block.norm.ofSum(hidden, branch, pass_.dropout.hidden, pass_);
+        }
+        return hidden + dropout(branch, pass_.dropout.hidden, pass_);
+    }
+
+    AttentionInputs selfAttentionInputs(std::size_t index, const at::Tensor& normed) {
+        const Layer& layer = stack_.layers[index];
+        const auto queryWidth = stack_.heads * stack_.headSize;
+        at::Tensor projected = layer.self.projection(normed, pass_);
+        if (stack_.interleavesHeads) {
+            projected = projected.view({-1, stack_.heads, 3, stack_.headSize}).transpose(1, 2).flatten(1);
+        }
+        if (layer.self.queryNorm.gain) {
+            const auto keyWidth = stack_.keyHeads * stack_.headSize;
+            const auto parts = projected.split_with_sizes({queryWidth, keyWidth, keyWidth}, 1);
+            projected = at::cat({layer.self.queryNorm(parts[0]).to(pass_.productType),
+                                 layer.self.keyNorm(parts[1]).to(pass_.productType), parts[2]},
+                                1);
+        }
+        if (const auto& rotation = layer.isLocal ? localRotation_ : rotation_) {
+            projected = (*rotation)(projected, stack_.heads + stack_.keyHeads, stack_.headSize);
+        }
+        const at::Tensor seen = input_.remember ? input_.remember(index, projected.slice(1, queryWidth)) : at::Tensor();
+        return {projected, seen, stack_.heads, stack_.attentionScale, stack_.keyHeads};
+    }
+
+    at::Tensor activated(const FeedForwardBlock& block, const at::Tensor& normed) {
+        const Linear& first = block.gate.weight ? block.gate : block.input;
+        const at::Tensor opened = activate(first(normed, pass_), stack_.activation, pass_.dropout.activation, pass_);
+        return block.gate.weight ? opened * block.input(normed, pass_) : opened;
+    }
+
+    const Stack& stack_;
+    StackInput input_;
+    Pass& pass_;
+    std::optional<Rotation> rotation_;
+    std::optional<Rotation> localRotation_;
+};
 
 } // namespace
 
@@ -42,53 +143,17 @@ void StackInput::addSequence(std::int64_t length) {
     }
 }
 
-at::Tensor Stack::run(StackInput input, Pass& pass) const {
-    at::Tensor hidden = scaled(lookUp(*tokenTable, input.tokens), tokenScale);
-    if (positionTable) {
-        for (std::int64_t& position : input.positions) {
-            position += firstPositionRow;
-        }
-        hidden = outerNorm.ofSum(hidden, lookUp(*positionTable, pass.tensor(input.positions)), 0, pass);
+StackInput Stack::inputFor(const Forest& forest, Forest::Node first, Forest::Node end, std::int64_t mostQueries) const {
+    StackInput input{.positions = {forest.positions.begin() + first, forest.positions.begin() + end},
+                     .selfPlan = planForest(forest, first, end, {mostQueries})};
+    if (window > 0) {
+        input.localPlan = planForest(forest, first, end, {mostQueries, window});
     }
-    hidden = dropout(hidden, pass.dropout.hidden, pass);
-    if (relativeBias) {
-        input.selfPlan.positionBias = relativeBias->byOffset(input.selfPlan.longestKeys(), pass);
-    }
+    return input;
+}
 
-    const auto addBranch = [&](const Norm& norm, const auto& branchOf) {
-        const at::Tensor branch = branchOf(normFirst ? norm(hidden) : hidden);
-        hidden = normFirst ? hidden + dropout(branch, pass.dropout.hidden, pass)
-                           : norm.ofSum(hidden, branch, pass.dropout.hidden, pass);
-    };
-    for (std::size_t index = 0; index < layers.size(); ++index) {
-        const Layer& layer = layers[index];
-        addBranch(layer.self.norm, [&](const at::Tensor& x) {
-            AttentionInputs inputs{layer.self.projection(x, pass), {}, heads, attentionScale};
-            if (input.remember) {
-                inputs.keysAndValues = input.remember(index, inputs.projected.slice(1, inputs.width()));
-            }
-            return layer.self.output(attend(inputs, input.selfPlan, pass), pass);
-        });
-        if (!input.source.empty()) {
-            addBranch(layer.cross.norm, [&](const at::Tensor& x) {
-                const AttentionInputs inputs{layer.cross.projection(x, pass), input.source[index], heads,
-                                             attentionScale};
-                return layer.cross.output(attend(inputs, input.crossPlan, pass), pass);
-            });
-        }
-        addBranch(layer.feedForward.norm, [&](const at::Tensor& x) {
-            const FeedForwardBlock& block = layer.feedForward;
-            if (!block.gate.weight) {
-                return block.output(activate(block.input(x, pass), activation, pass.dropout.activation, pass), pass);
-            }
-            const at::Tensor opened = activate(block.gate(x, pass), activation, pass.dropout.activation, pass);
-            return block.output(opened * block.input(x, pass), pass);
-        });
-    }
-    if (normFirst) {
-        hidden = dropout(outerNorm(hidden), pass.dropout.hidden, pass);
-    }
-    return scaled(hidden, outputScale).to(pass.productType);
+at::Tensor Stack::run(StackInput input, Pass& pass) const {
+    return StackRun(*this, std::move(input), pass).run();
 }
 
 std::vector<at::Tensor> Stack::project(const at::Tensor& encoded, const Pass& pass) const {
@@ -102,13 +167,31 @@ std::vector<at::Tensor> Stack::project(const at::Tensor& encoded, const Pass& pa
 
 at::Tensor Stack::logits(const at::Tensor& hidden, const Pass& pass) const {
     at::Tensor result = vocabulary.forward(hidden, pass);
+    outputRows.correctLogits(*vocabulary.weight, hidden, result, pass);
     result.slice(1, vocabularySize).fill_(-std::numeric_limits<double>::infinity());
     return result;
 }
 
+at::Tensor Stack::logitsBackward(const at::Tensor& hidden, const at::Tensor& gradient, const Pass& pass) const {
+    at::Tensor toHidden = vocabulary.backward(hidden, gradient, pass.productType, pass);
+    outputRows.addGradients(*vocabulary.weight, hidden, gradient, toHidden, pass);
+    return toHidden;
+}
+
 std::int64_t Stack::cachedBytesPerToken(const Pass& pass) const {
-    const auto width = layers.front().self.output.weight->value.size(1);
-    return std::ssize(layers) * 2 * width * static_cast<std::int64_t>(c10::elementSize(pass.productType));
+    return std::ssize(layers) * cachedWidth() * static_cast<std::int64_t>(c10::elementSize(pass.productType));
+}
+
+std::vector<Linear*> Stack::linearLayers() {
+    std::vector<Linear*> all;
+    for (Layer& layer : layers) {
+        for (AttentionBlock* block : {&layer.self, &layer.cross}) {
+            all.insert(all.end(), {&block->projection, &block->sourceProjection, &block->output});
+        }
+        all.insert(all.end(), {&layer.feedForward.input, &layer.feedForward.gate, &layer.feedForward.output});
+    }
+    std::erase_if(all, [](const Linear* linear) { return !linear->weight; });
+    return all;
 }
 
 } // namespace statelens

@@ -27,7 +27,7 @@ struct Operands {
         : queries(inputs.projected, 0),
           keys(inputs.attendsToItself() ? Columns(inputs.projected, inputs.width()) : Columns(inputs.keysAndValues, 0)),
           values(keys) {
-        values.first += inputs.width();
+        values.first += inputs.keyWidth();
     }
 
     Columns queries;
@@ -39,15 +39,15 @@ struct Operands {
 class UnpaddedAttention {
 public:
     UnpaddedAttention(AttentionInputs inputs, const AttentionPlan& plan, cpu::Mask mask)
-        : inputs_(std::move(inputs)), size_(inputs_.width() / inputs_.heads), segments_(plan.segments),
+        : inputs_(std::move(inputs)), size_(inputs_.headSize()), segments_(plan.segments), forest_(plan.forest),
           causal_(plan.causal), bias_(plan.positionBias), longestKeys_(plan.longestKeys()),
           longestQueries_(plan.longestQueries()),
           coversKeys_(inputs_.attendsToItself() || plan.coversKeys(inputs_.keysAndValues.size(0))), mask_(mask) {}
 
-    at::Tensor forward(const std::vector<std::int64_t>& keyRows) const {
+    at::Tensor forward() const {
         at::Tensor output = at::empty({inputs_.projected.size(0), inputs_.width()}, inputs_.projected.scalar_type());
         const Columns outputs(output, 0);
-        forEachHead(keyRows, [&](const cpu::Head& head, const Job& job) {
+        forEachHead(1, [&](const cpu::Head& head, const Job& job) {
             cpuKernels().attend(head, job.spare);
             copy(dense(job.spare), outputs.from(job.segment.queryBegin, job.column), head.queryCount);
         });
@@ -56,17 +56,23 @@ public:
 
     /// For `projected`, `keysAndValues` if that is given, and the position bias.
     Gradients backward(const at::Tensor& outputGradient) const {
-        AttentionInputs gradients{at::empty_like(inputs_.projected)};
+        AttentionInputs gradients = inputs_;
+        const bool hasUnusedColumns = !inputs_.attendsToItself() && inputs_.projected.size(1) > inputs_.width();
+        gradients.projected = hasUnusedColumns ? at::zeros_like(inputs_.projected) : at::empty_like(inputs_.projected);
         if (!inputs_.attendsToItself()) {
             const at::Tensor& seen = inputs_.keysAndValues;
-            gradients.keysAndValues = coversKeys_ ? at::empty_like(seen) : at::zeros_like(seen);
+            gradients.keysAndValues = coversKeys_ || forest_ ? at::empty_like(seen) : at::zeros_like(seen);
         }
+        const at::Tensor toSeen =
+            inputs_.attendsToItself() ? gradients.projected.slice(1, inputs_.width()) : gradients.keysAndValues;
+        // In a forest many segments see one key. Each head adds their gradients up in its own columns, on one thread.
+        const at::Tensor sums = forest_ ? at::zeros({toSeen.size(0), 2 * inputs_.width()}, at::kFloat) : at::Tensor();
         const auto biasWidth = 2 * longestKeys_ - 1;
         const at::Tensor bias =
             bias_.defined() ? at::zeros({std::ssize(segments_), inputs_.heads, biasWidth}, at::kFloat) : at::Tensor();
         const Columns from(outputGradient, 0);
         const Operands to(gradients);
-        forEachHead({}, [&](const cpu::Head& head, const Job& job) {
+        forEachHead(forest_ ? std::ssize(segments_) : 1, [&](const cpu::Head& head, const Job& job) {
             float* output = job.spare;
             float* queries = output + head.queryCount * size_;
             float* keys = queries + head.queryCount * size_;
@@ -77,9 +83,19 @@ public:
                 head, {output, queries, keys, values,
                        bias.defined() ? bias.data_ptr<float>() + job.index * biasWidth + longestKeys_ - 1 : nullptr});
             copy(dense(queries), to.queries.from(job.segment.queryBegin, job.column), head.queryCount);
-            copy(dense(keys), to.keys.from(job.segment.keyBegin, job.column), head.keyCount);
-            copy(dense(values), to.values.from(job.segment.keyBegin, job.column), head.keyCount);
+            if (forest_) {
+                addToRows(keys, job.segment, sums, job.column);
+                addToRows(values, job.segment, sums, inputs_.width() + job.column);
+            } else {
+                copy(dense(keys), to.keys.from(job.segment.keyBegin, job.column), head.keyCount);
+                copy(dense(values), to.values.from(job.segment.keyBegin, job.column), head.keyCount);
+            }
         });
+        if (forest_ && inputs_.keyHeads == inputs_.heads) {
+            toSeen.copy_(sums);
+        } else if (forest_) {
+            toSeen.copy_(sums.view({sums.size(0), 2 * inputs_.keyHeads, -1, size_}).sum(2).flatten(1));
+        }
         Gradients all{gradients.projected};
         if (!inputs_.attendsToItself()) {
             all.push_back(gradients.keysAndValues);
@@ -101,14 +117,24 @@ private:
         cpuKernels().copy(from, to, rows, size_);
     }
 
+    void addToRows(float* byKey, const Segment& segment, const at::Tensor& sums, std::int64_t column) const {
+        float* first = sums.data_ptr<float>() + column;
+        const auto stride = sums.size(1);
+        for (std::int64_t key = 0; key < segment.keyCount; ++key) {
+            cpuKernels().add({byKey + key * size_}, first + forest_->rows[segment.keyBegin + key] * stride, 0, size_);
+        }
+    }
+
     /// Where the kernel finds one head of a segment's keys or values, and their stride. They are copied to `spare` if
-    /// they are bf16 or scattered.
+    /// they are bf16, or scattered over `rows`.
     std::pair<const float*, std::int64_t> locate(const Columns& columns, std::int64_t begin, std::int64_t count,
-                                                 std::int64_t column, const std::vector<std::int64_t>& rows,
-                                                 float* spare) const {
-        if (!rows.empty()) {
-            for (std::int64_t index = 0; index < count; ++index) {
-                copy(columns.from(rows[begin + index], column), dense(spare + index * size_), 1);
+                                                 std::int64_t column, const std::int64_t* rows, float* spare) const {
+        if (rows != nullptr) {
+            for (std::int64_t first = 0, end = 1; first < count; first = end++) {
+                while (end < count && rows[begin + end] == rows[begin + end - 1] + 1) {
+                    ++end;
+                }
+                copy(columns.from(rows[begin + first], column), dense(spare + first * size_), end - first);
             }
         } else if (columns.values.bf16) {
             copy(columns.from(begin, column), dense(spare), count);
@@ -118,24 +144,30 @@ private:
         return {spare, size_};
     }
 
+    /// One thread takes `together` segments of a head in a row: 1, or all of them.
     template <typename Visit>
-    void forEachHead(const std::vector<std::int64_t>& keyRows, const Visit& visit) const {
+    void forEachHead(std::int64_t together, const Visit& visit) const {
         const Operands operands(inputs_);
-        at::parallel_for(0, std::ssize(segments_) * inputs_.heads, 1, [&](std::int64_t first, std::int64_t last) {
+        const std::int64_t* keyRows = forest_ ? forest_->rows.data() : nullptr;
+        const auto tasks = std::ssize(segments_) / together * inputs_.heads;
+        at::parallel_for(0, tasks, 1, [&](std::int64_t first, std::int64_t last) {
             const auto kernelScratch = cpu::queryBlock * (2 * longestKeys_ + size_);
             const auto byQuery = longestQueries_ * size_;
             const auto byKey = longestKeys_ * size_;
             const at::Tensor scratch = at::empty({kernelScratch + 3 * byQuery + 4 * byKey}, at::kFloat);
             float* copies = scratch.data_ptr<float>() + kernelScratch;
-            for (auto index = first; index < last; ++index) {
-                const Segment& segment = segments_[index / inputs_.heads];
-                const auto headIndex = index % inputs_.heads;
+            for (auto turn = first * together; turn < last * together; ++turn) {
+                const auto segmentIndex = together == 1 ? turn / inputs_.heads : turn % together;
+                const auto headIndex = turn / together % inputs_.heads;
+                const auto index = segmentIndex * inputs_.heads + headIndex;
+                const Segment& segment = segments_[segmentIndex];
                 const Job job{index, segment, headIndex * size_, copies + byQuery + 2 * byKey};
+                const auto keyColumn = headIndex / (inputs_.heads / inputs_.keyHeads) * size_;
                 const auto [queries, queryStride] =
-                    locate(operands.queries, segment.queryBegin, segment.queryCount, job.column, {}, copies);
+                    locate(operands.queries, segment.queryBegin, segment.queryCount, job.column, nullptr, copies);
                 const auto [keys, keyStride] =
-                    locate(operands.keys, segment.keyBegin, segment.keyCount, job.column, keyRows, copies + byQuery);
-                const float* values = locate(operands.values, segment.keyBegin, segment.keyCount, job.column, keyRows,
+                    locate(operands.keys, segment.keyBegin, segment.keyCount, keyColumn, keyRows, copies + byQuery);
+                const float* values = locate(operands.values, segment.keyBegin, segment.keyCount, keyColumn, keyRows,
                                              copies + byQuery + byKey)
                                           .first;
                 const float* bias = bias_.defined()
@@ -153,7 +185,8 @@ private:
                                 .causal = causal_,
                                 .bias = bias,
                                 .mask = {mask_.rate, Random(mask_.key).fork(index).next()},
-                                .scratch = scratch.data_ptr<float>()},
+                                .scratch = scratch.data_ptr<float>(),
+                                .hiddenFrom = forest_ ? &forest_->hiddenFrom[segment.keyBegin] : nullptr},
                       job);
             }
         });
@@ -162,6 +195,7 @@ private:
     AttentionInputs inputs_;
     std::int64_t size_;
     std::vector<Segment> segments_;
+    std::shared_ptr<const ForestKeys> forest_;
     bool causal_;
     at::Tensor bias_;
     std::int64_t longestKeys_;
@@ -204,7 +238,7 @@ at::Tensor attend(const AttentionInputs& inputs, const AttentionPlan& plan, Pass
         differentiated.push_back(plan.positionBias);
     }
     return differentiable(
-        differentiated, [&] { return attention->forward(plan.keyRows); },
+        differentiated, [&] { return attention->forward(); },
         [attention](const at::Tensor& gradient) { return attention->backward(gradient); });
 }
 

@@ -12,12 +12,21 @@ struct Segment {
     std::int64_t keyCount = 0;
 };
 
-/// Who attends to whom, shared by all layers. Segments cover the queries in order. When learning, no two share a key.
+/// The keys of segments whose queries are nodes of a forest. A segment has every key that any of its queries sees.
+struct ForestKeys {
+    std::vector<std::int64_t> rows;
+    std::vector<std::int64_t> positions;
+    std::vector<std::uint64_t> hiddenFrom; ///< a bit for each query of the segment that does not see the key
+    std::vector<std::int64_t> queryPositions;
+};
+
+/// Who attends to whom, shared by all layers. Segments cover the queries in order. When learning, no two share a key,
+/// except in a forest.
 struct AttentionPlan {
     std::vector<Segment> segments;
     bool causal = false;
-    /// If not empty, segments count their keys in this list of rows: a node of a tree sees its ancestors. No learning.
-    std::vector<std::int64_t> keyRows;
+    /// If it is set, segments count their keys in its lists.
+    std::shared_ptr<const ForestKeys> forest;
     /// If not 0, the keys lie in slots of this many rows, and each segment's keys begin a slot. No learning.
     std::int64_t slotRows = 0;
     /// [heads, 2 * longestKeys() - 1], by key position minus query position; or undefined.
@@ -41,7 +50,8 @@ struct AttentionPlan {
     bool coversKeys(std::int64_t rows) const;
 };
 
-/// Queries, keys and values are each heads * size wide. Those that one product gave stay side by side in its result.
+/// Queries are heads * size wide, and keys and values keyHeads * size. Those that one product gave stay side by side in
+/// its result.
 struct AttentionInputs {
     /// A row for each token that attends: its query, then its own key and value unless `keysAndValues` is given.
     at::Tensor projected;
@@ -49,9 +59,14 @@ struct AttentionInputs {
     at::Tensor keysAndValues;
     std::int64_t heads = 0;
     double scale = 1;
+    std::int64_t keyHeads = heads; ///< fewer where neighbouring heads share their keys, which only a forest allows
 
     bool attendsToItself() const { return !keysAndValues.defined(); }
-    std::int64_t width() const { return attendsToItself() ? projected.size(1) / 3 : keysAndValues.size(1) / 2; }
+    std::int64_t headSize() const {
+        return attendsToItself() ? projected.size(1) / (heads + 2 * keyHeads) : keysAndValues.size(1) / (2 * keyHeads);
+    }
+    std::int64_t width() const { return heads * headSize(); }
+    std::int64_t keyWidth() const { return keyHeads * headSize(); }
 };
 
 /// [tokens, heads * size]

@@ -73,10 +73,16 @@ at::Tensor activate(const at::Tensor& input, Activation activation, double dropo
 }
 
 at::Tensor Norm::operator()(const at::Tensor& input) const {
-    if (shift) {
-        return at::layer_norm(input, {input.size(1)}, gain->value, shift->value, epsilon);
+    if (!gain) {
+        return input;
     }
-    return at::rms_norm(input, {input.size(1)}, gain->value, epsilon);
+    const auto width = gain->value.size(0);
+    const at::Tensor factors = addsOne ? gain->value + 1 : gain->value;
+    const at::Tensor rows = input.to(at::kFloat).reshape({-1, width});
+    if (shift) {
+        return at::layer_norm(rows, {width}, factors, shift->value, epsilon).view(input.sizes());
+    }
+    return at::rms_norm(rows, {width}, factors, epsilon).view(input.sizes());
 }
 
 at::Tensor Norm::ofSum(const at::Tensor& residual, const at::Tensor& branch, double dropoutRate, Pass& pass) const {

@@ -8,8 +8,7 @@ namespace {
 bool suitsPackedKernels(const AttentionInputs& inputs, const AttentionPlan& plan, const Pass& pass) {
     constexpr std::int64_t widestHead = 128;
     const auto size = inputs.width() / inputs.heads;
-    if (pass.device.is_cpu() || plan.positionBias.defined() || !plan.keyRows.empty() || size % 8 != 0 ||
-        size > widestHead) {
+    if (pass.device.is_cpu() || plan.positionBias.defined() || plan.forest || size % 8 != 0 || size > widestHead) {
         return false;
     }
     if (!pass.learning) {

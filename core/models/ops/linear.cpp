@@ -134,21 +134,25 @@ at::Tensor inProductType(const Weight& weight, const Pass& pass) {
 
 /// Decoding multiplies few rows at a time, so it pays to lay the weight out once as the product reads it.
 at::Tensor prepare(const Weight& weight, Engine engine, const Pass& pass) {
-    if (engine == Engine::Kernels || (engine == Engine::OneDnn && !pass.learning)) {
+    if (engine == Engine::Kernels || (engine == Engine::OneDnn && !pass.learning && pass.copiesWeights)) {
         return transposed(weight.value).t();
     }
     at::Tensor cast = inProductType(weight, pass);
-    if (pass.cpuKernels && !pass.learning && pass.productType == at::kBFloat16 && canPackBf16()) {
+    if (pass.cpuKernels && !pass.learning && pass.copiesWeights && pass.productType == at::kBFloat16 && canPackBf16()) {
         constexpr std::int64_t typicalRows = 128;
         return callOperator("mkldnn::_reorder_linear_weight", {cast, typicalRows});
     }
     return cast;
 }
 
-} // namespace
+at::Tensor outputsOf(const LowRank& adapter, const at::Tensor& all) {
+    return all.narrow(1, adapter.firstOutput, adapter.up->value.size(0));
+}
 
-at::Tensor Linear::forward(const at::Tensor& input, const Pass& pass) const {
-    throwIfStopped(pass.stop);
+/// The forward pass without the adapters.
+at::Tensor plainForward(const Linear& layer, const at::Tensor& input, const Pass& pass) {
+    const WeightPointer& weight = layer.weight;
+    const WeightPointer& bias = layer.bias;
     const Engine engine = engineFor(weight->value, pass);
     at::Tensor& prepared = pass.learning ? weight->forTraining : weight->forInference;
     if (!prepared.defined()) {
@@ -168,6 +172,51 @@ at::Tensor Linear::forward(const at::Tensor& input, const Pass& pass) const {
     return at::linear(input, prepared, shift);
 }
 
+void addWeightGradient(const Weight& weight, const at::Tensor& input, const at::Tensor& outputGradient,
+                       const Pass& pass) {
+    const at::Tensor& gradient = weight.value.grad();
+    switch (engineFor(weight.value, pass)) {
+    case Engine::Kernels:
+        multiply(outputGradient.t(), input, {}, gradient);
+        break;
+    case Engine::OneDnn:
+        gradient.add_(oneDnnLinear(transposed(outputGradient), input.t()));
+        break;
+    case Engine::LibTorch:
+        addProduct(gradient, outputGradient.t(), input, pass);
+        break;
+    }
+}
+
+at::Tensor inputGradientOf(const Weight& weight, const at::Tensor& outputGradient, at::ScalarType type,
+                           const Pass& pass) {
+    switch (engineFor(weight.value, pass)) {
+    case Engine::Kernels:
+        return multiply(outputGradient, weight.value, {});
+    case Engine::OneDnn:
+        return oneDnnLinear(outputGradient, weight.value.t());
+    case Engine::LibTorch:
+        break;
+    }
+    if (type == at::kFloat && multipliesIntoFp32(pass)) {
+        return at::mm(outputGradient, weight.forTraining, at::kFloat);
+    }
+    return at::mm(outputGradient, weight.forTraining).to(type);
+}
+
+} // namespace
+
+at::Tensor Linear::forward(const at::Tensor& input, const Pass& pass) const {
+    throwIfStopped(pass.stop);
+    at::Tensor output = plainForward(*this, input, pass);
+    for (const LowRank& adapter : adapters) {
+        const ProductMode mode(pass);
+        const at::Tensor inner = at::mm(input, inProductType(*adapter.down, pass).t());
+        outputsOf(adapter, output).addmm_(inner, inProductType(*adapter.up, pass).t(), 1, adapter.scale);
+    }
+    return output;
+}
+
 at::Tensor Linear::backward(const at::Tensor& input, const at::Tensor& outputGradient,
                             std::optional<at::ScalarType> inputType, const Pass& pass) const {
     throwIfStopped(pass.stop);
@@ -175,33 +224,36 @@ at::Tensor Linear::backward(const at::Tensor& input, const at::Tensor& outputGra
     if (bias && bias->value.requires_grad()) {
         addRows(bias->value.grad(), outputGradient, pass);
     }
-    const at::Tensor& value = weight->value;
-    const at::Tensor& gradient = value.grad();
-    switch (engineFor(value, pass)) {
-    case Engine::Kernels:
-        multiply(outputGradient.t(), input, {}, gradient);
-        return inputType ? multiply(outputGradient, value, {}) : at::Tensor();
-    case Engine::OneDnn:
-        gradient.add_(oneDnnLinear(transposed(outputGradient), input.t()));
-        return inputType ? oneDnnLinear(outputGradient, value.t()) : at::Tensor();
-    case Engine::LibTorch:
-        break;
+    if (weight->value.requires_grad()) {
+        addWeightGradient(*weight, input, outputGradient, pass);
     }
-    addProduct(gradient, outputGradient.t(), input, pass);
-    if (!inputType) {
-        return {};
+    at::Tensor toInput = inputType ? inputGradientOf(*weight, outputGradient, *inputType, pass) : at::Tensor();
+    for (const LowRank& adapter : adapters) {
+        const at::Tensor down = inProductType(*adapter.down, pass);
+        const at::Tensor gradient = outputsOf(adapter, outputGradient);
+        const at::Tensor toInner = at::mm(gradient, inProductType(*adapter.up, pass)).mul_(adapter.scale);
+        if (adapter.up->value.requires_grad()) {
+            addProduct(adapter.up->value.grad(), gradient.t(), at::mm(input, down.t()).mul_(adapter.scale), pass);
+            addProduct(adapter.down->value.grad(), toInner.t(), input, pass);
+        }
+        if (inputType == at::kFloat) {
+            addProduct(toInput, toInner, down, pass);
+        } else if (inputType) {
+            toInput.addmm_(toInner, down);
+        }
     }
-    if (inputType == at::kFloat && multipliesIntoFp32(pass)) {
-        return at::mm(outputGradient, weight->forTraining, at::kFloat);
-    }
-    return at::mm(outputGradient, weight->forTraining).to(*inputType);
+    return toInput;
 }
 
 at::Tensor Linear::operator()(const at::Tensor& input, const Pass& pass) const {
     const at::Tensor cast = input.detach().to(pass.productType).contiguous();
     const auto inputType = input.requires_grad() ? std::optional(input.scalar_type()) : std::nullopt;
+    std::vector<at::Tensor> differentiated{input, weight->value};
+    for (const LowRank& adapter : adapters) {
+        differentiated.push_back(adapter.up->value);
+    }
     return differentiable(
-        {input, weight->value}, [&] { return forward(cast, pass); },
+        differentiated, [&] { return forward(cast, pass); },
         [*this, cast, inputType, pass](const at::Tensor& gradient) -> Gradients {
             return {backward(cast, gradient, inputType, pass)};
         });
@@ -209,7 +261,7 @@ at::Tensor Linear::operator()(const at::Tensor& input, const Pass& pass) const {
 
 at::Tensor lookUp(const Weight& table, const at::Tensor& rows) {
     return differentiable(
-        {table.value}, [&] { return table.value.index_select(0, rows); },
+        {table.value}, [&] { return table.value.index_select(0, rows).to(at::kFloat); },
         [value = table.value, rows](const at::Tensor& gradient) -> Gradients {
             value.mutable_grad().index_add_(0, rows, gradient);
             return {};

@@ -1,7 +1,5 @@
 #include "models/ops/padded_attention.h"
 
-#include <unordered_map>
-
 namespace statelens {
 namespace {
 
@@ -10,8 +8,7 @@ struct Block {
     std::vector<const Segment*> segments;
     std::vector<std::int64_t> keyRows;
     std::vector<std::int64_t> keyPositions;
-    /// In a tree, the places among `keyRows` of each segment's keys. Otherwise positions tell what a query sees.
-    std::vector<std::vector<std::int64_t>> seen;
+    std::vector<std::int64_t> hiddenFrom; ///< these two are a forest's
 
     std::int64_t queryCount() const {
         std::int64_t count = 0;
@@ -27,7 +24,12 @@ std::vector<Block> blocksOfSegments(const AttentionPlan& plan) {
     for (const Segment& segment : plan.segments) {
         Block& block = blocks.emplace_back(Block{{&segment}});
         for (std::int64_t key = 0; key < segment.keyCount; ++key) {
-            block.keyRows.push_back(segment.keyBegin + key);
+            const auto place = segment.keyBegin + key;
+            block.keyRows.push_back(plan.forest ? plan.forest->rows[place] : place);
+            if (plan.forest) {
+                block.keyPositions.push_back(plan.forest->positions[place]);
+                block.hiddenFrom.push_back(static_cast<std::int64_t>(plan.forest->hiddenFrom[place]));
+            }
         }
     }
     return blocks;
@@ -38,36 +40,6 @@ std::vector<Block> blocksOfSlots(const AttentionPlan& plan, std::int64_t keyRows
     std::vector<Block> blocks(keyRows / plan.slotRows);
     for (const Segment& segment : plan.segments) {
         blocks[segment.keyBegin / plan.slotRows].segments.push_back(&segment);
-    }
-    return blocks;
-}
-
-/// Neighbouring nodes of a tree have most of their ancestors in common. In one block those are gathered once.
-std::vector<Block> blocksOfTrees(const AttentionPlan& plan) {
-    constexpr std::size_t mostQueries = 32;
-    const std::size_t mostKeys = plan.longestKeys() + 2 * mostQueries;
-    std::vector<Block> blocks;
-    std::unordered_map<std::int64_t, std::int64_t> placeOfRow;
-    for (const Segment& segment : plan.segments) {
-        const auto rows = std::span(plan.keyRows).subspan(segment.keyBegin, segment.keyCount);
-        const std::size_t added =
-            std::ranges::count_if(rows, [&](std::int64_t row) { return !placeOfRow.contains(row); });
-        if (added == rows.size() || blocks.back().segments.size() == mostQueries ||
-            placeOfRow.size() + added > mostKeys) {
-            blocks.emplace_back();
-            placeOfRow.clear();
-        }
-        Block& block = blocks.back();
-        block.segments.push_back(&segment);
-        std::vector<std::int64_t>& seen = block.seen.emplace_back();
-        for (const std::int64_t row : rows) {
-            const auto [place, isNew] = placeOfRow.try_emplace(row, std::ssize(block.keyRows));
-            if (isNew) {
-                block.keyRows.push_back(row);
-                block.keyPositions.push_back(std::ssize(seen));
-            }
-            seen.push_back(place->second);
-        }
     }
     return blocks;
 }
@@ -83,7 +55,8 @@ struct PaddedQueries {
                 for (std::int64_t query = 0; query < segment->queryCount; ++query) {
                     places[segment->queryBegin + query] = std::ssize(rows);
                     rows.push_back(segment->queryBegin + query);
-                    positions.push_back(query + segment->keyCount - segment->queryCount);
+                    positions.push_back(plan.forest ? plan.forest->queryPositions[rows.back()]
+                                                    : query + segment->keyCount - segment->queryCount);
                     lastVisible.push_back(plan.causal ? positions.back() : segment->keyCount - 1);
                 }
             }
@@ -100,33 +73,27 @@ struct PaddedQueries {
     std::vector<std::int64_t> lastVisible;
 };
 
-/// [blocks, 1, queries, keys], true for a node's ancestors. A block's first key is its root, which padding sees too.
+/// [blocks, 1, queries, keys], true for a node's ancestors. A query of padding sees all of its block's real keys.
 at::Tensor ancestry(const std::vector<Block>& blocks, std::int64_t queries, std::int64_t keys, const Pass& pass) {
-    std::vector<std::uint8_t> visible(blocks.size() * queries * keys);
-    auto row = visible.begin();
+    constexpr std::int64_t hiddenFromAll = -1;
+    std::vector<std::int64_t> hiddenFrom;
     for (const Block& block : blocks) {
-        for (std::int64_t query = 0; query < queries; ++query, row += keys) {
-            row[0] = 1;
-            for (std::size_t key = 0; query < std::ssize(block.seen) && key < block.seen[query].size(); ++key) {
-                row[block.seen[query][key]] = 1;
-            }
-        }
+        hiddenFrom.insert(hiddenFrom.end(), block.hiddenFrom.begin(), block.hiddenFrom.end());
+        hiddenFrom.resize(hiddenFrom.size() + keys - block.hiddenFrom.size(), hiddenFromAll);
     }
-    return pass.tensor(visible).view({-1, 1, queries, keys}).to(at::kBool);
+    std::vector<std::int64_t> bitOfQuery(queries);
+    for (std::int64_t query = 0; query < queries; ++query) {
+        bitOfQuery[query] = static_cast<std::int64_t>(1ULL << query);
+    }
+    return pass.tensor(hiddenFrom).view({-1, 1, 1, keys}).bitwise_and(pass.tensor(bitOfQuery).view({-1, 1})) == 0;
 }
 
 AttentionPlan::Padded pad(const AttentionPlan& plan, std::int64_t storedKeys, const Pass& pass) {
-    const bool isTree = !plan.keyRows.empty();
+    const bool isTree = plan.forest != nullptr;
     const bool isInSlots = plan.slotRows > 0;
-    std::vector<Block> blocks = isTree      ? blocksOfTrees(plan)
-                                : isInSlots ? blocksOfSlots(plan, storedKeys)
-                                            : blocksOfSegments(plan);
+    std::vector<Block> blocks = isInSlots ? blocksOfSlots(plan, storedKeys) : blocksOfSegments(plan);
     const PaddedQueries queries(blocks, plan);
-    const auto longest = plan.longestKeys();
-    std::int64_t keys = longest;
-    for (const Block& block : blocks) {
-        keys = std::max(keys, std::ssize(block.keyRows));
-    }
+    const auto keys = plan.longestKeys();
     std::vector<std::int64_t> keyRows;
     std::vector<std::int64_t> positionsInTrees;
     for (Block& block : blocks) {
@@ -149,7 +116,7 @@ AttentionPlan::Padded pad(const AttentionPlan& plan, std::int64_t storedKeys, co
         isTree ? ancestry(blocks, queries.perBlock, keys, pass) : keyPositions <= byQuery(queries.lastVisible);
     at::Tensor bias = at::zeros({}, at::device(pass.device));
     if (plan.positionBias.defined()) {
-        const at::Tensor offsets = keyPositions - byQuery(queries.positions) + (longest - 1);
+        const at::Tensor offsets = keyPositions - byQuery(queries.positions) + (keys - 1);
         bias = plan.positionBias.index_select(1, offsets.view(-1))
                    .view({plan.positionBias.size(0), -1, queries.perBlock, keys})
                    .transpose(0, 1);
@@ -165,18 +132,15 @@ AttentionPlan::Padded pad(const AttentionPlan& plan, std::int64_t storedKeys, co
 } // namespace
 
 std::array<at::Tensor, 3> splitByHead(const AttentionInputs& inputs) {
-    const auto partsOf = [&](const at::Tensor& joined) {
-        return joined.view({joined.size(0), -1, inputs.width() / inputs.heads}).split(inputs.heads, 1);
-    };
+    const auto byHead = [&](const at::Tensor& joined) { return joined.view({joined.size(0), -1, inputs.headSize()}); };
+    const at::Tensor projected = byHead(inputs.projected);
     if (inputs.attendsToItself()) {
-        const std::vector<at::Tensor> parts = partsOf(inputs.projected);
+        const auto parts = projected.split_with_sizes({inputs.heads, inputs.keyHeads, inputs.keyHeads}, 1);
         return {parts[0], parts[1], parts[2]};
     }
     // Splitting off the only part would cost the backward pass a copy.
-    const at::Tensor queries = inputs.projected.size(1) == inputs.width()
-                                   ? inputs.projected.view({inputs.projected.size(0), inputs.heads, -1})
-                                   : partsOf(inputs.projected).front();
-    const std::vector<at::Tensor> seen = partsOf(inputs.keysAndValues);
+    const at::Tensor queries = projected.size(1) == inputs.heads ? projected : projected.narrow(1, 0, inputs.heads);
+    const std::vector<at::Tensor> seen = byHead(inputs.keysAndValues).split(inputs.keyHeads, 1);
     return {queries, seen[0], seen[1]};
 }
 
@@ -190,7 +154,10 @@ at::Tensor attendPadded(const AttentionInputs& inputs, const AttentionPlan& plan
         return chosen.unflatten(0, {padded.mask.size(0), -1}).transpose(1, 2);
     };
     const auto keysInBlocks = [&](const at::Tensor& tokens) {
-        return inBlocks(tokens, padded.keyRows).slice(2, 0, padded.mask.size(3));
+        const at::Tensor blocks = inBlocks(tokens, padded.keyRows).slice(2, 0, padded.mask.size(3));
+        // The kernel that takes a mask wants keys for every head.
+        const auto sharing = inputs.heads / inputs.keyHeads;
+        return sharing == 1 ? blocks : blocks.repeat_interleave(sharing, 1);
     };
     const at::Tensor output =
         at::scaled_dot_product_attention(inBlocks(queries, padded.queryRows), keysInBlocks(keys), keysInBlocks(values),

@@ -16,6 +16,7 @@ struct DropoutRates {
     double hidden = 0;
     double attention = 0;
     double activation = 0;
+    double embedding = 0;
 };
 
 /// How one trip through the network is computed. Activations are [tokens, width]: sequences lie end to end, unpadded.
@@ -25,6 +26,9 @@ struct Pass {
     bool allowsTf32 = false;
     bool cpuKernels = true; ///< else only LibTorch's operators, which run on any device
     bool learning = false;  ///< weights get gradients
+    /// Whether inference may keep a second copy of a matrix, laid out for few rows. It gains a small model more than
+    /// it gains a large one, which also has no memory to spare.
+    bool copiesWeights = true;
     /// What the decoder's cache may take. Other temporary tensors are sized in proportion to it.
     std::int64_t workingBytes = 0;
     DropoutRates dropout;
@@ -45,7 +49,8 @@ private:
     at::Tensor upload(const void* numbers, std::int64_t count, at::ScalarType type) const;
 };
 
-/// An fp32 parameter. It may hold several of Transformers' tensors, one below another.
+/// A parameter, in fp32 unless it is frozen under an adapter. It may hold several of Transformers' tensors, one below
+/// another.
 struct Weight {
     at::Tensor value;
     /// A bf16 copy that the optimiser keeps up to date. It is undefined unless the weight is being trained in bf16.

@@ -1,6 +1,7 @@
 #include "models/weights/model_folder.h"
 
-#include "models/weights/safetensors.h"
+#include "models/weights/stored_adapter.h"
+#include "models/weights/stored_weights.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,61 +11,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* stateDecoderFile = "state_decoder.safetensors";
-
-/// Finds tensors under the several names that published checkpoints give them.
-class StoredWeights {
-public:
-    StoredWeights(std::vector<SafetensorsFile> files, bool tiedOutput)
-        : files_(std::move(files)), tiedOutput_(tiedOutput) {}
-
-    at::Tensor operator()(const WeightSpec& spec) {
-        at::Tensor tensor = find(spec.name, spec.shape);
-        if (spec.kind == WeightKind::TokenTable) {
-            tensor = tokenTable_ = amongTiedNames(tensor, spec.shape);
-        } else if (spec.kind == WeightKind::OutputTable && tiedOutput_ &&
-                   (!tensor.defined() || at::equal(tensor, tokenTable_))) {
-            return {};
-        } else if (spec.kind == WeightKind::OutputBias && !tensor.defined()) {
-            return at::zeros(spec.shape);
-        }
-        if (!tensor.defined()) {
-            throw FileError(files_.front().path(), concat("tensor ", spec.name, " is missing"));
-        }
-        return tensor;
-    }
-
-private:
-    at::Tensor find(std::string name, at::IntArrayRef shape) const {
-        constexpr std::string_view prefix = "model.";
-        if (name.starts_with(prefix)) {
-            name.erase(0, prefix.size());
-        }
-        for (const SafetensorsFile& file : files_) {
-            for (const std::string& stored : {concat(prefix, name), name}) {
-                if (file.contains(stored)) {
-                    return file.read(stored, shape);
-                }
-            }
-        }
-        return {};
-    }
-
-    at::Tensor amongTiedNames(at::Tensor table, at::IntArrayRef shape) const {
-        for (const char* name : {"encoder.embed_tokens.weight", "decoder.embed_tokens.weight"}) {
-            const at::Tensor other = find(name, shape);
-            if (other.defined() && table.defined() && !at::equal(other, table)) {
-                throw FileError(files_.front().path(),
-                                "has separate encoder and decoder embeddings, which are not supported");
-            }
-            table = table.defined() ? table : other;
-        }
-        return table.defined() || !tiedOutput_ ? table : find("lm_head.weight", shape);
-    }
-
-    std::vector<SafetensorsFile> files_;
-    bool tiedOutput_;
-    at::Tensor tokenTable_;
-};
+constexpr const char* stateAdapterFile = "state_adapter.safetensors";
 
 /// The two files of a model are replaced one after the other, so a reader and a writer take turns at the folder. On a
 /// file system that cannot lock a folder, each file is still from one saving.
@@ -77,25 +24,68 @@ private:
 };
 
 struct OpenWeights {
-    std::vector<SafetensorsFile> main;
-    std::vector<SafetensorsFile> stateDecoder; ///< one, or none
+    std::vector<SafetensorsFile> main; ///< of a model, or of an adapter
+    std::optional<SafetensorsFile> stateDecoder;
+    std::optional<SafetensorsFile> stateAdapter;
 };
 
 OpenWeights openOneSaving(const fs::path& folder) {
     const FolderTurn turn(folder, LOCK_SH);
-    OpenWeights weights{openModelWeights(folder)};
+    const bool isAdapter = configurationIn(folder).filename() == adapterConfigFile;
+    OpenWeights weights{isAdapter ? std::vector{SafetensorsFile(folder / adapterWeightsFile)}
+                                  : openModelWeights(folder)};
     if (fs::exists(folder / stateDecoderFile)) {
-        weights.stateDecoder.emplace_back(folder / stateDecoderFile);
+        weights.stateDecoder.emplace(folder / stateDecoderFile);
+    }
+    if (fs::exists(folder / stateAdapterFile)) {
+        weights.stateAdapter.emplace(folder / stateAdapterFile);
     }
     return weights;
 }
 
-void writeWeights(const fs::path& file, const WeightMap& weights) {
-    std::map<std::string, at::Tensor> tensors;
-    for (const auto& [name, named] : weights) {
-        tensors[name] = named.value();
+/// An unsupported model is the cause to name, whatever its weights are like.
+Json readSupportedConfiguration(const fs::path& folder) {
+    describeModel(folder);
+    return readJsonFile(folder / "config.json");
+}
+
+std::unique_ptr<Network> readAdapted(const fs::path& folder, SafetensorsFile file, const Compute& compute,
+                                     const LoadOptions& options) {
+    if (options.baseFolder.empty()) {
+        throw std::logic_error("an adapter is loaded without its base");
     }
-    writeSafetensors(file, tensors);
+    Json config = readSupportedConfiguration(options.baseFolder);
+    StoredAdapter stored(readJsonFile(folder / adapterConfigFile), std::move(file), architectureOf(config));
+    const StoredWeights base(openOneSaving(options.baseFolder).main, config);
+    const std::int64_t baseVocabulary = config.at("vocab_size");
+    std::unique_ptr<Network> network;
+    if (options.mergesAdapter || stored.hasWholeTables()) {
+        config["vocab_size"] = stored.vocabularySize(baseVocabulary);
+        network = std::make_unique<Network>(
+            config, [&](const WeightSpec& spec) { return stored.merged(spec, base, baseVocabulary); }, compute);
+    } else {
+        const std::string key = concat(fs::canonical(options.baseFolder).string(), " ", stampOf(options.baseFolder));
+        network = std::make_unique<Network>(config, base, compute,
+                                            Freezing{stored.vocabularySize(baseVocabulary), options.shared, key});
+        Adapter adapter = stored.settings();
+        adapter.base = adapterBaseOf(folder).value();
+        // The two may have moved since the adapter was saved.
+        adapter.base.name =
+            adapter.base.fingerprint.empty() ? adapter.base.name : fs::canonical(options.baseFolder).string();
+        network->setAdapter(std::move(adapter), [&](const WeightSpec& spec) { return stored.read(spec); });
+    }
+    stored.requireAllRead(network->hasOwnOutputTable());
+    return network;
+}
+
+std::unique_ptr<Network> readWhole(const Json& config, const std::vector<SafetensorsFile>& files,
+                                   const Compute& compute, const std::optional<NewAdapter>& adapter) {
+    auto network = std::make_unique<Network>(config, StoredWeights(files, config), compute,
+                                             adapter ? std::optional(Freezing()) : std::nullopt);
+    if (adapter) {
+        network->setAdapter({adapter->rank, adapter->alpha, adapter->base}, newLowRankSource(adapter->random));
+    }
+    return network;
 }
 
 Json configToSave(const Network& network) {
@@ -106,7 +96,11 @@ Json configToSave(const Network& network) {
                             "task_specific_params", "_name_or_path", "transformers_version", "torch_dtype"}) {
         config.erase(key);
     }
-    config["forced_eos_token_id"] = nullptr;
+    if (network.architecture().isDecoderOnly()) {
+        config["tie_word_embeddings"] = !network.hasOwnOutputTable();
+    } else {
+        config["forced_eos_token_id"] = nullptr;
+    }
     config["dtype"] = "float32";
     config["architectures"] = Json::array({network.architecture().transformersClass});
     return config;
@@ -114,30 +108,40 @@ Json configToSave(const Network& network) {
 
 } // namespace
 
-std::unique_ptr<Network> readModelFolder(const fs::path& folder, const Compute& compute) {
-    const fs::path configFile = folder / "config.json";
-    const Json config = readJsonFile(configFile);
+void blaming(const fs::path& file, const std::function<void()>& read) {
     try {
-        architectureOf(config); // An unsupported model is the cause to name, whatever its weights are like.
-        const bool tied = config.value("tie_word_embeddings", true);
-        const OpenWeights weights = openOneSaving(folder);
-        auto network = std::make_unique<Network>(config, StoredWeights(weights.main, tied), compute);
-        if (!weights.stateDecoder.empty()) {
-            network->setStateDecoder(StoredWeights(weights.stateDecoder, tied));
-        }
-        return network;
+        read();
     } catch (const FileError&) {
         throw;
     } catch (const Error& failure) {
-        throw FileError(configFile, failure.what());
+        throw FileError(file, failure.what());
     } catch (const Json::exception& failure) {
-        throw FileError(configFile, describe(failure));
+        throw FileError(file, describe(failure));
     }
+}
+
+std::unique_ptr<Network> readModelFolder(const fs::path& folder, const Compute& compute, const LoadOptions& options) {
+    const bool isAdapter = adapterBaseOf(folder).has_value();
+    const Json config = isAdapter ? Json() : readSupportedConfiguration(folder);
+    const OpenWeights weights = openOneSaving(folder);
+    std::unique_ptr<Network> network;
+    blaming(configurationIn(folder), [&] {
+        network = isAdapter ? readAdapted(folder, weights.main.front(), compute, options)
+                            : readWhole(config, weights.main, compute, options.newAdapter);
+        // A whole second decoder would make an adapter's run as large as the model.
+        if (weights.stateDecoder && !network->adapter()) {
+            network->setStateDecoder(StoredWeights({*weights.stateDecoder}, network->config()));
+        } else if (weights.stateAdapter) {
+            network->setStateAdapter(
+                [&](const WeightSpec& spec) { return weights.stateAdapter->read(spec.name, spec.shape); });
+        }
+    });
+    return network;
 }
 
 bool isWholeModelFolder(const fs::path& folder) {
     try {
-        readJsonFile(folder / "config.json");
+        readJsonFile(configurationIn(folder));
         openOneSaving(folder);
         return true;
     } catch (const FileError&) {
@@ -148,12 +152,19 @@ bool isWholeModelFolder(const fs::path& folder) {
 void writeModelFolder(const fs::path& folder, const Network& network) {
     createFolders(folder);
     const FolderTurn turn(folder, LOCK_EX);
-    writeWeights(folder / "model.safetensors", network.mainWeights());
-    if (network.hasStateDecoder()) {
-        writeWeights(folder / stateDecoderFile, network.decoderWeights(DecoderRole::State));
-    } else {
-        fs::remove(folder / stateDecoderFile);
+    const std::string stateFile = network.hasStateAdapter() ? stateAdapterFile : stateDecoderFile;
+    for (const char* file : {stateDecoderFile, stateAdapterFile}) {
+        if (network.hasStateDecoder() && file == stateFile) {
+            writeWeights(folder / file, network.decoderWeights(DecoderRole::State));
+        } else {
+            fs::remove(folder / file);
+        }
     }
+    if (network.adapter()) {
+        writeAdapter(folder, network);
+        return;
+    }
+    writeWeights(folder / "model.safetensors", network.mainWeights());
     writeJsonFile(folder / "config.json", configToSave(network));
 }
 

@@ -4,7 +4,13 @@
 
 namespace statelens {
 
-std::unique_ptr<Network> readModelFolder(const std::filesystem::path& folder, const Compute& compute);
+inline constexpr int adapterBaseVersion = 2;
+
+/// Runs `read`, and names the file in any failure that names none.
+void blaming(const std::filesystem::path& file, const std::function<void()>& read);
+
+std::unique_ptr<Network> readModelFolder(const std::filesystem::path& folder, const Compute& compute,
+                                         const LoadOptions& options);
 bool isWholeModelFolder(const std::filesystem::path& folder);
 void writeModelFolder(const std::filesystem::path& folder, const Network& network);
 

@@ -54,6 +54,21 @@ Json t5Config(const ModelShape& shape) {
             {"decoder_start_token_id", shape.padding}};
 }
 
+Json llamaConfig(const ModelShape& shape) {
+    return {{"model_type", "llama"},
+            {"vocab_size", shape.vocabulary},
+            {"hidden_size", shape.width},
+            {"intermediate_size", shape.feedForward},
+            {"num_hidden_layers", shape.decoderLayers},
+            {"num_attention_heads", shape.heads},
+            {"num_key_value_heads", shape.heads},
+            {"max_position_embeddings", shape.positions},
+            {"tie_word_embeddings", true},
+            {"bos_token_id", shape.begin},
+            {"pad_token_id", shape.padding},
+            {"eos_token_id", shape.end}};
+}
+
 } // namespace
 
 // BART's deviation of 0.02 suits a width near a thousand; these scale with the width.
@@ -77,11 +92,18 @@ at::Tensor initialValue(const WeightSpec& spec, Random random) {
     return {};
 }
 
+Json configurationFor(ModelFamily family, const ModelShape& shape) {
+    if (family == ModelFamily::Llama) {
+        return llamaConfig(shape);
+    }
+    return family == ModelFamily::Bart ? bartConfig(shape) : t5Config(shape);
+}
+
 std::unique_ptr<Network> createRandomModel(ModelFamily family, const ModelShape& shape, Random random,
                                            const Compute& compute) {
-    const Json config = family == ModelFamily::Bart ? bartConfig(shape) : t5Config(shape);
     return std::make_unique<Network>(
-        config, [&](const WeightSpec& spec) { return initialValue(spec, random.fork(spec.name)); }, compute);
+        configurationFor(family, shape),
+        [&](const WeightSpec& spec) { return initialValue(spec, random.fork(spec.name)); }, compute);
 }
 
 } // namespace statelens

@@ -124,6 +124,12 @@ at::Tensor SafetensorsFile::read(const std::string& name, at::IntArrayRef shape)
     return tensor.to(at::kFloat);
 }
 
+std::vector<std::string> SafetensorsFile::names() const {
+    std::vector<std::string> all;
+    std::ranges::transform(entries_, std::back_inserter(all), [](const auto& entry) { return entry.first; });
+    return all;
+}
+
 std::string SafetensorsFile::metadata(const std::string& key) const {
     const auto found = metadata_.find(key);
     if (found == metadata_.end()) {

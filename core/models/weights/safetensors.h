@@ -18,6 +18,8 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
     bool contains(const std::string& name) const { return entries_.contains(name); }
+    std::vector<std::string> names() const;
+    const std::vector<std::int64_t>& shapeOf(const std::string& name) const { return entries_.at(name).shape; }
     /// An fp32 copy on the CPU. Throws if the tensor is missing or has another shape.
     at::Tensor read(const std::string& name, at::IntArrayRef shape) const;
     std::string metadata(const std::string& key) const;

@@ -1,13 +1,14 @@
 #include "runners/slurm/slurm_jobs.h"
 
+#include "hub/model_hub.h"
 #include "runners/slurm/slurm_script.h"
 #include "support/files.h"
 #include "support/hash.h"
-#include "workspace/model_hub.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "training/adapter_base.h"
 #include <algorithm>
 
 namespace statelens {
@@ -143,13 +144,14 @@ void prepareForNodes(const Work& work, const Launch& launch, const Task& task) {
     const std::vector<StageStatus> statuses = work.statuses();
     std::set<std::string> models;
     for (std::size_t index = 0; index < items.size(); ++index) {
-        if (!items[index].startsFromItem && items[index].inputs.model != tinyModel &&
+        if (!items[index].startsFromItem && !isTiny(items[index].inputs.model) &&
             statuses[index].state != StageState::Done) {
             models.insert(items[index].inputs.model);
         }
     }
     for (const std::string& model : models) {
-        locateWholeModel(model, task);
+        const RunFolder run(model);
+        baseFolderOf(run.exists() ? run.model() : locateWholeModel(model, task), ModelFiles::All, task);
     }
 }
 

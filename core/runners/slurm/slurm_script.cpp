@@ -1,8 +1,8 @@
 #include "runners/slurm/slurm_script.h"
 
+#include "hub/model_hub.h"
 #include "runners/detached.h"
 #include "support/process.h"
-#include "workspace/model_hub.h"
 
 namespace statelens {
 namespace {

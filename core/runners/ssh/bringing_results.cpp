@@ -18,7 +18,7 @@ bool wasFinishedHere(const RunFolder& run) {
 
 void removeModel(const RunFolder& run) {
     // The configuration marks the folder as whole, so it goes first.
-    removeAll(run.model() / "config.json");
+    removeAll(configurationIn(run.model()));
     removeAll(run.model());
 }
 

@@ -146,7 +146,7 @@ fs::path RemoteWork::sendData(const fs::path& file, Warnings& warnings) const {
 
 /// A name on the hub is left for the host to download.
 std::string RemoteWork::sendModel(const std::string& model) const {
-    if (model == tinyModel || !fs::is_directory(model)) {
+    if (isTiny(model) || !fs::is_directory(model)) {
         return model;
     }
     FileSizes files;
@@ -229,12 +229,13 @@ void RemoteWork::sendMissingResults(const WorkItem& item, const Json& listing) c
 void RemoteWork::sendWeights(const RunFolder& run) const {
     FileSizes files = modelFilesIn(run.model());
     // The configuration marks the folder as whole, so it goes last.
-    const bool isWhole = files.erase("config.json") > 0;
+    const fs::path configuration = configurationIn(run.model());
+    const bool isWhole = files.erase(configuration.filename()) > 0;
     for (const auto& [name, size] : isWhole ? files : FileSizes()) {
         connection_.put(run.model() / name, pathThere(run.model() / name), task_);
     }
     if (isWhole) {
-        connection_.put(run.model() / "config.json", pathThere(run.model() / "config.json"), task_);
+        connection_.put(configuration, pathThere(configuration), task_);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "workspace/hub/http.h"
+#include "hub/http.h"
 
 #include "support/version.h"
 

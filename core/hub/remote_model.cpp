@@ -1,10 +1,11 @@
-#include "workspace/hub/remote_model.h"
+#include "hub/remote_model.h"
 
 #include "support/hash.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "models/model_files.h"
 #include <chrono>
 #include <random>
 #include <utility>
@@ -78,7 +79,10 @@ fs::path startPartialFile(const fs::path& blob) {
 RemoteModel::RemoteModel(std::string name, std::string revision, HttpClient client, HubCache cache, Task task)
     : name_(std::move(name)), revision_(std::move(revision)), client_(std::move(client)), cache_(std::move(cache)),
       task_(std::move(task)) {
-    const auto config = lookUp("config.json");
+    auto config = lookUp("config.json");
+    if (!config) {
+        config = lookUp(adapterConfigFile);
+    }
     if (!config) {
         throw NetworkError(
             concat("there is no such folder, and ", client_.host(), " has no such model (or it has no config.json)"));
@@ -106,6 +110,11 @@ bool RemoteModel::fetch(const std::string& file) const {
     }
     cache_.link(commit_, file, remote->etag);
     return true;
+}
+
+std::optional<std::uint64_t> RemoteModel::sizeOf(const std::string& file) const {
+    const auto remote = lookUp(file);
+    return remote ? std::optional(remote->size.value_or(0)) : std::nullopt;
 }
 
 std::string RemoteModel::pathOf(const std::string& file) const {

@@ -1,11 +1,13 @@
-#include "workspace/model_hub.h"
+#include "hub/model_hub.h"
 
+#include "hub/remote_model.h"
 #include "support/json.h"
 #include "support/text_file.h"
-#include "workspace/hub/remote_model.h"
 
 #include <unistd.h>
 
+#include "models/model_description.h"
+#include "models/model_files.h"
 #include <algorithm>
 #include <cstdlib>
 #include <set>
@@ -82,11 +84,12 @@ struct HubName {
     std::string revision;
 };
 
-void requireSupported(const fs::path& config, const std::string& model) {
-    const Json settings = readJsonFile(config);
-    const Json type = settings.contains("model_type") ? settings["model_type"] : Json("unknown");
-    if (type != "bart" && type != "t5") {
-        throw Error(concat(model, ": the architecture ", type.dump(), " is not supported; StateLens runs BART and T5"));
+void requireSupported(const fs::path& snapshot, const std::string& model) {
+    try {
+        describeModel(snapshot);
+    } catch (const FileError& failure) {
+        // The user gave a name, and a path in the cache would tell them nothing.
+        throw Error(replaced(failure.what(), (snapshot / "config.json").string(), model));
     }
 }
 
@@ -109,17 +112,25 @@ std::set<std::string> shardsIn(const fs::path& index) {
 /// Asks `have` for each file that the model needs, small ones first. Returns what is missing, if anything.
 std::optional<std::string> gather(const std::string& model, ModelFiles files, const fs::path& snapshot,
                                   const std::function<bool(const std::string&)>& have) {
-    if (!have("config.json")) {
+    const bool isAdapter = !have("config.json");
+    if (isAdapter && !have(adapterConfigFile)) {
         return "config.json";
     }
-    requireSupported(snapshot / "config.json", model);
-    if (!have("tokenizer.json") && !have("spiece.model") && !(have("vocab.json") && have("merges.txt"))) {
+    if (!isAdapter) {
+        requireSupported(snapshot, model);
+    }
+    if (files == ModelFiles::Configuration) {
+        return std::nullopt;
+    }
+    // An adapter without a tokenizer has its base's.
+    if (!have("tokenizer.json") && !have("spiece.model") && !(have("vocab.json") && have("merges.txt")) && !isAdapter) {
         return "tokenizer";
     }
-    for (const char* optional : {"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"}) {
+    for (const char* optional :
+         {"tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "chat_template.jinja"}) {
         have(optional);
     }
-    if (files == ModelFiles::Tokenizer || have("model.safetensors")) {
+    if (files == ModelFiles::Tokenizer || have(isAdapter ? adapterWeightsFile : "model.safetensors")) {
         return std::nullopt;
     }
     const std::string index = "model.safetensors.index.json";
@@ -156,7 +167,9 @@ fs::path fetchFromHub(const HubName& model, ModelFiles files, const HubCache& ca
                            ". If Transformers loads it, write it to a folder with save_pretrained() and name that"));
     }
     // Last, so that an interrupted update leaves the older version in use.
-    cache.setCommit(model.revision, remote.commit());
+    if (files == ModelFiles::All || !findInCache(model, ModelFiles::All, cache)) {
+        cache.setCommit(model.revision, remote.commit());
+    }
     return snapshot;
 }
 
@@ -202,6 +215,37 @@ fs::path locateModel(const std::string& nameOrFolder, ModelFiles files, const Ta
     } catch (const fs::filesystem_error& failure) {
         throw FileError(failure.path1(), failure.code().message());
     }
+}
+
+std::optional<fs::path> findLocalModel(const std::string& nameOrFolder, ModelFiles files) {
+    if (std::error_code ignored; fs::is_directory(nameOrFolder, ignored)) {
+        return nameOrFolder;
+    }
+    const HubName model(nameOrFolder);
+    return model.isValid() ? findInCache(model, files, HubCache(hubCacheFolder(), model.name)) : std::nullopt;
+}
+
+std::uint64_t bytesToDownload(const std::string& nameOrFolder, const Task& task) {
+    if (findLocalModel(nameOrFolder, ModelFiles::All)) {
+        return 0;
+    }
+    const HubName model(nameOrFolder);
+    if (isOffline() || !model.isValid()) {
+        locateWholeModel(nameOrFolder, task); // This throws the error that says why it cannot be had.
+    }
+    const HubCache cache(hubCacheFolder(), model.name);
+    const RemoteModel remote(model.name, model.revision, hubClient(0, task), cache, task);
+    const fs::path snapshot = cache.snapshot(remote.commit());
+    std::uint64_t bytes = 0;
+    gather(model.whole, ModelFiles::All, snapshot, [&](const std::string& file) {
+        if (!file.ends_with(".safetensors") || fs::exists(snapshot / file)) {
+            return remote.fetch(file);
+        }
+        const std::optional<std::uint64_t> size = remote.sizeOf(file);
+        bytes += size.value_or(0);
+        return size.has_value();
+    });
+    return bytes;
 }
 
 fs::path locateTokenizer(const std::string& nameOrFolder, const Task& task) {

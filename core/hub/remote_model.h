@@ -1,7 +1,7 @@
 #pragma once
 
-#include "workspace/hub/http.h"
-#include "workspace/hub/hub_cache.h"
+#include "hub/http.h"
+#include "hub/hub_cache.h"
 
 namespace statelens {
 
@@ -15,6 +15,8 @@ public:
 
     /// Makes sure that the file is in the commit's snapshot. False if the model has no such file.
     bool fetch(const std::string& file) const;
+    /// Nothing if the model has no such file.
+    std::optional<std::uint64_t> sizeOf(const std::string& file) const;
 
 private:
     struct RemoteFile {
