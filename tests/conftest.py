@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+pytest.register_assert_rewrite("causal")
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -70,6 +72,16 @@ def alchemy(tmp_path_factory):
     return cli.folder
 
 
+@pytest.fixture(scope="session")
+def causal(tmp_path_factory):
+    """A briefly trained text run of a narrow tiny-causal on generated Alchemy."""
+    cli = Cli(tmp_path_factory.mktemp("causal"))
+    cli.run("generate", "alchemy", "--count", 40, "--seed", 1, "-o", "train.jsonl")
+    shape = "--tiny-width 32 --tiny-decoder-layers 2 --batch-size 8 --max-steps 80"
+    cli.run(*f"train --train train.jsonl --model tiny-causal --method text --out run {shape}".split())
+    return cli.folder / "run"
+
+
 def preloading(name):
     library = Path(Cli.program).parent.parent / f"tests/gpu/libstatelens_{name}.so"
     assert library.exists(), "packaging/quickstart test builds it"
@@ -100,5 +112,21 @@ def small_t5(tmp_path_factory, alchemy):
     config = T5Config(vocab_size=size, pad_token_id=1, eos_token_id=2, decoder_start_token_id=1, **shape)
     T5ForConditionalGeneration(config).save_pretrained(folder)
     for file in (alchemy / "run/model").glob("tokenizer*"):
+        shutil.copy(file, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small_gemma(tmp_path_factory, causal):
+    """Likewise a Gemma 3, whose heads share keys and whose first layer has a window."""
+    from transformers import Gemma3ForCausalLM, Gemma3TextConfig, set_seed
+
+    folder = tmp_path_factory.mktemp("gemma")
+    size = json.loads((causal / "model/config.json").read_text())["vocab_size"]
+    set_seed(1)
+    shape = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "head_dim": 16}
+    attention = {"num_attention_heads": 4, "num_key_value_heads": 2, "sliding_window": 8, "sliding_window_pattern": 2}
+    Gemma3ForCausalLM(Gemma3TextConfig(vocab_size=size, **shape, **attention)).save_pretrained(folder)
+    for file in (causal / "model").glob("tokenizer*"):
         shutil.copy(file, folder)
     return folder

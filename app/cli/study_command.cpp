@@ -40,7 +40,7 @@ Study findStudy(const StudyArguments& given, const StudyShelf& shelf, const Task
                                                  : given.target;
     const bool isLaunching = given.action == "plan" || given.action == "run";
     const bool hasOptions = !given.data.empty() || !given.dev.empty() || !given.test.empty() || !given.scale.empty() ||
-                            !given.model.empty() || !given.keep.empty() || given.replicates > 0;
+                            !given.model.empty() || !given.keep.empty() || given.replicates > 0 || given.loraRank > 0;
     if (shelf.has(name) && !isLaunching) {
         if (hasOptions) {
             task.notice(
@@ -242,6 +242,7 @@ Command studyCommand() {
               choice("--scale", scaleNames(), given->scale, "Of a preset; laptop by default"),
               text("--model", "MODEL", given->model, "By default tiny, and BART-base at the paper's scale"),
               number("--replicates", given->replicates, 1, 100, "Seeds"),
+              number("--lora-rank", given->loraRank, 1, 1024, "Train adapters of this rank, and not the weights"),
               choice("--keep", keepNames(), given->keep, "Whose weights stay on the disk"),
               text("--name", "NAME", given->name, "By default the preset's or the file's")});
     addGroup(command, "Running",

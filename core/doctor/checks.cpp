@@ -31,6 +31,7 @@ std::vector<CheckGroup> checksFor(const DeviceInfo& device, bool isFull, const s
         groups.push_back({title, arithmeticChecks(compute, ModelFamily::Bart, scratch)});
         if (isFull) {
             groups.push_back({title + ", T5", arithmeticChecks(compute, ModelFamily::T5, scratch)});
+            groups.push_back({title + ", decoder-only", arithmeticChecks(compute, ModelFamily::Llama, scratch)});
         }
     }
     if (isFull) {

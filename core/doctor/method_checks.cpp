@@ -12,35 +12,43 @@ namespace statelens {
 namespace {
 
 constexpr double runTolerance = 1e-2;
+/// In place of a method: multitask with LoRA, over a trained run.
+constexpr std::string_view ofAdapter = "an adapter";
 
-/// Short runs of a narrow `tiny` on one device. A run that the folder holds already is not trained again.
+/// Short runs of a narrow `tiny` or `tiny-causal` on one device. A run that the folder holds already is not trained
+/// again.
 class ShortRuns {
 public:
-    ShortRuns(std::string device, std::filesystem::path scratch)
-        : device_(std::move(device)), scratch_(std::move(scratch)) {}
+    ShortRuns(std::string device, std::string model, std::filesystem::path scratch)
+        : device_(std::move(device)), model_(std::move(model)), scratch_(std::move(scratch)) {}
 
     bool isOnProcessor() const { return device_ == "cpu"; }
-    ShortRuns onProcessor() const { return {"cpu", scratch_}; }
+    ShortRuns onProcessor() const { return {"cpu", model_, scratch_}; }
     Compute compute() const { return {device_}; }
 
     TrainingRequest request(const std::string& method, const std::string& name) const {
-        TrainingSettings settings = defaultSettings(method, tinyModel);
+        TrainingSettings settings = defaultSettings(method, model_);
         settings.device = device_;
         settings.maxSteps = 12;
         settings.evalEvery = 4;
         settings.batchSize = 8;
         settings.tinyWidth = 32;
         settings.trainExamples = 24;
+        settings.tinyDecoderLayers = 2;
         if (methodNamed(method).imputesStates) {
             settings.annotations = 20;
             settings.rounds = 2;
             settings.candidates = 2;
         }
-        return {dataFile("train", 12, 1), dataFile("dev", 2, 2), scratch_ / device_ / name, settings};
+        return {dataFile("train", 12, 1), dataFile("dev", 2, 2), scratch_ / device_ / model_ / name, settings};
     }
 
     RunFolder trained(const std::string& method, const Task& task) const {
-        const TrainingRequest wanted = request(method, method);
+        TrainingRequest wanted = request(method == ofAdapter ? "multitask" : method, method);
+        if (method == ofAdapter) {
+            wanted.settings.model = onProcessor().trained("auxiliary", task).path();
+            wanted.settings.loraRank = 4;
+        }
         train(wanted, {}, {task.stop});
         return RunFolder(wanted.out);
     }
@@ -57,6 +65,7 @@ private:
     }
 
     std::string device_;
+    std::string model_;
     std::filesystem::path scratch_;
 };
 
@@ -161,7 +170,7 @@ std::vector<double> splicedLogProbabilities(const Predictor& predictor, const Co
 } // namespace
 
 std::vector<Check> methodChecks(const DeviceInfo& device, const std::filesystem::path& scratch) {
-    const ShortRuns runs(device.name, scratch);
+    const ShortRuns runs(device.name, tinyModel, scratch);
     std::vector<Check> checks;
     for (const std::string& method : methodNames()) {
         checks.push_back({method, [=](const Task& task) { return checkMethod(runs, method, task); }});
@@ -174,6 +183,19 @@ std::vector<Check> methodChecks(const DeviceInfo& device, const std::filesystem:
     addQuestion("reading a linear probe", "linear-probe", stateLogProbabilities);
     addQuestion("evaluating", "multitask", logPerplexity);
     addQuestion("splicing", "multitask", splicedLogProbabilities);
+
+    // These take every part of the code that a decoder-only model does not share with the others.
+    const ShortRuns causal(device.name, tinyCausalModel, scratch);
+    for (const std::string& method : {std::string("auxiliary"), std::string("probe"), std::string(ofAdapter)}) {
+        checks.push_back(
+            {"decoder-only, " + method, [=](const Task& task) { return checkMethod(causal, method, task); }});
+    }
+    const auto askCausal = [&](const char* name, Asking ask) {
+        checks.push_back(
+            {name, [=](const Task& task) { return checkAnswers(causal, std::string(ofAdapter), ask, task); }});
+    };
+    askCausal("decoder-only, reading states", stateLogProbabilities);
+    askCausal("decoder-only, splicing", splicedLogProbabilities);
     return checks;
 }
 

@@ -37,8 +37,9 @@ std::string studyCommandLine(const StudyRequest& request, const Launch& launch,
     return concat(writesSpec, "statelens-cli study run ", shellWord(target), flag("data", request.data),
                   flag("dev", request.dev), flag("scale", request.scale == scaleNames().front() ? "" : request.scale),
                   flag("model", request.model), flag("replicates", concat(request.replicates)),
-                  flag("keep", request.keep), flag("name", request.name), flag("workspace", workspace),
-                  flag("device", launch.device == "auto" ? "" : launch.device), launchFlags(launch));
+                  flag("lora-rank", concat(request.loraRank)), flag("keep", request.keep), flag("name", request.name),
+                  flag("workspace", workspace), flag("device", launch.device == "auto" ? "" : launch.device),
+                  launchFlags(launch));
 }
 
 } // namespace statelens

@@ -43,6 +43,11 @@ std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const 
     } else if (!request.model.empty()) {
         spec.model = fs::is_directory(request.model) ? fs::canonical(request.model).string() : request.model;
     }
+    if (request.loraRank > 0) {
+        spec.settings["lora-rank"] = request.loraRank;
+        // A preset's recipe is its paper's, whose rate is too low for an adapter.
+        spec.recipe = takesPreset ? "" : spec.recipe;
+    }
     spec.name = request.name.empty() ? spec.name : request.name;
     spec.replicates = request.replicates > 0 ? request.replicates : spec.replicates;
     spec.keep = request.keep.empty() ? spec.keep : keepNamed(request.keep);

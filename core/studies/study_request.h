@@ -16,6 +16,7 @@ struct StudyRequest {
     std::string name;
     std::string keep;
     std::int64_t replicates = 0;
+    std::int64_t loraRank = 0; ///< 0 leaves the study's own
     ReadOptions reading;
 
     Warnings warnings;           ///< from when the data was copied into the workspace

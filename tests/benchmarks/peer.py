@@ -93,7 +93,7 @@ def time_epoch(model: Any, work: Work) -> Work:
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimiser = torch.optim.AdamW(weights, lr=1e-5, weight_decay=0, fused=True)
     size = len(work["batches"][0])
-    most_tokens = 150_000_000 // (model.config.hidden_size * model.config.num_hidden_layers)
+    most_tokens = 75_000_000 // (model.config.hidden_size * model.config.num_hidden_layers)
 
     def learn(pairs: list[tuple[list[int], list[int]]]) -> None:
         rows = padded([source + target[:-1] for source, target in pairs], 0, model)

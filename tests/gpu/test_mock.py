@@ -63,6 +63,18 @@ def test_t5_trains_and_answers(gpu, small_t5, capability, precision):
     assert any("fmha" in call.name for call in calls)
 
 
+@pytest.mark.parametrize(("capability", "precision"), [(90, "bf16"), (75, "fp32")])
+def test_a_decoder_only_adapter_trains_without_waiting_and_answers(gpu, small_gemma, capability, precision):
+    options = ["--device", "cuda", "--precision", precision]
+    card = {"MOCK_CC": str(capability)}
+    _, calls = gpu(*train("multitask", "lora", "--model", small_gemma, "--lora-rank", 4, *SHORT, *options), **card)
+    assert not [call for call in steps_in(calls)[-1] if call.kind in ("WAIT", "TO_HOST")]
+    gpu(*train("auxiliary", "both", "--from", "lora", *SHORT, *options), **card)
+    gpu(*train("linear-probe", "probe", "--from", "both", *SHORT, *options), **card)
+    _, calls = gpu("evaluate", "both", "--data", "dev.jsonl", "--samples", 2, "--max-tokens", 9, *options, **card)
+    assert any("fmha" in call.name for call in calls)
+
+
 def test_a_bart_base_step_is_few_launches_and_is_evaluated_in_8_gb(cli, gpu):
     _, calls = gpu(*train("multitask", "bart", "--model", "facebook/bart-base", "--max-steps", 8, "--dev-examples", 2))
     for step in steps_in(calls)[1:]:

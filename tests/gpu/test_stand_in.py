@@ -33,14 +33,14 @@ def on_both(cli, stand_in, *command, **options):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("family", ["bart", "t5"])
-def test_every_method_learns_as_on_the_processor(cli, stand_in, alchemy, small_t5, family, method):
-    if (family, method) == ("t5", "denoise"):
-        pytest.skip("T5 has no mask token")
+@pytest.mark.parametrize("family", ["bart", "t5", "decoder-only"])
+def test_every_method_learns_as_on_the_processor(cli, stand_in, alchemy, small_t5, causal, family, method):
+    if family != "bart" and method == "denoise":
+        pytest.skip("it is for BART")
     command = ["train", "--train", alchemy / "dev.jsonl", "--method", method, "--dropout", 0, "--learning-rate", 1e-3]
     command += [
         "--model",
-        small_t5 if family == "t5" else "tiny",
+        {"bart": "tiny", "t5": small_t5, "decoder-only": causal}[family],
         "--max-steps",
         4,
         "--log-every",
@@ -65,6 +65,21 @@ def test_states_samples_metrics_and_splices_are_the_processors(cli, stand_in, al
     assert_alike(*on_both(cli, stand_in, "evaluate", *asked, "--json"))
     donor = ["--transcript", first["id"], "--step", 1, "--donor", second["id"], "--entity", "beaker 1"]
     assert_alike(*on_both(cli, stand_in, "splice", *asked, *donor))
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+def test_an_adapter_over_shared_keys_and_a_window_learns_and_answers_alike(
+    cli, stand_in, alchemy, small_gemma, precision
+):
+    command = ["train", "--train", alchemy / "dev.jsonl", "--model", small_gemma, "--method", "multitask"]
+    command += ["--lora-rank", 2, "--max-steps", 4, "--log-every", 1, "--batch-size", 5, "--learning-rate", 1e-2]
+    cli.run(*command, "--out", "ours", "--precision", precision, **stand_in)
+    cli.run(*command, "--out", "theirs", "--device", "cpu")
+    tolerance = 1e-3 if precision == "fp32" else 5e-2
+    assert_alike(losses_of(cli.folder / "ours"), losses_of(cli.folder / "theirs"), tolerance)
+    lines = [{"context": "mix it " * count, "candidates": ["[START] the", " beaker"]} for count in (1, 9, 4)]
+    for question in (["score"], ["complete", "--max-tokens", 20]):
+        assert_alike(*on_both(cli, stand_in, *question, "--model", "ours", "-", lines=lines))
 
 
 def test_t5_scores_and_writes_as_on_the_processor(cli, stand_in, small_t5):

@@ -9,9 +9,9 @@ using namespace statelens::testing;
 namespace {
 
 Model modelOfRow() {
-    QFETCH_GLOBAL(bool, isT5);
+    QFETCH_GLOBAL(ModelFamily, family);
     QFETCH_GLOBAL(bool, isPortable);
-    return smallModel(isT5, {"cpu", Precision::Fp32, isPortable});
+    return smallModel(family, {"cpu", Precision::Fp32, isPortable});
 }
 
 /// By the training pass, which has no cache and no tree, with the pair alone in its batch.

@@ -36,10 +36,10 @@ class LearnerTest : public QObject {
 
 private slots:
     void ownKernelsLearnAsLibTorchsAutogradDoes() {
-        for (const bool isT5 : {false, true}) {
-            const double own = lossAfterSteps(smallModel(isT5, {"cpu"}), twoTerms(), 10);
-            QVERIFY(own < lossAfterSteps(smallModel(isT5, {"cpu"}), twoTerms(), 0) - 0.1);
-            QVERIFY(std::abs(own - lossAfterSteps(smallModel(isT5, {"cpu", Precision::Fp32, true}), twoTerms(), 10)) <
+        for (const ModelFamily family : allFamilies) {
+            const double own = lossAfterSteps(smallModel(family, {"cpu"}), twoTerms(), 10);
+            QVERIFY(own < lossAfterSteps(smallModel(family, {"cpu"}), twoTerms(), 0) - 0.1);
+            QVERIFY(std::abs(own - lossAfterSteps(smallModel(family, {"cpu", Precision::Fp32, true}), twoTerms(), 10)) <
                     1e-4);
         }
     }

@@ -62,23 +62,26 @@ inline void writeSmallT5(const std::filesystem::path& folder) {
                                            {"feed_forward_proj", "gated-gelu"}});
 }
 
-inline Model smallModel(bool isT5, const Compute& compute) {
-    if (!isT5) {
-        return smallBart(compute);
+inline constexpr std::array allFamilies{ModelFamily::Bart, ModelFamily::T5, ModelFamily::Llama};
+
+inline Model smallModel(ModelFamily family, const Compute& compute) {
+    if (family != ModelFamily::T5) {
+        return Model::create(family, {smallVocabulary, 32, 2, 48, 2, 2}, Random(1), compute);
     }
     const ScratchFolder folder;
     writeSmallT5(folder.path());
     return Model::load(folder.path(), compute);
 }
 
-/// Both architectures, each with the CPU's kernels and with the code that GPUs run.
+/// Each kind of model, with the CPU's kernels and with the code that GPUs run.
 inline void addModelRows() {
-    QTest::addColumn<bool>("isT5");
+    QTest::addColumn<ModelFamily>("family");
     QTest::addColumn<bool>("isPortable");
-    QTest::newRow("BART") << false << false;
-    QTest::newRow("BART, portable") << false << true;
-    QTest::newRow("T5") << true << false;
-    QTest::newRow("T5, portable") << true << true;
+    constexpr std::array names{"BART", "T5", "decoder-only"};
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        QTest::addRow("%s", names[index]) << allFamilies[index] << false;
+        QTest::addRow("%s, portable", names[index]) << allFamilies[index] << true;
+    }
 }
 
 /// Few distinct tokens, so that sequences share prefixes.

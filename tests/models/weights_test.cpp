@@ -45,8 +45,8 @@ private slots:
     }
 
     void aSavedModelKeepsBothDecodersAndNewTokens() {
-        for (const bool isT5 : {false, true}) {
-            Model model = smallModel(isT5, {"cpu"});
+        for (const ModelFamily family : allFamilies) {
+            Model model = smallModel(family, {"cpu"});
             model.addStateDecoder();
             model.addTokens({smallVocabulary, smallVocabulary + 1}, Random(1));
             const ScratchFolder folder;

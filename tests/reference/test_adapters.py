@@ -38,7 +38,8 @@ def test_our_adapter_loads_in_peft_and_goes_on_alike(cli, name):
     assert sum(file.stat().st_size for file in folder.glob("*.safetensors")) < 6e6
     network, tokenizer = load_adapter(AutoPeftModelForCausalLM, folder, is_trainable=True), tokenizer_of(folder)
     assert_same_scores(cli, folder, network, tokenizer, tolerance_of(name), MARKED, CONTEXTS[:2])
-    rate = 2e-4 if "/" in name else 1e-3
+    # At twice this rate, Pythia's rounding takes Transformers itself 0.016 away from its results in fp64.
+    rate = 1e-4 if "/" in name else 1e-3
     ours = train(cli, "first", "multitask", "second", "--max-steps", 20, "--learning-rate", rate)
     assert_same_training(ours, network, tokenizer, {"text": 0.5, "state": 0.5}, rate, tolerance_of(name))
     if "/" in name:

@@ -25,7 +25,9 @@ from transformers import AutoTokenizer, GenerationConfig
 def test_scores_greedy_text_and_twenty_steps(cli, name):
     model = model_for(cli, name)
     network, tokenizer = load(model), tokenizer_of(model)
-    assert_same_scores(cli, model, network, tokenizer, tolerance_of(name), CANDIDATES[2:] if "/" in name else CANDIDATES)
+    assert_same_scores(
+        cli, model, network, tokenizer, tolerance_of(name), CANDIDATES[2:] if "/" in name else CANDIDATES
+    )
 
     end = network.config.eos_token_id
     network.generation_config = GenerationConfig(eos_token_id=end, pad_token_id=end)

@@ -49,7 +49,7 @@ private slots:
         desk.goTo(Page::Results);
         desk.clickTab("results", 1);
         desk.click("evaluate");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.rows("metrics"), 9, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.rows("metrics"), 10, patience);
 
         desk.goTo(Page::Start);
         desk.click("quickTour");

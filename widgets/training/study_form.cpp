@@ -21,10 +21,11 @@ const std::string ownStudy = "?own";
 StudyForm::StudyForm(Session& session)
     : Panel(session), presets_(makeCombo("preset")), builder_(new StudyBuilder), corpora_(makeCombo("studyCorpus")),
       devCorpora_(makeCombo("studyDev")), scales_(makeCombo("scale")), models_(makeCombo("studyModel")),
-      replicates_(makeSpinBox("replicates", 0, 100, 0)), keep_(makeCombo("keep")), name_(new QLineEdit),
-      studyDevice_(makeCombo("studyDevice")), problem_(makeProblemLabel("studyProblem")),
-      start_(makeButton("Start the study", "startStudy")), cost_(makeLabel({}, "studyCost")),
-      stages_(new RowsView("plannedStages")), commands_(makeCodeView("studyCommand")) {
+      replicates_(makeSpinBox("replicates", 0, 100, 0)), loraRank_(makeSpinBox("studyLoraRank", 0, 1024, 0)),
+      keep_(makeCombo("keep")), name_(new QLineEdit), studyDevice_(makeCombo("studyDevice")),
+      problem_(makeProblemLabel("studyProblem")), start_(makeButton("Start the study", "startStudy")),
+      cost_(makeLabel({}, "studyCost")), stages_(new RowsView("plannedStages")),
+      commands_(makeCodeView("studyCommand")) {
     commands_->setPlaceholderText("The same study as a command");
     QPushButton* estimate = makeButton("Estimate time and disk", "planStudy");
     auto* scroll = new QScrollArea;
@@ -73,6 +74,7 @@ QWidget* StudyForm::makeFields() {
                {{"auto", "Every GPU, or else the processor"}, {"cuda", "A GPU, or fail"}, {"cpu", "The processor"}},
                "");
     replicates_->setSpecialValueText("The study's own");
+    loraRank_->setSpecialValueText("The study's own");
     name_->setObjectName("studyName");
     name_->setPlaceholderText("automatic");
     auto* fields = new QWidget;
@@ -86,6 +88,7 @@ QWidget* StudyForm::makeFields() {
                                                                  {"Scale", scales_},
                                                                  {"Model", models_},
                                                                  {"Replicates", replicates_},
+                                                                 {"LoRA rank", loraRank_},
                                                                  {"Keep weights", keep_},
                                                                  {"Name", name_},
                                                                  {"Device", studyDevice_}}) {
@@ -137,7 +140,8 @@ StudyRequest StudyForm::request() const {
                         .model = chosenId(models_),
                         .name = name_->text().trimmed().toStdString(),
                         .keep = chosenId(keep_),
-                        .replicates = replicates_->value()};
+                        .replicates = replicates_->value(),
+                        .loraRank = loraRank_->value()};
     for (const QComboBox* box : {corpora_, devCorpora_}) {
         if (const CorpusEntry* corpus = session_.catalogue().corpus(chosenId(box))) {
             addWarnings(wanted.warnings, corpus->warnings);

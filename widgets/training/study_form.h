@@ -41,6 +41,7 @@ private:
     QComboBox* scales_;
     QComboBox* models_;
     QSpinBox* replicates_;
+    QSpinBox* loraRank_;
     QComboBox* keep_;
     QLineEdit* name_;
     QComboBox* studyDevice_;

@@ -145,6 +145,30 @@ at::Tensor prepare(const Weight& weight, Engine engine, const Pass& pass) {
     return cast;
 }
 
+// An adapter's products have one very short side. The processor's library takes several times as long for those.
+bool multipliesThinItself(const Pass& pass) {
+    return pass.cpuKernels && pass.productType == at::kFloat;
+}
+
+at::Tensor thinProduct(const at::Tensor& a, const at::Tensor& b, const Pass& pass) {
+    return multipliesThinItself(pass) ? multiply(a, b.contiguous(), {}) : at::mm(a, b);
+}
+
+void addThinProduct(const at::Tensor& sum, const at::Tensor& a, const at::Tensor& b, const Pass& pass) {
+    if (multipliesThinItself(pass)) {
+        multiply(a, b.contiguous(), {}, sum);
+    } else if (sum.scalar_type() == pass.productType) {
+        sum.addmm_(a, b);
+    } else {
+        addProduct(sum, a, b, pass);
+    }
+}
+
+/// The scaled vectors between an adapter's two matrices.
+at::Tensor innerOf(const LowRank& adapter, const at::Tensor& input, const Pass& pass) {
+    return thinProduct(input, inProductType(*adapter.down, pass).t(), pass).mul_(adapter.scale);
+}
+
 at::Tensor outputsOf(const LowRank& adapter, const at::Tensor& all) {
     return all.narrow(1, adapter.firstOutput, adapter.up->value.size(0));
 }
@@ -211,8 +235,8 @@ at::Tensor Linear::forward(const at::Tensor& input, const Pass& pass) const {
     at::Tensor output = plainForward(*this, input, pass);
     for (const LowRank& adapter : adapters) {
         const ProductMode mode(pass);
-        const at::Tensor inner = at::mm(input, inProductType(*adapter.down, pass).t());
-        outputsOf(adapter, output).addmm_(inner, inProductType(*adapter.up, pass).t(), 1, adapter.scale);
+        addThinProduct(outputsOf(adapter, output), innerOf(adapter, input, pass), inProductType(*adapter.up, pass).t(),
+                       pass);
     }
     return output;
 }
@@ -229,17 +253,14 @@ at::Tensor Linear::backward(const at::Tensor& input, const at::Tensor& outputGra
     }
     at::Tensor toInput = inputType ? inputGradientOf(*weight, outputGradient, *inputType, pass) : at::Tensor();
     for (const LowRank& adapter : adapters) {
-        const at::Tensor down = inProductType(*adapter.down, pass);
         const at::Tensor gradient = outputsOf(adapter, outputGradient);
-        const at::Tensor toInner = at::mm(gradient, inProductType(*adapter.up, pass)).mul_(adapter.scale);
+        const at::Tensor toInner = thinProduct(gradient, inProductType(*adapter.up, pass), pass).mul_(adapter.scale);
         if (adapter.up->value.requires_grad()) {
-            addProduct(adapter.up->value.grad(), gradient.t(), at::mm(input, down.t()).mul_(adapter.scale), pass);
-            addProduct(adapter.down->value.grad(), toInner.t(), input, pass);
+            addThinProduct(adapter.up->value.grad(), gradient.t(), innerOf(adapter, input, pass), pass);
+            addThinProduct(adapter.down->value.grad(), toInner.t(), input, pass);
         }
-        if (inputType == at::kFloat) {
-            addProduct(toInput, toInner, down, pass);
-        } else if (inputType) {
-            toInput.addmm_(toInner, down);
+        if (inputType) {
+            addThinProduct(toInput, toInner, inProductType(*adapter.down, pass), pass);
         }
     }
     return toInput;
