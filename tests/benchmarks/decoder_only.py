@@ -11,16 +11,15 @@ from workloads import Work
 
 PYTHIA = "EleutherAI/pythia-70m"
 SMOL = "HuggingFaceTB/SmolLM2-135M"
-PLAYS = 12
 BATCH = 24
 
 
-def write_plays(cli: Path, file: Path, *options: object) -> None:
+def write_plays(cli: Path, file: Path, count: int, *options: object) -> None:
     """One play of each game, since plays of one game share their opening."""
     by_game: dict[str, str] = {}
     for line in output_of(cli, "generate", "textworld", "--sample", *options).splitlines():
         by_game.setdefault(json.loads(line)["group"], line)
-    file.write_text("".join(line + "\n" for line in list(by_game.values())[:PLAYS]))
+    file.write_text("".join(line + "\n" for line in list(by_game.values())[:count]))
 
 
 def examples_of(cli: Path, plays: Path, model: Path) -> list[Work]:
@@ -57,6 +56,7 @@ def samples(run: Path, examples: list[Work]) -> Work:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trained", type=Path, help="a multitask run of Pythia-70M on TextWorld, to sample from")
+    parser.add_argument("--plays", type=int, default=12)
     add_common_options(parser, "pythia, smollm-lora, sample, pythia-whole and smollm-lora-whole")
     options = parser.parse_args()
     cli = options.build / "bin/statelens-cli"
@@ -65,7 +65,7 @@ def main() -> None:
         hub_name = SMOL if name.startswith("smollm") else PYTHIA
         model = Path(snapshot_download(hub_name, allow_patterns=["*.json", "model.safetensors"]))
         with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
-            write_plays(cli, Path(file.name), *([] if name.endswith("whole") else ["--commands", 6]))
+            write_plays(cli, Path(file.name), options.plays, *([] if name.endswith("whole") else ["--commands", 6]))
             examples = examples_of(cli, Path(file.name), model)
         rank = 8 if "lora" in name else 0
         compare(name, samples(options.trained, examples) if name == "sample" else epoch(model, examples, rank), options)
