@@ -34,8 +34,12 @@ DataCheck checkData(const Predictor& predictor, const Corpus& corpus, const std:
 
     const Abilities& abilities = record.abilities;
     const bool writesStates = abilities.states && !abilities.states->linear;
-    const ExampleUse use{abilities.source, abilities.writesText, writesStates, writesStates && abilities.states->marked,
-                         readsState(abilities.source) ? record.settings.layer : layer};
+    const ExampleUse use{abilities.source,
+                         abilities.writesText,
+                         writesStates,
+                         writesStates && abilities.states->marked,
+                         readsState(abilities.source) ? record.settings.layer : layer,
+                         abilities.writesStateFirst ? ExampleUse::Sharing::Halves : ExampleUse::Sharing::None};
     const Cuts cuts = countCuts(corpus, examples, {}, use, predictor.world(), predictor.language().codec, task);
     check.overlongContexts = cuts.sources;
     addWarnings(check.warnings, cuts.warnings("evaluated"));

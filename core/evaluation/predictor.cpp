@@ -296,7 +296,11 @@ Predictor::sentenceScores(const ContextBatch& batch, std::span<const std::vector
     std::vector<std::vector<SentenceScore>> scores(batch.size);
     for (std::size_t context = 0; context < batch.size; ++context) {
         for (std::size_t index = 0; index < labels[context].size(); ++index) {
-            scores[context].push_back({sums[context][index], labels[context][index].size()});
+            const TokenIds& tokens = labels[context][index];
+            const bool isWhole = tokens.back() == language_.codec.closing();
+            scores[context].push_back(
+                {sums[context][index], tokens.size(),
+                 isWhole ? sentences[context][index].size() : language_.codec.decode(tokens).size()});
         }
     }
     return scores;

@@ -25,6 +25,7 @@ struct Sample {
 struct SentenceScore {
     double logProbability = 0;
     std::size_t tokens = 0;
+    std::size_t bytes = 0; ///< of the sentence, or of as much of it as fitted
 };
 
 struct ScoredToken {

@@ -29,6 +29,7 @@ StateReadout::StateReadout(const LanguageModel& language, const World& world, St
         entity.naming.assign(lowest.begin(), std::min(std::ranges::mismatch(lowest, highest).in1, lowest.end() - 1));
         for (TokenIds& rest : entity.rests) {
             rest.erase(rest.begin(), rest.begin() + std::ssize(entity.naming));
+            entity.longestRest = std::max(entity.longestRest, std::ssize(rest));
         }
     }
 }
@@ -59,7 +60,7 @@ void StateReadout::rank(const ContextBatch& batch, std::size_t begin, std::size_
     std::vector<CandidateSet> sets;
     for (std::size_t context = 0; context < batch.size; ++context) {
         for (std::size_t entity = begin; entity < end; ++entity) {
-            sets.push_back({context, joined(prefixes[context], entities_[entity].naming), entities_[entity].rests});
+            sets.push_back({context, prefixFor(entities_[entity], prefixes[context]), entities_[entity].rests});
         }
     }
     const auto ranked =
@@ -76,10 +77,20 @@ void StateReadout::rank(const ContextBatch& batch, std::size_t begin, std::size_
     }
 }
 
+TokenIds StateReadout::prefixFor(const EntityTokens& entity, TokenIds earlier) const {
+    // Where a whole state is too long for the model, of which a warning tells, the first answers make room.
+    const auto opening = std::ssize(language_.codec.stateOpening(format_.marked));
+    const auto excess = std::ssize(earlier) + std::ssize(entity.naming) + entity.longestRest -
+                        static_cast<std::ptrdiff_t>(language_.codec.targetLength());
+    const auto dropped = std::clamp<std::ptrdiff_t>(excess, 0, std::ssize(earlier) - opening);
+    earlier.erase(earlier.begin() + opening, earlier.begin() + opening + dropped);
+    return joined(std::move(earlier), entity.naming);
+}
+
 std::size_t StateReadout::longestState() const {
     std::size_t tokens = 0;
     for (const EntityTokens& entity : entities_) {
-        tokens += 1 + entity.naming.size() + std::ranges::max(entity.rests, {}, &TokenIds::size).size();
+        tokens += 1 + entity.naming.size() + entity.longestRest;
     }
     return entities_.empty() ? language_.codec.targetLength() : tokens;
 }

@@ -46,11 +46,13 @@ private:
     struct EntityTokens {
         TokenIds naming; ///< what all of the candidates start with
         std::vector<TokenIds> rests;
+        std::ptrdiff_t longestRest = 0;
     };
 
     /// Appends the entities from `begin` to `end` to each prediction, and the last one's best phrase to each prefix.
     void rank(const ContextBatch& batch, std::size_t begin, std::size_t end, std::size_t alternatives,
               std::vector<TokenIds>& prefixes, std::vector<StatePrediction>& predictions) const;
+    TokenIds prefixFor(const EntityTokens& entity, TokenIds earlier) const;
     std::size_t longestState() const;
 
     const LanguageModel& language_;

@@ -39,7 +39,7 @@ Metric bitsPerByte(const TextCases& cases, const std::vector<std::vector<Sentenc
     std::vector<MetricRow> rows;
     for (std::size_t index = 0; index < scores.size(); ++index) {
         // An empty sentence still costs the bits of its end, so it counts as one byte.
-        const std::size_t bytes = std::max<std::size_t>(1, trueSentenceOf(cases.corpus, cases.examples[index]).size());
+        const std::size_t bytes = std::max<std::size_t>(1, scores[index].front().bytes);
         rows.push_back(cases.rowOf(index, -scores[index].front().logProbability / std::numbers::ln2, bytes));
     }
     return summarise("bits_per_byte", std::move(rows));

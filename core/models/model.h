@@ -56,6 +56,8 @@ struct NewAdapter {
 struct LoadOptions {
     /// For an adapter's folder, that of its base model.
     std::filesystem::path baseFolder;
+    /// What the adapter says of its base when it is saved again, if not what it said.
+    std::optional<AdapterBase> base;
     /// Adds the adapter into the weights, which makes an ordinary model of the two.
     bool mergesAdapter = false;
     /// For an ordinary model's folder: freezes its weights under this.

@@ -36,10 +36,12 @@ std::optional<AdapterBase> adapterBaseOf(const std::filesystem::path& folder) {
 }
 
 std::string fingerprintOfWeights(const std::filesystem::path& folder) {
-    for (const std::string& single : {adapterWeightsFile, std::string("model.safetensors")}) {
-        if (std::filesystem::exists(folder / single)) {
-            return sha256OfFile(folder / single);
-        }
+    if (adapterBaseOf(folder)) {
+        // The configuration says how much the adapter's weights count, and on which base.
+        return sha256(sha256OfFile(folder / adapterWeightsFile) + sha256OfFile(folder / adapterConfigFile));
+    }
+    if (std::filesystem::exists(folder / "model.safetensors")) {
+        return sha256OfFile(folder / "model.safetensors");
     }
     std::set<std::string> shards;
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {

@@ -45,8 +45,10 @@ std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const 
     }
     if (request.loraRank > 0) {
         spec.settings["lora-rank"] = request.loraRank;
-        // A preset's recipe is its paper's, whose rate is too low for an adapter.
-        spec.recipe = takesPreset ? "" : spec.recipe;
+    }
+    // A preset's recipe is its paper's, whose rate is too low for an adapter.
+    if (takesPreset && (request.loraRank > 0 || defaultSettings("text", spec.model).loraRank > 0)) {
+        spec.recipe.clear();
     }
     spec.name = request.name.empty() ? spec.name : request.name;
     spec.replicates = request.replicates > 0 ? request.replicates : spec.replicates;

@@ -15,6 +15,9 @@ std::string hubNameOf(const AdapterBase& base) {
 
 /// Nothing for a base on the hub.
 std::optional<fs::path> findBaseFolder(const fs::path& folder, const AdapterBase& base, ModelFiles files) {
+    if (!base.revision.empty()) {
+        return std::nullopt; // A folder of that name may hold any version.
+    }
     bool hasChanged = false;
     for (const fs::path& place : {folder / base.relativePath, fs::path(base.name), folder / base.name}) {
         if (std::error_code ignored; !fs::exists(place / "config.json", ignored) || fs::equivalent(place, folder)) {
@@ -82,6 +85,15 @@ fs::path tokenizerFolderOf(const fs::path& folder, const Task& task) {
 
 ModelDescription describeModelOrBase(const fs::path& folder, const Task& task) {
     return describeModel(baseFolderOf(folder, ModelFiles::Configuration, task));
+}
+
+AdapterBase pinnedBaseOf(const fs::path& folder, const Task& task) {
+    const AdapterBase base = adapterBaseOf(folder).value();
+    if (const std::optional<fs::path> found = findBaseFolder(folder, base, ModelFiles::All)) {
+        return {.name = fs::canonical(*found).string(),
+                .fingerprint = base.fingerprint.empty() ? fingerprintOfWeights(*found) : base.fingerprint};
+    }
+    return {base.name, baseFolderOf(folder, ModelFiles::Configuration, task).filename().string()};
 }
 
 AdapterBase baseForNewAdapter(const std::string& nameOrFolder, const fs::path& folder) {

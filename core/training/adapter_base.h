@@ -18,6 +18,8 @@ std::uint64_t baseBytesToDownload(const std::filesystem::path& folder, const Tas
 std::filesystem::path tokenizerFolderOf(const std::filesystem::path& folder, const Task& task);
 ModelDescription describeModelOrBase(const std::filesystem::path& folder, const Task& task = {});
 
+/// An adapter's base as it is now, with its commit or its fingerprint, which an adapter made elsewhere may lack.
+AdapterBase pinnedBaseOf(const std::filesystem::path& folder, const Task& task);
 /// How a new adapter names the model that was asked for as `nameOrFolder`, and found in `folder`.
 AdapterBase baseForNewAdapter(const std::string& nameOrFolder, const std::filesystem::path& folder);
 

@@ -32,11 +32,11 @@ bool CutFinder::cutsContext(const Transcript& transcript, std::size_t step) {
     return step >= firstCutStep_;
 }
 
-bool CutFinder::cutsState(const State& state, bool marked) {
+bool CutFinder::cutsState(const State& state, bool marked, std::size_t reserved) {
     // Facts recur from step to step, so their lengths are kept. Their sum is off by a few tokens at a state's ends.
     constexpr std::size_t margin = 16;
     const StateWording wording{world_.phraseDelimiter(), marked};
-    std::size_t tokens = 0;
+    std::size_t tokens = reserved;
     for (const Fact& fact : state) {
         const auto [known, isNew] = tokensOfFacts_.try_emplace(fact, 0);
         for (const std::string& phrase : isNew ? world_.statePhrases({fact}) : std::vector<std::string>()) {
@@ -47,8 +47,11 @@ bool CutFinder::cutsState(const State& state, bool marked) {
             return true;
         }
     }
-    return tokens + margin > codec_.targetLength() &&
-           codec_.stateTarget(world_.statePhrases(state), wording).back() != codec_.stateClosing(marked);
+    if (tokens + margin <= codec_.targetLength()) {
+        return false;
+    }
+    const TokenIds target = codec_.stateTarget(world_.statePhrases(state), wording);
+    return target.back() != codec_.stateClosing(marked) || target.size() + reserved > codec_.targetLength();
 }
 
 Warnings Cuts::warnings(const std::string& role) const {
@@ -77,7 +80,7 @@ Cuts countCuts(const Corpus& corpus, std::span<const Example> examples, const st
     CutFinder finder(world, codec);
     Cuts cuts{.examples = examples.size(),
               .sourceLength = codec.sourceLength(),
-              .targetLength = codec.targetLength(),
+              .targetLength = codec.targetLength() / (use.sharing == ExampleUse::Sharing::Halves ? 2 : 1),
               .isDecoderOnly = codec.isDecoderOnly()};
     for (std::size_t index = 0; index < examples.size(); ++index) {
         throwIfStopped(task.stop);
@@ -90,11 +93,17 @@ Cuts countCuts(const Corpus& corpus, std::span<const Example> examples, const st
              codec.isOverlong(sourceText(use.source, world, transcript, step, *state, codec)))) {
             ++cuts.sources;
         }
-        if (use.writesStates && state != nullptr && finder.cutsState(*state, use.marksStates)) {
+        const std::size_t half = use.sharing == ExampleUse::Sharing::Halves ? codec.targetLength() / 2 : 0;
+        if (use.writesStates && state != nullptr && finder.cutsState(*state, use.marksStates, half)) {
             ++cuts.states;
         }
-        if (use.writesText && step + 1 < transcript.steps.size() &&
-            codec.isOverlongSentence(transcript.steps[step + 1].text)) {
+        if (!use.writesText || step + 1 == transcript.steps.size()) {
+            continue;
+        }
+        const std::string& sentence = transcript.steps[step + 1].text;
+        if (codec.isOverlongSentence(sentence) || (half > 0 && codec.closedText(sentence).size() > half) ||
+            (use.sharing == ExampleUse::Sharing::InTurn && state != nullptr &&
+             finder.cutsState(*state, true, codec.closedText(sentence).size()))) {
             ++cuts.sentences;
         }
     }

@@ -13,7 +13,8 @@ public:
 
     /// It is quickest if the steps of one transcript are asked about together.
     bool cutsContext(const Transcript& transcript, std::size_t step);
-    bool cutsState(const State& state, bool marked);
+    /// `reserved` tokens of the target are for what follows the state.
+    bool cutsState(const State& state, bool marked, std::size_t reserved = 0);
 
 private:
     std::size_t firstCutStep(const Transcript& transcript) const;
@@ -32,6 +33,8 @@ struct ExampleUse {
     bool writesStates = false;
     bool marksStates = false;
     std::string layer;
+    /// `ras` learns a sentence after a state in one target. When it writes its own state first, each gets half of that.
+    enum class Sharing { None, InTurn, Halves } sharing = Sharing::None;
 };
 
 struct Cuts {

@@ -57,7 +57,7 @@ struct RunRecord {
 
     /// How many training examples had a state to learn from. Format 1 did not record it.
     std::optional<std::int64_t> annotations;
-    /// Of the weights under a new adapter: their commit on the hub, or their fingerprint.
+    /// Of the weights under an adapter: their commit on the hub, or their fingerprint.
     std::string baseVersion;
     Edition edition = currentEdition;
     Warnings warnings; ///< about its data and settings

@@ -45,7 +45,12 @@ LoadOptions loadOptionsFor(const TrainingSettings& settings, const std::filesyst
     const bool isProbe = methodNamed(settings.method).freezesEncoder;
     LoadOptions options{.baseFolder = baseFolderOf(folder, ModelFiles::All, task)};
     if (adapterBaseOf(folder)) {
-        options.mergesAdapter = isProbe ? settings.control == "random-encoder" : settings.loraRank == 0;
+        options.base = pinnedBaseOf(folder, task);
+        // An encoder's probe is a whole decoder, whether or not the encoder has an adapter, so that probes compare.
+        const bool copiesDecoder =
+            !methodNamed(settings.method).isLinear() && !describeModel(options.baseFolder).isDecoderOnly();
+        options.mergesAdapter =
+            isProbe ? copiesDecoder || settings.control == "random-encoder" : settings.loraRank == 0;
     } else if (!isProbe && settings.loraRank > 0) {
         options.newAdapter = {settings.loraRank, alphaOf(settings), baseForNewAdapter(settings.model, folder),
                               Random(settings.seed).fork("adapter")};
@@ -67,6 +72,27 @@ void requireSameAdapter(const TrainingSettings& settings, const Model& model) {
         throw UsageError(concat(settings.model, " is an adapter of rank ", model.adapterRank(), " and alpha ",
                                 model.adapterAlpha(), ", and can only go on with those", remedy));
     }
+}
+
+Warnings warningsAboutStart(const TrainingSettings& settings, const ModelDescription& model,
+                            const std::filesystem::path& folder) {
+    const Method& method = methodNamed(settings.method);
+    const bool goesOnWithStates =
+        !method.freezesEncoder && method.stateTerm() != nullptr && method.stateTerm()->decoder == DecoderRole::State;
+    Warnings warnings;
+    if (goesOnWithStates && settings.loraRank > 0 && std::filesystem::exists(folder / stateDecoderFile)) {
+        warnings.push_back(
+            {"new_state_decoder", 1,
+             "The parent's state decoder is not carried over, since under an adapter that is an adapter too.",
+             "Train the parent with lora-rank as well, or this run without."});
+    }
+    if (method.isLinear() && model.isDecoderOnly() && settings.probeLayer == 0) {
+        warnings.push_back(
+            {"blind_probe", 1,
+             "At probe-layer 0 a decoder-only model's probe reads only the entity's name, and none of the text.",
+             "Take it as a control, or probe a later layer."});
+    }
+    return warnings;
 }
 
 Abilities abilitiesAfter(const TrainingSettings& settings, const Method& method, const Abilities& before) {
@@ -153,10 +179,8 @@ StartingModel prepareModel(const TrainingSettings& settings, const TrainingData&
     requireSuitable(settings, size);
     task.advance({.activity = "Preparing the model"});
     const LoadOptions options = isNew ? LoadOptions() : loadOptionsFor(settings, folder, task);
-    std::string version;
-    if (const std::optional<NewAdapter>& adapter = options.newAdapter) {
-        version = adapter->base.revision + adapter->base.fingerprint;
-    }
+    const std::optional<AdapterBase> base = options.newAdapter ? options.newAdapter->base : options.base;
+    const std::string version = base ? base->version() : "";
     if (!baseVersion.empty() && version != baseVersion) {
         throw FileError(folder, "has other weights than when this run began to train its adapter on them");
     }
@@ -173,7 +197,8 @@ StartingModel prepareModel(const TrainingSettings& settings, const TrainingData&
             before.baseModel,
             abilitiesAfter(settings, method, before.abilities),
             size,
-            version};
+            version,
+            warningsAboutStart(settings, size, folder)};
 }
 
 } // namespace statelens

@@ -20,8 +20,9 @@ struct StartingModel {
     std::string baseModel;
     Abilities abilities; ///< that it will have once trained
     ModelDescription size;
-    /// Of the weights that a new adapter freezes: their commit on the hub, or their fingerprint. Otherwise empty.
+    /// Of the weights under an adapter: their commit on the hub, or their fingerprint. Otherwise empty.
     std::string baseVersion;
+    Warnings warnings;
 };
 
 /// A new tiny model, a pretrained one or a run's, with the markers and the second decoder that the method needs. A run

@@ -102,9 +102,14 @@ Cuts cutsIn(const DataSplit& split, const RunRecord& record, const World& world,
         hasState.push_back(item.annotated);
     }
     const Method& method = methodNamed(record.settings.method);
-    const ExampleUse use{sourceOf(record.settings), method.teachesText(),
-                         method.stateTerm() != nullptr && !method.isLinear(), method.usesMarkers(),
-                         record.settings.layer};
+    const bool isJoint =
+        method.terms.front().target == TargetKind::SometimesStateThenNext && record.settings.stateWeight > 0;
+    const ExampleUse use{sourceOf(record.settings),
+                         method.teachesText(),
+                         method.stateTerm() != nullptr && !method.isLinear(),
+                         method.usesMarkers(),
+                         record.settings.layer,
+                         isJoint ? ExampleUse::Sharing::InTurn : ExampleUse::Sharing::None};
     return countCuts(split.corpus, examples, hasState, use, world, codec, task);
 }
 
@@ -126,6 +131,7 @@ void recordModel(RunRecord& record, const StartingModel& start, const TrainingDa
     record.baseModel = start.baseModel;
     record.baseVersion = start.baseVersion;
     record.abilities = start.abilities;
+    addWarnings(record.warnings, start.warnings);
     record.device = start.compute.device;
     record.precision = nameOf(start.compute.precision);
     record.parameters = start.language.model.parameterCount();

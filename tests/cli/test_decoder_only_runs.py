@@ -75,6 +75,40 @@ def test_a_long_context_loses_its_oldest_steps_with_a_warning(cli, base):
     assert counts(record_of(cli, "run"))["cut_training_contexts"] == 29 - len(lines)
 
 
+def test_a_short_model_counts_what_it_cuts_of_states_and_sentences(cli, alchemy, base):
+    config = json.loads((base / "config.json").read_text())
+    (base / "config.json").write_text(json.dumps(config | {"max_position_embeddings": 64}))
+    train = ["train", "--model", base, "--state-order", "fixed", *QUICK]
+    cli.run(*train, "--train", alchemy / "dev.jsonl", "--method", "upper-bound", "--out", "states")
+    result = cli.run("evaluate", "states", "--data", alchemy / "dev.jsonl", "--json", "--metrics", "entity_accuracy")
+    assert counts(json.loads(result))["cut_states"] == 24
+
+    # Each sentence has 27 tokens, which fit into a target's 32, but neither after the state nor into half of it.
+    step = {"text": " ".join(["beaker"] * 26), "states": {"gold": [["mix", "red", "red"]]}}
+    write(cli, "one.jsonl", [{"steps": [step, {"text": step["text"]}]}])
+    cli.run(*train, "--train", "one.jsonl", "--method", "ras", "--state-weight", 1, "--out", "ras")
+    assert counts(record_of(cli, "ras"))["cut_training_sentences"] == 1
+    result = json.loads(cli.run("evaluate", "ras", "--data", "one.jsonl", "--json", "--metrics", "bits_per_byte"))
+    assert counts(result)["cut_sentences"] == 1 and result["metrics"]["bits_per_byte"]["n"] == 16 * 7 - 1
+
+
+def test_probes_of_an_encoder_are_alike_with_and_without_an_adapter(cli, alchemy):
+    train = ["train", "--train", alchemy / "dev.jsonl", *QUICK]
+    cli.run(*train, "--from", alchemy / "run", "--method", "auxiliary", "--out", "whole")
+    cli.run(*train, "--from", "whole", "--method", "auxiliary", "--lora-rank", 2, "--out", "adapter")
+    assert counts(record_of(cli, "adapter"))["new_state_decoder"] == 1
+    cli.run(*train, "--from", "adapter", "--method", "probe", "--out", "probe")
+    assert (cli.folder / "probe/model/state_decoder.safetensors").exists()
+
+
+def test_a_preset_on_an_adapters_run_takes_an_adapters_rate(cli, alchemy, base):
+    data = alchemy / "dev.jsonl"
+    cli.run("train", "--train", data, "--model", base, "--method", "text", "--lora-rank", 2, "--out", "run", *QUICK)
+    cli.run("study", "run", "training-size", "--data", data, "--scale", "check", "--model", "run", *LAB)
+    runs = [record_of(cli, run) for run in cli.folder.glob("lab/stages/*/run")]
+    assert {(run["settings"]["lora-rank"], run["settings"]["learning-rate"]) for run in runs} == {(2, 3e-4)}
+
+
 def test_an_adapters_run_resumes_to_the_same_weights_on_the_same_base(cli, alchemy, base):
     command = ["train", "--train", alchemy / "dev.jsonl", "--model", base, "--method", "auxiliary", "--lora-rank", 2]
     command += ["--max-steps", 40, "--batch-size", 4, "--dropout", 0.1, "--log-every", 1, "--threads", 1]

@@ -196,8 +196,8 @@ def test_refusals_name_their_cause(cli, hub):
     hub.refusal = 401
     assert "HF_TOKEN" in failure(cli)
     hub.refusal = None
-    hub.files["config.json"] = b'{"model_type": "gpt2"}'
-    assert "gpt2" in failure(cli)
+    hub.files["config.json"] = b'{"model_type": "mamba"}'
+    assert "mamba" in failure(cli)
     assert hub.downloads() == []
 
 

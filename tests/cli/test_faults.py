@@ -108,7 +108,7 @@ def test_a_loss_that_is_not_a_number_saves_no_model(cli, alchemy):
     shutil.copytree(alchemy / "run/model", cli.folder / "model")
     tensors = load_file(cli.folder / "model/model.safetensors")
     save_file({name: tensor * 1e30 for name, tensor in tensors.items()}, cli.folder / "model/model.safetensors")
-    assert "stopped being a finite number" in cli.error(1, *training(alchemy, "--model", "./model"))
+    assert "stopped being a finite number" in cli.error(1, *training(alchemy, "--model", "./model", "--tiny-width", 64))
     assert json.loads((cli.folder / "lab/run/run.json").read_text())["status"] == "failed"
     (saved,) = (cli.folder / "lab").rglob("*.safetensors")
     assert saved.name == "checkpoint.safetensors"

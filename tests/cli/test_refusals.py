@@ -9,7 +9,7 @@ from house import FLAGS, LAB, QUICK, spec, story, train, write
     [
         ({"vary": {"train-examples": [0.25, 1.0]}}, "a count, and not a share"),
         ({"metrics": ["perplexity", "recall"]}, "no simulator to judge sentences. The metrics that these"),
-        ({"metrics": ["world_accuracy"]}, "can give: contrastive_accuracy, perplexity"),
+        ({"metrics": ["world_accuracy"]}, "can give: bits_per_byte, contrastive_accuracy, perplexity"),
         ({"model": "TINY"}, "tiny in lower case"),
         ({"methods": ["linear-probe"], "metrics": [], "settings": {"probe-layer": 3}}, "choose from 0 to 2"),
         ({"methods": ["probe"], "metrics": ["fact_f1"], "test": "bare.jsonl"}, 'no context has the layer "gold"'),

@@ -67,7 +67,8 @@ def test_t5_trains_and_answers(gpu, small_t5, capability, precision):
 def test_a_decoder_only_adapter_trains_without_waiting_and_answers(gpu, small_gemma, capability, precision):
     options = ["--device", "cuda", "--precision", precision]
     card = {"MOCK_CC": str(capability)}
-    _, calls = gpu(*train("multitask", "lora", "--model", small_gemma, "--lora-rank", 4, *SHORT, *options), **card)
+    adapter = ["--model", small_gemma, "--lora-rank", 4, "--eval-every", 3]
+    _, calls = gpu(*train("multitask", "lora", *adapter, *SHORT, *options), **card)
     assert not [call for call in steps_in(calls)[-1] if call.kind in ("WAIT", "TO_HOST")]
     gpu(*train("auxiliary", "both", "--from", "lora", *SHORT, *options), **card)
     gpu(*train("linear-probe", "probe", "--from", "both", *SHORT, *options), **card)

@@ -64,7 +64,11 @@ def test_states_samples_metrics_and_splices_are_the_processors(cli, stand_in, al
     assert_alike(*on_both(cli, stand_in, "predict", *asked))
     assert_alike(*on_both(cli, stand_in, "evaluate", *asked, "--json"))
     donor = ["--transcript", first["id"], "--step", 1, "--donor", second["id"], "--entity", "beaker 1"]
-    assert_alike(*on_both(cli, stand_in, "splice", *asked, *donor))
+    splices = on_both(cli, stand_in, "splice", *asked, *donor)
+    for (splice,) in splices:
+        # They are ranked by their gains, some of which differ only by rounding.
+        splice["sentences"].sort(key=lambda sentence: sentence["text"])
+    assert_alike(*splices)
 
 
 @pytest.mark.parametrize("precision", ["fp32", "bf16"])

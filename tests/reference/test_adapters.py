@@ -35,6 +35,10 @@ def load_adapter(kind, folder, **options):
 def test_our_adapter_loads_in_peft_and_goes_on_alike(cli, name):
     train(cli, model_for(cli, name), "multitask", "first", "--lora-rank", 4, "--max-steps", 2)
     folder = cli.folder / "first/model"
+    if "/" in name:
+        # A folder that has the name of a base on the hub is not taken for it.
+        (cli.folder / name).mkdir(parents=True)
+        (cli.folder / name / "config.json").write_text("{}")
     assert sum(file.stat().st_size for file in folder.glob("*.safetensors")) < 6e6
     network, tokenizer = load_adapter(AutoPeftModelForCausalLM, folder, is_trainable=True), tokenizer_of(folder)
     assert_same_scores(cli, folder, network, tokenizer, tolerance_of(name), MARKED, CONTEXTS[:2])
@@ -136,3 +140,23 @@ def test_a_base_in_a_folder_may_move_with_its_adapter_but_not_change(cli):
     assert "adapter for other weights" in cli.error(1, "score", "--model", "moved/run", "-", **question)
     shutil.rmtree(cli.folder / "moved/base")
     assert "base model is no longer in" in cli.error(1, "score", "--model", "moved/run", "-", **question)
+
+
+def test_what_starts_from_pefts_adapter_pins_its_base(cli):
+    base, _ = write_peft_adapter(cli, "llama3")
+    train(cli, "adapter", "text", "run", "--lora-rank", 3, "--max-steps", 1)
+    cli.run("generate", "alchemy", "--count", 10, "-o", "data.jsonl")
+    spec = {"corpus": "data.jsonl", "model": "adapter", "methods": ["text"], "settings": {"batch-size": 1}}
+    (cli.folder / "spec.json").write_text(json.dumps(spec))
+
+    def key():
+        return json.loads(cli.run("study", "plan", "spec.json", "--workspace", "lab", "--json"))["stages"][0]["key"]
+
+    first = key()
+    file = cli.folder / "adapter/adapter_config.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"lora_alpha": 64}))
+    second = key()
+    weights = base / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-4] + bytes(4))
+    assert len({first, second, key()}) == 3
+    assert "adapter for other weights" in cli.error(1, "complete", "--model", "run", "-", lines=[{"context": "a"}])

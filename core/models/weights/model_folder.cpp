@@ -10,7 +10,6 @@ namespace statelens {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* stateDecoderFile = "state_decoder.safetensors";
 constexpr const char* stateAdapterFile = "state_adapter.safetensors";
 
 /// The two files of a model are replaced one after the other, so a reader and a writer take turns at the folder. On a
@@ -68,10 +67,7 @@ std::unique_ptr<Network> readAdapted(const fs::path& folder, SafetensorsFile fil
         network = std::make_unique<Network>(config, base, compute,
                                             Freezing{stored.vocabularySize(baseVocabulary), options.shared, key});
         Adapter adapter = stored.settings();
-        adapter.base = adapterBaseOf(folder).value();
-        // The two may have moved since the adapter was saved.
-        adapter.base.name =
-            adapter.base.fingerprint.empty() ? adapter.base.name : fs::canonical(options.baseFolder).string();
+        adapter.base = options.base.value_or(adapterBaseOf(folder).value());
         network->setAdapter(std::move(adapter), [&](const WeightSpec& spec) { return stored.read(spec); });
     }
     stored.requireAllRead(network->hasOwnOutputTable());
