@@ -80,6 +80,23 @@ private slots:
         }
     }
 
+    void aLongTranscriptIsJudgedByItsRecentSteps() {
+        const ScratchFolder folder;
+        const std::string rest = " 3:_ 4:_ 5:_ 6:_ 7:ppp";
+        std::string line = "t\t1:g 2:_" + rest;
+        for (int round = 0; round < 50; ++round) {
+            line += concat("\tpour the first beaker into the second\t1:_ 2:g", rest,
+                           "\tpour the second beaker into the first\t1:g 2:_", rest);
+        }
+        const Corpus corpus = readCorpus(
+            folder.write("file", line + "\tdrain 1 unit from the last beaker\t1:g 2:_ 3:_ 4:_ 5:_ 6:_ 7:pp"));
+        const auto after = [&](std::size_t step, const std::string& sentence) {
+            return inLetters(worldOf(corpus).judge(corpus.transcripts.front(), step, sentence, Strictness::Forgiving));
+        };
+        QCOMPARE(after(100, "pour it into the third beaker"), "_ _ g _ _ _ ppp");
+        QCOMPARE(after(101, "do it again"), "g _ _ _ _ _ p");
+    }
+
     void wordSaladIsUnreadable() {
         for (const char* sentence :
              {"", "the the the", "pour the into of beaker unit", "pour the first beaker into the",

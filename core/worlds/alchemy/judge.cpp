@@ -54,9 +54,8 @@ public:
         if (clause.verb != Verb::Repeat) {
             return clause;
         }
-        const auto& history = scene_.history;
-        const std::size_t repeated = clause.repeatedStep.value_or(history.size());
-        const auto action = repeated >= 1 && repeated <= history.size() ? history[repeated - 1] : std::nullopt;
+        const std::size_t repeated = clause.repeatedStep.value_or(scene_.lastStep());
+        const auto action = scene_.actionAt(repeated);
         if (!action) {
             return std::nullopt;
         }
@@ -67,7 +66,7 @@ public:
 
     void carryOut(const Clause& clause, const Action& action) {
         scene_.bench = after(action, scene_.bench);
-        scene_.history.resize(step_ + 1);
+        scene_.history.resize(step_ + 1 - scene_.forgotten);
         scene_.history.back() = action;
         firstHalf_ = clause;
     }
@@ -138,23 +137,29 @@ std::optional<Bench> goldBench(const Step& step) {
 
 } // namespace
 
-std::optional<Scene> sceneAfter(const Transcript& transcript, std::size_t step, const Parser& parser) {
+std::optional<Scene> sceneAfter(const Transcript& transcript, std::size_t step, const Parser& parser,
+                                std::size_t remembered) {
     if (step >= transcript.steps.size()) {
         throw Error(concat("transcript \"", transcript.id, "\" has no step ", step, "; its steps are 0 to ",
                            std::ssize(transcript.steps) - 1));
     }
-    auto opening = goldBench(transcript.steps[0]);
+    // Replaying all of a long transcript for each of its steps would take quadratic time.
+    std::size_t first = step - std::min(step, remembered);
+    while (first > 0 && !goldBench(transcript.steps[first])) {
+        --first;
+    }
+    auto opening = goldBench(transcript.steps[first]);
     opening = opening ? opening : parseBench(transcript.steps[0].text);
-    Scene scene{.bench = opening.value_or(Bench())};
+    Scene scene{.bench = opening.value_or(Bench()), .forgotten = first};
     bool isKnown = opening.has_value();
-    for (std::size_t next = 1; next <= step; ++next) {
+    for (std::size_t next = first + 1; next <= step; ++next) {
         auto gold = goldBench(transcript.steps[next]);
         if (const auto action = gold && isKnown ? actionBetween(scene.bench, *gold) : std::nullopt) {
             scene.history.push_back(action);
         } else if (isKnown) {
             isKnown = perform(transcript, next - 1, transcript.steps[next].text, parser, scene).state.has_value();
         }
-        scene.history.resize(next);
+        scene.history.resize(next - first);
         if (gold) {
             scene.bench = std::move(*gold);
             isKnown = true;

@@ -33,7 +33,7 @@ std::vector<Specimen> specimensOf(const Corpus& corpus, std::span<const Example>
         bool follows = false;
         for (std::size_t step = 1; step <= last && step < transcript.steps.size(); ++step) {
             const Instruction instruction = parser.parse(transcript.steps[step].text);
-            const auto scene = sceneAfter(transcript, step - 1, parser);
+            const auto scene = sceneAfter(transcript, step - 1, parser, step);
             const State* gold = transcript.steps[step].state(goldLayer);
             const bool isPlain = scene && gold != nullptr && instruction.foreignColour.empty() &&
                                  instruction.clauses.size() == 1 && instruction.clauses[0].verb != Verb::Repeat;

@@ -143,11 +143,11 @@ private:
             return byNeighbour(part);
         }
         if (part.step || part.isFormerSource) {
-            const auto step = part.step.value_or(static_cast<int>(scene_.history.size()));
-            if (step < 1 || step > std::ssize(scene_.history) || !scene_.history[step - 1]) {
+            const auto step = part.step.value_or(static_cast<int>(scene_.lastStep()));
+            if (step < 1 || !scene_.actionAt(step)) {
                 return Referents{.obstacle = "it refers to a step that has not happened"};
             }
-            const Action& action = *scene_.history[step - 1];
+            const Action action = *scene_.actionAt(step);
             return Referents{{part.isFormerSource ? action.source : action.target}};
         }
         return std::nullopt;

@@ -10,6 +10,13 @@ struct Scene {
     Bench bench;
     /// The action of each earlier instruction, oldest first, where it is known.
     std::vector<std::optional<Action>> history;
+    std::size_t forgotten = 0; ///< the steps before the history's first
+
+    std::size_t lastStep() const { return forgotten + history.size(); }
+    /// Steps count from 1.
+    std::optional<Action> actionAt(std::size_t step) const {
+        return step > forgotten && step <= lastStep() ? history[step - forgotten - 1] : std::nullopt;
+    }
 };
 
 struct Referents {
