@@ -54,7 +54,8 @@ std::vector<double> scoresOf(const Metric& metric, const TranscriptPlaces& place
 
 Metric summarise(std::string name, std::vector<MetricRow> rows) {
     std::erase_if(rows, [](const MetricRow& row) { return row.count == 0; });
-    Metric metric{.name = std::move(name), .value = ratioOf(rows), .rows = std::move(rows)};
+    Metric metric{.name = std::move(name), .rows = std::move(rows)};
+    metric.value = ratioOf(metric.rows);
     for (const MetricRow& row : metric.rows) {
         metric.n += static_cast<std::size_t>(row.count);
     }

@@ -75,7 +75,8 @@ public:
         if (!differenceAt(0).interval) {
             return std::nullopt;
         }
-        const auto [reached, bound] = crossing();
+        const double reached = crossing().first;
+        const Bound bound = crossing().second;
         Bounds places{reached, reached};
         for (int step = 0; step <= stepsBetweenSizes * lastPlace(); ++step) {
             if (const double place = static_cast<double>(step) / stepsBetweenSizes;

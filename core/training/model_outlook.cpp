@@ -9,8 +9,11 @@ namespace {
 
 /// A trained number has its value, its gradient and two moments.
 constexpr std::int64_t bytesOfTrained = 16;
-/// The program itself, and a chunk of logits.
-constexpr std::int64_t bytesBesides = 700'000'000;
+
+/// The program itself, and the output layer's chunks of logits, which only a large model's vocabulary fills.
+std::uint64_t bytesBesides(const ModelDescription& model) {
+    return model.parameters < 10'000'000 ? 500'000'000 : 1'100'000'000;
+}
 
 std::uint64_t weightBytesOf(const TrainingSettings& settings, const ModelDescription& model, Precision precision) {
     const Method& method = methodNamed(settings.method);
@@ -43,7 +46,8 @@ std::uint64_t activationBytesOf(const TrainingSettings& settings, const ModelDes
 std::string remedyFor(TrainingSettings settings, const ModelDescription& model, Precision precision,
                       std::uint64_t available) {
     const auto fits = [&](Precision with) {
-        return weightBytesOf(settings, model, with) + activationBytesOf(settings, model, 1) + bytesBesides <= available;
+        return weightBytesOf(settings, model, with) + activationBytesOf(settings, model, 1) + bytesBesides(model) <=
+               available;
     };
     if (fits(precision)) {
         return "Lower batch-size, and raise accumulation by as much.";
@@ -83,7 +87,7 @@ ModelOutlook outlookOf(const TrainingSettings& settings, const Task& task) {
     if (outlook.model.isDecoderOnly() && !outlook.device.isGpu()) {
         activations = std::min<std::uint64_t>(activations, mostActivationBytes);
     }
-    const std::uint64_t fixed = weightBytesOf(settings, outlook.model, precision) + bytesBesides;
+    const std::uint64_t fixed = weightBytesOf(settings, outlook.model, precision) + bytesBesides(outlook.model);
     outlook.neededBytes = fixed + activations;
     const std::uint64_t least =
         outlook.device.isGpu() ? fixed + activationBytesOf(settings, outlook.model, 1) : outlook.neededBytes;

@@ -3,6 +3,7 @@
 import argparse
 import json
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmark import HEADER, add_common_options, compare, output_of
@@ -24,14 +25,18 @@ def write_plays(cli: Path, file: Path, count: int, *options: object) -> None:
 
 def examples_of(cli: Path, plays: Path, model: Path) -> list[Work]:
     """Every context that has both targets, in the tokens that training gives it."""
-    examples = []
-    for play in map(json.loads, plays.read_text().splitlines()):
-        for step in range(len(play["steps"]) - 1):
-            where = ["--transcript", play["id"], "--step", step, "--model", model, "--method", "multitask"]
-            source, *targets = (json.loads(line)["ids"] for line in output_of(cli, "input", plays, *where).splitlines())
-            if len(targets) == 2:
-                examples.append({"source": source, "targets": targets})
-    return examples
+
+    def example_at(place: tuple[str, int]) -> Work:
+        where = ["--transcript", place[0], "--step", place[1], "--model", model, "--method", "multitask"]
+        source, *targets = (json.loads(line)["ids"] for line in output_of(cli, "input", plays, *where).splitlines())
+        return {"source": source, "targets": targets}
+
+    lines = map(json.loads, plays.read_text().splitlines())
+    with ThreadPoolExecutor(2) as pool:
+        examples = pool.map(
+            example_at, [(play["id"], step) for play in lines for step in range(len(play["steps"]) - 1)]
+        )
+    return [example for example in examples if len(example["targets"]) == 2]
 
 
 def in_batches(rows: list[Work], size: int) -> list[list[Work]]:

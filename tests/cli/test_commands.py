@@ -9,7 +9,8 @@ import pytest
 
 OPENING = "1:gg 2:_ 3:r 4:_ 5:_ 6:_ 7:yy"
 SCONE = f"dev-1\t{OPENING}\tpour the red into the last one\t1:gg 2:_ 3:_ 4:_ 5:_ 6:_ 7:yyr\n"
-METRICS = "perplexity bits_per_byte entity_accuracy world_accuracy nontrivial_accuracy fact_f1 contrastive_accuracy coherence recall"
+METRICS = "perplexity bits_per_byte entity_accuracy world_accuracy nontrivial_accuracy"
+METRICS += " fact_f1 contrastive_accuracy coherence recall"
 
 
 def training(alchemy, out, *more):
