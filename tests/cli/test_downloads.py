@@ -124,6 +124,24 @@ def test_a_download_fills_the_standard_cache_and_is_reused(cli, hub, alchemy):
     assert score(cli) == expected
 
 
+def test_describe_tells_the_download_without_making_it(cli, hub):
+    def to_download():
+        return json.loads(cli.run("describe", "--model", "lab/model", "--json"))["download_bytes"]
+
+    assert to_download() == len(hub.files[WEIGHTS]) and hub.downloads() == []
+    score(cli)
+    assert to_download() == 0
+
+
+def test_an_adapter_fetches_the_commit_of_its_base(cli, hub, alchemy):
+    options = ["--method", "text", "--lora-rank", 2, "--max-steps", 2, "--out", "run"]
+    cli.run("train", "--train", alchemy / "dev.jsonl", "--model", "lab/model", *options)
+    expected = score(cli, "run")
+    shutil.rmtree(cli.folder / "home")
+    hub.revisions.clear()
+    assert score(cli, "run") == expected and set(hub.revisions) == {COMMIT}
+
+
 def test_tokenize_needs_no_weights(cli, hub):
     assert cli.json_lines("tokenize", "--model", "lab/model", "-", lines=[{"text": "mix"}])[0]["ids"]
     assert hub.downloads() == []

@@ -65,7 +65,8 @@ void SampleColumn::addTokens(QTextCursor& cursor, const ScoredSample& scored) {
         format.setBackground(
             colours::faint(colours::changed, static_cast<int>(std::clamp(-26 * std::log(probability), 0.0, 150.0))));
         format.setToolTip(plainTip(QString("“%1”: %2%").arg(qs(text), QString::number(100 * probability, 'g', 3))));
-        cursor.insertText(text == "<s>" ? "" : text == "</s>" ? " ↵" : qs(text).replace('\n', ' '), format);
+        const bool isClosing = text == "</s>" || (text == "\n" && &text == &scored.tokens.back().text);
+        cursor.insertText(text == "<s>" ? "" : isClosing ? " ↵" : qs(text).replace('\n', ' '), format);
     }
 }
 
