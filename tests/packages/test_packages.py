@@ -36,7 +36,7 @@ def do_the_main_job(prefix, folder):
         LD_DEBUG=libs statelens-cli generate textworld --sample -o games
     """
     trace = run("sh", "-ec", script, cwd=folder, env=variables).stderr
-    assert len(json.loads((folder / "metrics").read_text())["metrics"]) == 9
+    assert len(json.loads((folder / "metrics").read_text())["metrics"]) == 10
     assert (folder / "probe-vs-upper-bound-1.pdf").read_bytes().startswith(b"%PDF")
     return {Path(os.path.normpath(path)) for path in re.findall(r"calling init: (.+)", trace)}
 
