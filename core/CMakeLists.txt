@@ -17,7 +17,8 @@ statelens_library(text PUBLIC statelens_support
 statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch ${OpenMP_CXX_FLAGS} ${CMAKE_DL_LIBS})
 statelens_library(hub PUBLIC statelens_support PRIVATE statelens_models CURL::libcurl)
 statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models statelens_hub)
-statelens_library(evaluation PUBLIC statelens_training)
+statelens_library(answers PUBLIC statelens_training)
+statelens_library(evaluation PUBLIC statelens_answers)
 statelens_library(analysis PUBLIC statelens_evaluation)
 statelens_library(doctor PUBLIC statelens_models PRIVATE statelens_analysis)
 statelens_library(studies PUBLIC statelens_evaluation)
@@ -26,11 +27,12 @@ statelens_library(example PUBLIC statelens_workspace PRIVATE LibArchive::LibArch
 statelens_library(runners PUBLIC statelens_workspace statelens_doctor)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
-file(GLOB datasets ${PROJECT_SOURCE_DIR}/datasets/*.*)
-set_source_files_properties(workspace/bundled.cpp example/example.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-    COMPILE_DEFINITIONS STATELENS_DATASETS="${PROJECT_SOURCE_DIR}/datasets" OBJECT_DEPENDS "${datasets}")
+file(GLOB bundled ${PROJECT_SOURCE_DIR}/datasets/*.* ${PROJECT_SOURCE_DIR}/resources/*.*)
+set_source_files_properties(answers/prompted/usual_prompts.cpp workspace/bundled.cpp example/example.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS STATELENS_ROOT="${PROJECT_SOURCE_DIR}" OBJECT_DEPENDS "${bundled}")
 
-foreach(library hub doctor studies workspace example runners)
+foreach(library hub answers doctor studies workspace example runners)
     statelens_optimise_lightly(statelens_${library})
 endforeach()
 # By flag and not by path, since the wheel brings its own libgomp, and both must be the one that is loaded.

@@ -46,7 +46,7 @@ function(statelens_test_folder folder)
     endforeach()
 endfunction()
 
-foreach(library support formats text training evaluation analysis studies workspace example runners)
+foreach(library support formats text training answers evaluation analysis studies workspace example runners)
     statelens_test_folder(${library} statelens_${library})
 endforeach()
 statelens_test_folder(models statelens_models LibTorch::LibTorch)

@@ -9,6 +9,7 @@
 #include "widgets/parts/banner.h"
 #include "widgets/parts/layout_memory.h"
 #include "widgets/parts/run_chooser.h"
+#include "widgets/parts/server_bar.h"
 #include "widgets/parts/transcript_picker.h"
 #include "widgets/states/beaker_painting.h"
 
@@ -114,6 +115,7 @@ void MainWindow::addPages() {
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(banner);
+    column->addWidget(new ServerBar(session_));
     column->addLayout(rowOf({navigation_, splitter}), 1);
     setCentralWidget(central);
     navigation_->setCurrentRow(std::max(0, static_cast<int>(pageNames().indexOf(qs(session_.windowState().page)))));

@@ -39,6 +39,7 @@ void addFileMenu(QMainWindow& window, Session& session) {
             session.mapTable(path);
         }
     });
+    add(file, "Import &answers to the selected transcripts…", {}, [&] { askForAnswers(&window, session); });
     add(file, "Public &data sets…", {}, [&] { showDataSets(&window, session); });
     file->addSeparator();
     add(file, "&Generate Alchemy transcripts", {}, [&] { session.generateSample(); });

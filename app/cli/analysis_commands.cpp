@@ -21,7 +21,8 @@ struct Arguments {
     std::string entity;
     std::int64_t step = 0;
     std::int64_t donorStep = -1;
-    ComputeChoice compute;
+    bool json = false;
+    AskingChoice asking;
     ReadOptions reading;
 };
 
@@ -55,13 +56,16 @@ void printErrors(const Arguments& given, const Task& task) {
     const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = given.split.empty() ? readCorpus(inputPath(given.data), task, given.reading)
                                               : loadDataFor(run.read(), given.data, given.split, given.reading, task);
-    const Predictor predictor(run, given.compute.resolve(run.model(), task), task);
-    const Survey survey = surveyRun(predictor, corpus, "", task);
+    const std::unique_ptr<Predictor> predictor = given.asking.open(run, task);
+    const Survey survey = surveyRun(*predictor, corpus, "", task);
     if (survey.contexts.empty()) {
         throw FileError(given.data, "has no context that the run can read");
     }
     announce(survey.warnings, task);
-    Json json{{"contexts", survey.contexts.size()}, {"warnings", toJson(survey.warnings)}, {"faults", Json::object()}};
+    Json json{{"contexts", survey.contexts.size()},
+              {"warnings", toJson(survey.warnings)},
+              {"faults", Json::object()},
+              {"matching", nameOf(predictor->matching())}};
     const World& world = worldOf(corpus);
     const std::vector<FaultKind> kinds = world.faultKinds();
     for (const SurveyedContext& context : survey.contexts) {
@@ -91,7 +95,7 @@ void printErrors(const Arguments& given, const Task& task) {
         entry["n"] = metric.n;
     }
     for (const SurveyedContext* context :
-         leastCertain(survey, accountOfLayer(corpus, corpus, predictor.record().settings.layer), suggestions)) {
+         leastCertain(survey, accountOfLayer(corpus, corpus, predictor->record().settings.layer), suggestions)) {
         json["annotate_next"].push_back({{"transcript", corpus.transcripts[context->example.transcript].id},
                                          {"step", context->example.step},
                                          {"probability", context->state->probability.value()}});
@@ -111,15 +115,40 @@ void printSplice(const Arguments& given, const Task& task) {
     const ContextAt context = contextAt(given.transcript, given.step);
     const ContextAt donor = contextAt(given.donor, given.donorStep < 0 ? given.step : given.donorStep);
     const RunFolder run = runWithWeights(given.run, task);
-    print(toJsonLine(
-        toJson(spliceEntity({run, given.compute.resolve(run.model(), task)}, context, donor, given.entity, task))));
+    print(toJsonLine(toJson(spliceEntity(*given.asking.open(run, task), context, donor, given.entity, task))));
+}
+
+void printPrompts(const Arguments& given, const Task& task) {
+    const Corpus corpus = loadCorpus(given.data, given.reading, task);
+    const std::string id = given.transcript.empty() ? corpus.transcripts.front().id : given.transcript;
+    const std::optional<Example> example = StepIndex(corpus).find(id, given.step);
+    if (!example) {
+        throw FileError(given.data, concat("has no transcript \"", id, "\" with a step ", given.step));
+    }
+    const RunFolder run(given.run);
+    if (const std::string method = run.read().settings.method; methodNamed(method).kind != MethodKind::Prompted) {
+        throw FileError(run.path(), concat("is a run of ", method,
+                                           ", which has no prompt; input shows what a trained model reads"));
+    }
+    for (const ShownPrompt& prompt : given.asking.open(run, task)->prompts(corpus, *example, task)) {
+        if (given.json) {
+            print(toJsonLine({{"question", prompt.question},
+                              {"text", prompt.text},
+                              {"messages", prompt.messages},
+                              {"ids", prompt.ids.empty() ? Json() : Json(prompt.ids)},
+                              {"examples", prompt.examples},
+                              {"cut", prompt.isCut}}));
+        } else {
+            print(printable(concat("== ", describe(prompt), "\n", prompt.text, "\n\n")));
+        }
+    }
 }
 
 Command aboutRun(Command command, Arguments& given) {
     command.options.insert(command.options.begin(),
                            {required(text("RUN", "RUN", given.run, "A run folder")),
                             required(text("--data", "PATH", given.data, "The transcripts to ask about"))});
-    given.compute.addOptionsTo(command);
+    given.asking.addOptionsTo(command);
     addReadOptions(command, given.reading);
     return command;
 }
@@ -148,6 +177,19 @@ Command errorsCommand() {
          "run --data alchemy-dev.tsv",
          {text("--split", "NAME", given->split, "By default all of the data; held-out is what the run set aside")},
          [given](const Task& task) { printErrors(*given, task); }},
+        *given);
+}
+
+Command promptCommand() {
+    const auto given = std::make_shared<Arguments>();
+    return aboutRun(
+        {"prompt",
+         "Print exactly what a prompted run gives its model at one step",
+         "run --data test.csv --transcript day-3 --step 2",
+         {text("--transcript", "ID", given->transcript, "By default the first"),
+          number("--step", given->step, 0, 100'000, "The context's last step; 0 by default"),
+          toggle("--json", given->json, "Print a line of JSON for each prompt, with its messages and token ids")},
+         [given](const Task& task) { printPrompts(*given, task); }},
         *given);
 }
 

@@ -83,6 +83,18 @@ Compute ComputeChoice::resolve(const std::filesystem::path& modelFolder, const T
     return chooseCompute(device, precision, modelFolder, task);
 }
 
+void AskingChoice::addOptionsTo(Command& command) {
+    command.options.push_back(
+        choice("--matching", {"exact", "loose"}, matching,
+               "loose ignores case, articles, spacing and final punctuation; by default the run's own"));
+    compute.addOptionsTo(command);
+}
+
+std::unique_ptr<Predictor> AskingChoice::open(const RunFolder& run, const Task& task) const {
+    useThreads(compute.threads);
+    return openPredictor(run, {compute.device, compute.precision, matchingNamed(matching)}, task);
+}
+
 Option threadsOption(std::int64_t& threads) {
     return number("--threads", threads, 1, 1024, "CPU threads; by default one for each core");
 }

@@ -2,6 +2,7 @@
 
 #include "command.h"
 
+#include "answers/predictor.h"
 #include "formats/formats.h"
 #include "models/device.h"
 #include "support/json.h"
@@ -36,6 +37,15 @@ struct ComputeChoice {
 
     void addOptionsTo(Command& command);
     Compute resolve(const std::filesystem::path& modelFolder, const Task& task) const;
+};
+
+/// How a run is asked, whatever kind it is.
+struct AskingChoice {
+    ComputeChoice compute;
+    std::string matching;
+
+    void addOptionsTo(Command& command);
+    std::unique_ptr<Predictor> open(const RunFolder& run, const Task& task) const;
 };
 
 Option threadsOption(std::int64_t& threads);

@@ -150,7 +150,8 @@ Command inputCommand() {
                     {pathOption(given->path), text("--transcript", "ID", given->transcript, "By default the first"),
                      number("--step", given->step, 0, 1'000'000, "The context's last step; 1 by default"),
                      text("--model", "MODEL", given->settings.model, "tiny by default"),
-                     choice("--method", methodNames(), given->settings.method, "multitask by default"),
+                     choice("--method", trainingMethodNames(), given->settings.method,
+                            "multitask by default; for a prompt there is the command prompt"),
                      text("--layer", "NAME", given->settings.layer, "By default the corpus's main one")},
                     [given](const Task& task) { printInput(*given, task); }};
     addReadOptions(command, given->reading);

@@ -1,59 +1,19 @@
 #include "console.h"
-#include "inputs.h"
+#include "run_arguments.h"
 
+#include "answers/answer_lines.h"
 #include "corpus/state_json.h"
 #include "evaluation/data_warnings.h"
 #include "evaluation/evaluate.h"
 #include "evaluation/evaluation_file.h"
 #include "evaluation/metric_warnings.h"
 #include "evaluation/state_metrics.h"
-#include "training/cuts.h"
 
 #include <iomanip>
 #include <memory>
 
 namespace statelens::cli {
 namespace {
-
-struct RunArguments {
-    std::string run;
-    std::string data;
-    std::string split;
-    std::string layer;
-    std::int64_t samples = 5;
-    std::int64_t seed = 1;
-    std::int64_t maxTokens = 0;
-    double temperature = 1;
-    ComputeChoice compute;
-    ReadOptions reading;
-
-    std::string metrics;
-    bool json = false;
-    bool rows = false;
-    std::int64_t alternatives = 3;
-
-    SamplingOptions sampling() const {
-        return {static_cast<std::size_t>(samples), temperature, static_cast<std::uint64_t>(seed),
-                static_cast<std::size_t>(maxTokens)};
-    }
-};
-
-void addSharedOptions(Command& command, RunArguments& given, std::int64_t leastSamples) {
-    command.options.insert(
-        command.options.begin(),
-        {required(text("RUN", "RUN", given.run, "A run folder")),
-         required(text("--data", "PATH", given.data, "The transcripts to ask about")),
-         text("--split", "NAME", given.split,
-              "Of data with several splits; by default test, or else dev. held-out is what a run without dev data set "
-              "aside"),
-         text("--layer", "NAME", given.layer, "The annotation layer to compare with; by default the run's"),
-         number("--samples", given.samples, leastSamples, 100, "Next sentences for each context; 5 by default"),
-         real("--temperature", given.temperature, 0, 10, "Of sampling; 1 by default, and 0 is greedy"),
-         number("--max-tokens", given.maxTokens, 1, 1024, "The longest sample; 64 by default, and 320 in TextWorld"),
-         number("--seed", given.seed, 0, largestSeed, "Fixes samples and distractors; 1 by default")});
-    given.compute.addOptionsTo(command);
-    addReadOptions(command, given.reading);
-}
 
 std::string tableOf(const Evaluation& evaluation) {
     std::ostringstream table;
@@ -73,49 +33,32 @@ std::string tableOf(const Evaluation& evaluation) {
             addMetric("  ", part);
         }
     }
-    for (const Metric& metric : evaluation.metrics) {
-        table << (metric.note.empty() ? "" : concat("\n", metric.name, ": ", metric.note, "\n"));
+    for (const std::string& note : notesOf(evaluation)) {
+        table << '\n' << note << '\n';
     }
     table << "\nThe intervals are over transcripts. They leave out the seed, since this is one run.\n";
     return table.str();
 }
 
 void evaluateRun(const RunArguments& given, const Task& task) {
-    EvaluationOptions options{.sampling = given.sampling(), .layer = given.layer};
-    for (const std::string_view name : split(given.metrics, ",")) {
-        if (!trim(name).empty()) {
-            options.metrics.emplace_back(trim(name));
-        }
-    }
-    requireMetricNames(options.metrics);
+    const EvaluationOptions options = evaluationOptionsOf(given);
     const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = loadDataFor(run.read(), given.data, given.split, given.reading, task);
-    Evaluation evaluation =
-        evaluate(Predictor(run, given.compute.resolve(run.model(), task), task), corpus, options, task);
+    Evaluation evaluation = evaluate(*given.asking.open(run, task), corpus, options, task);
     evaluation.warnings = warningsOf(evaluation, worldOf(corpus));
     announce(evaluation.warnings, task);
     print(given.json || given.rows ? toJsonLine(toJson(evaluation, given.rows)) : tableOf(evaluation));
 }
 
-Json stateToJson(const StatePrediction& prediction, const World& world, const State* gold) {
-    const auto alternativeToJson = [](const StateAlternative& alternative) {
-        return Json{{"facts", factsToJson(alternative.facts)},
-                    {"probability", alternative.probability ? Json(*alternative.probability) : Json()}};
-    };
-    Json state = Json::object();
-    const FactsByEntity annotated(gold != nullptr ? *gold : State());
+/// Adds to each predicted entity its gold facts, and whether it is right.
+void addVerdicts(Json& state, const StatePrediction& prediction, const World& world, const State& gold) {
+    const FactsByEntity annotated(gold);
     for (const EntityPrediction& entity : prediction) {
-        Json& json = state[entity.entity] = alternativeToJson(entity.alternatives.front());
-        if (gold != nullptr) {
-            const State& facts = annotated.of(entity.entity);
-            const std::optional<bool> isRight =
-                isEntityRight(world, entity.entity, facts, entity.alternatives.front().facts);
-            json["gold"] = factsToJson(facts);
-            json["right"] = isRight ? Json(*isRight) : Json();
-        }
-        std::ranges::transform(entity.alternatives, std::back_inserter(json["alternatives"]), alternativeToJson);
+        const State& facts = annotated.of(entity.entity);
+        const std::optional<bool> isRight =
+            isEntityRight(world, entity.entity, facts, entity.alternatives.front().facts);
+        state[entity.entity].update({{"gold", factsToJson(facts)}, {"right", isRight ? Json(*isRight) : Json()}});
     }
-    return state;
 }
 
 Json samplesToJson(const std::vector<Sample>& samples) {
@@ -136,8 +79,8 @@ Json samplesToJson(const std::vector<Sample>& samples) {
 void predictWithRun(const RunArguments& given, const Task& task) {
     const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = loadDataFor(run.read(), given.data, given.split, given.reading, task);
-    const Predictor predictor(run, given.compute.resolve(run.model(), task), task);
-    const RunRecord& record = predictor.record();
+    const std::unique_ptr<Predictor> predictor = given.asking.open(run, task);
+    const RunRecord& record = predictor->record();
     if (!record.abilities.states && !record.abilities.writesText) {
         throw FileError(run.path(), concat("a ", record.settings.method, " run writes neither states nor sentences"));
     }
@@ -153,25 +96,40 @@ void predictWithRun(const RunArguments& given, const Task& task) {
         requireLayer(corpus, given.layer);
     }
     const std::string layer = given.layer.empty() ? record.settings.layer : given.layer;
-    announce(checkData(predictor, corpus, layer, task).warnings, task);
-    CutFinder cuts(predictor.world(), predictor.language().codec);
-    std::vector<StatePrediction> states;
-    std::vector<std::vector<Sample>> samples(examples.size());
-    if (record.abilities.states) {
-        states = predictor.states(corpus, examples, given.alternatives, task);
+    const std::string whyNoSamples = obstacleTo(Service::Samples, record, given.temperature);
+    const bool hasStates = record.abilities.states.has_value();
+    const bool hasSamples = given.samples > 0 && whyNoSamples.empty();
+    if (given.samples > 0 && record.abilities.writesText && !hasSamples) {
+        task.notice(concat("warning: There are no samples, since ", whyNoSamples, "."));
     }
-    if (record.abilities.writesText && given.samples > 0) {
-        samples = predictor.samples(corpus, examples, given.sampling(), task);
-    }
+    const std::vector<Example> none;
+    predictor->foretell(
+        {hasStates ? examples : none, hasSamples ? examples : none, hasSamples ? given.samples * examples.size() : 0},
+        task);
+    const StateWishes wishes{
+        .alternatives = static_cast<std::size_t>(given.alternatives), .written = true, .layer = layer};
+    const StateAnswers states =
+        hasStates ? predictor->states(corpus, examples, wishes, task) : StateAnswers(examples.size());
+    const auto samples = hasSamples ? predictor->samples(corpus, examples, given.sampling(), task)
+                                    : std::vector<std::vector<Sample>>(examples.size());
+    const DataCheck check = checkData(*predictor, corpus, layer, task);
+    announce(check.warnings, task);
     for (std::size_t index = 0; index < examples.size(); ++index) {
         const Transcript& transcript = corpus.transcripts[examples[index].transcript];
         const std::size_t step = examples[index].step;
         const State* gold = transcript.steps[step].state(layer);
         Json line{{"transcript", transcript.id},
                   {"step", step},
-                  {"state", states.empty() ? Json() : stateToJson(states[index], world, gold)},
-                  {"samples", samplesToJson(samples[index])}};
-        if (!readsState(record.abilities.source) && cuts.cutsContext(transcript, step)) {
+                  {"state", nullptr},
+                  {"samples", samplesToJson(samples[index])},
+                  {"matching", nameOf(predictor->matching())}};
+        if (const std::optional<StateAnswer>& answer = states[index]) {
+            putState(line, *answer);
+            if (gold != nullptr) {
+                addVerdicts(line["state"], answer->entities, world, *gold);
+            }
+        }
+        if (check.cutContexts.contains(examples[index])) {
             line["cut"] = true;
         }
         print(toJsonLine(line));

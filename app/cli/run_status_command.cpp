@@ -1,6 +1,7 @@
 #include "console.h"
 #include "launching.h"
 
+#include "answers/served/server.h"
 #include "training/run_history.h"
 
 namespace statelens::cli {
@@ -47,6 +48,13 @@ void actOnRun(const RunStatusArguments& given, const Task& task) {
     }
     if (given.action == "status") {
         printRunStatus(work, given.json, task);
+    } else if (given.action == "allow") {
+        const TrainingSettings settings = work.run().exists() ? work.run().read().settings : work.request().settings;
+        if (!isServerAddress(settings.model)) {
+            throw FileError(given.run, "asks no server, so there is nothing to allow");
+        }
+        agreeToServer(work.run(), settings);
+        print(printable(describeDestination(settings) + "\n"));
     } else if (given.action == "cancel") {
         runnerOf(work)->cancel(work, task);
     } else {
@@ -61,10 +69,11 @@ void actOnRun(const RunStatusArguments& given, const Task& task) {
 Command runCommand() {
     const auto given = std::make_shared<RunStatusArguments>();
     return {"run",
-            "Follow, stop or fetch a run that train started with --on",
+            "Follow, stop or fetch a run that train started with --on, or allow its server",
             "status run",
-            {required(choice("ACTION", {"status", "cancel", "fetch"}, given->action,
-                             "status also brings new results here, and fetch the weights")),
+            {required(choice("ACTION", {"status", "cancel", "fetch", "allow"}, given->action,
+                             "status also brings new results here, and fetch the weights; allow lets a run from "
+                             "someone else ask its server")),
              required(text("RUN", "RUN", given->run, "A run folder")),
              toggle("--json", given->json, "Print the status as JSON")},
             [given](const Task& task) { actOnRun(*given, task); }};

@@ -31,6 +31,7 @@ struct StudyArguments : StudyRequest {
 struct Study {
     StudyPlan plan;
     std::optional<StudyData> data; ///< absent for a study that was taken from the workspace
+    std::int64_t testExamples = 0;
 };
 
 Study findStudy(const StudyArguments& given, const StudyShelf& shelf, const Task& task) {
@@ -54,7 +55,7 @@ Study findStudy(const StudyArguments& given, const StudyShelf& shelf, const Task
     }
     auto [spec, data] = resolveStudy(given, task);
     StudyPlan plan = given.action == "run" ? shelf.add(spec, data, task) : shelf.plan(spec, data, task);
-    return {std::move(plan), std::move(data)};
+    return {std::move(plan), std::move(data), spec.testExamples};
 }
 
 /// Each is stored on its own, under a key that holds the test data and the judge.
@@ -78,7 +79,7 @@ void printStages(const StageStore& store, const StudyReport& report, const std::
         const StageEstimate estimate = estimates.empty() ? StageEstimate() : estimates[index];
         const bool isTrained = store.run(stage.key).isFinished();
         const bool isOnlyMeasured =
-            status.state == StageState::Waiting && isTrained && store.run(stage.key).modelSaved();
+            status.state == StageState::Waiting && isTrained && store.run(stage.key).answersSaved();
         Json& entry = json["stages"].emplace_back(Json{{"key", stage.key},
                                                        {"name", stage.name},
                                                        {"needs", stage.needs()},
@@ -178,7 +179,15 @@ void runAction(const StudyArguments& given, const Task& task) {
     const Workspace workspace(given.workspace);
     const Study study = findStudy(given, workspace.studies(), task);
     const Work work(workspace, study.plan);
-    if (given.action == "plan") {
+    const bool mayAskServers = given.action == "plan" || given.action == "run" || given.action == "allow";
+    if (mayAskServers && std::ranges::any_of(work.settings(), isServerAddress, &TrainingSettings::model)) {
+        task.notice(describeServers(study.plan, study.data
+                                                    ? limitedTo(study.data->test, study.testExamples)
+                                                    : workspace.studies().store().readData(study.plan.data.test)));
+    }
+    if (given.action == "allow") {
+        workspace.studies().allowServers(study.plan);
+    } else if (given.action == "plan") {
         showPlan(given, work, study, task);
     } else if (given.action == "run") {
         announce(study.plan.warnings, task);
@@ -219,10 +228,11 @@ Command studyCommand() {
         "study",
         "Plan, run, follow and export many runs as one experiment",
         example,
-        {required(choice("ACTION", {"plan", "run", "status", "export", "survey", "fetch", "cancel", "stage"},
+        {required(choice("ACTION", {"plan", "run", "status", "export", "survey", "fetch", "cancel", "stage", "allow"},
                          given->action,
                          "run resumes, and retries what failed; survey stores its models' answers for the window; "
-                         "fetch brings weights from a host; stage runs the one that --stage names")),
+                         "fetch brings weights from a host; stage runs the one that --stage names; allow lets a study "
+                         "from someone else ask its servers")),
          required(
              text("STUDY", "STUDY", given->target, "A spec file, a preset, or the name of a study in the workspace")),
          required(

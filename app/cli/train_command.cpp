@@ -8,6 +8,10 @@
 #include "training/setting_checks.h"
 #include "training/train.h"
 
+#include "answers/make_run.h"
+#include "answers/served/server.h"
+#include "support/files.h"
+#include "support/text_file.h"
 #include "training/model_outlook.h"
 #include <memory>
 #include <set>
@@ -52,12 +56,17 @@ TrainingSettings settingsOf(const TrainArguments& given) {
         RunFolder(given.from).read();
         chosen["model"] = (std::filesystem::path(".") / given.from).string();
     }
-    return settingsFromJson(chosen, defaultSettings(chosen.at("method"), chosen.value("model", tinyModel), given.recipe,
-                                                    asksForAdapter(chosen)));
+    return settingsFromJson(chosen, defaultSettings(chosen.at("method"),
+                                                    chosen.value("model", usualModelFor(chosen.at("method"))),
+                                                    given.recipe, asksForAdapter(chosen)));
 }
 
 void printEnd(const RunFolder& run) {
     const RunRecord record = run.read();
+    if (!methodNamed(record.settings.method).trains()) {
+        print(printable(record.message + "\n"));
+        return;
+    }
     const std::string place =
         run.modelSaved() ? "in " + run.model().string()
                          : concat("on the host. statelens-cli run fetch ", shellWord(run.path()), " brings them here");
@@ -67,7 +76,7 @@ void printEnd(const RunFolder& run) {
 void trainHere(const TrainingRequest& request, const Task& task) {
     try {
         Work(RunFolder(request.out)).clearFailures();
-        train(request, locateWholeModel, task);
+        makeRun(request, locateWholeModel, task);
     } catch (const Cancelled&) {
         task.notice("Repeat the command to resume.");
         throw;
@@ -77,6 +86,9 @@ void trainHere(const TrainingRequest& request, const Task& task) {
 void trainRun(const TrainArguments& given, const Task& task) {
     TrainingRequest request{given.train, given.dev.empty() ? given.train : given.dev, given.out, settingsOf(given),
                             given.reading};
+    requirePossibleRun(request.settings);
+    // Whoever types a server's address agrees to it.
+    agreeToServer(RunFolder(request.out), request.settings);
     // A run that has begun is resumed by its original command, whatever that says.
     if (!RunFolder(request.out).exists()) {
         std::vector<std::string> chosen;
@@ -99,7 +111,7 @@ void trainRun(const TrainArguments& given, const Task& task) {
     if (!isFinished) {
         fetchLatestWeights(RunFolder(request.settings.model), task);
     }
-    // A finished run has nothing to be launched for, and train() only checks that it is the one asked for.
+    // A finished run has nothing to be launched for, and makeRun() only checks that it is the one asked for.
     if (isFinished || !isLaunched) {
         trainHere(request, task);
     } else if (!launchWork(Work::storeRequest(request, task), choice, task)) {
@@ -115,7 +127,7 @@ void trainRun(const TrainArguments& given, const Task& task) {
 std::string methodList() {
     std::string list = "\n\nMethods:";
     for (const Method& method : methods()) {
-        list += concat("\n  ", method.name, std::string(15 - method.name.size(), ' '), method.summary);
+        list += concat("\n  ", method.name, std::string(19 - method.name.size(), ' '), method.summary);
     }
     return list;
 }
@@ -126,7 +138,7 @@ Command trainCommand() {
     const auto given = std::make_shared<TrainArguments>();
     Command command{
         "train",
-        "Train a model into a run folder; repeating the command resumes it",
+        "Train or prompt a model, into a run folder; repeating the command resumes it",
         "--train alchemy-train.tsv --dev alchemy-dev.tsv --model tiny --method multitask --out run" + methodList(),
         {required(text("--train", "PATH", given->train, "The transcripts to learn from")),
          text("--dev", "PATH", given->dev, "The transcripts that pick the best weights; by default a tenth of --train"),
@@ -141,6 +153,40 @@ Command trainCommand() {
     given->launch.addPlaceOptions(command);
     for (const SettingField& field : settingFields()) {
         command.options.push_back(optionFor(field, given->settings));
+    }
+    return command;
+}
+
+Command importCommand() {
+    const auto given = std::make_shared<TrainArguments>();
+    const auto file = std::make_shared<std::string>();
+    Command command{"import",
+                    "Make a run of answers from elsewhere: predict's lines, or a table",
+                    "answers.csv --data test.csv --out run\n\nA table has the columns transcript, step, entity, "
+                    "attribute and value, "
+                    "and may have sentence, state and probability.",
+                    {required(text("FILE", "FILE", *file, "The answers; - is standard input")),
+                     required(text("--data", "PATH", given->dev, "The transcripts that they are about")),
+                     required(text("--out", "RUN", given->out, "The run folder")),
+                     text("--train", "PATH", given->train,
+                          "The transcripts whose commonest states are the trivial baselines; by default --data")},
+                    [given, file](const Task& task) {
+                        // A pipe can be read only once, and the answers are also hashed.
+                        const TemporaryFolder scratch;
+                        std::filesystem::path answers = inputPath(*file);
+                        if (std::filesystem::is_other(answers) || *file == "-") {
+                            answers = scratch.path() / "standard-input";
+                            writeFileAtomically(answers, readTextFile(inputPath(*file)));
+                        }
+                        given->settings.update({{"method", "imported"}, {"model", answers.string()}});
+                        given->train = given->train.empty() ? given->dev : given->train;
+                        trainRun(*given, task);
+                    }};
+    addReadOptions(command, given->reading);
+    for (const SettingField& field : settingFields()) {
+        if (field.name != "method" && field.name != "model" && belongsTo(field.name, methodNamed("imported"))) {
+            command.options.emplace_back(optionFor(field, given->settings)).group = "Options";
+        }
     }
     return command;
 }

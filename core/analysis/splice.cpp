@@ -1,5 +1,6 @@
 #include "analysis/splice.h"
 
+#include "answers/trained/trained_predictor.h"
 #include "training/mention_tokens.h"
 #include "training/trivial_states.h"
 
@@ -88,12 +89,19 @@ Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const 
     const Corpus both{.transcripts = {context.transcript, donor.transcript}};
     const std::array<Example, 2> examples{{{0, context.step}, {1, donor.step}}};
     requireDomainOf(predictor.record(), both);
-    const Model& model = predictor.language().model;
-    const TokenCodec& codec = predictor.language().codec;
+    const auto* trained = dynamic_cast<const TrainedPredictor*>(&predictor);
+    if (trained == nullptr) {
+        throw Error("a splice swaps vectors inside a model that a run has trained, and this run has trained none");
+    }
+    if (const std::string obstacle = obstacleTo(Service::Scores, predictor.record()); !obstacle.empty()) {
+        throw Error(obstacle);
+    }
+    const Model& model = trained->language().model;
+    const TokenCodec& codec = trained->language().codec;
     std::array<TokenIds, 2> sources;
     std::array<Places, 2> mentions;
     for (const Example& example : examples) {
-        const TokenIds& source = sources.at(example.transcript) = predictor.sourceTokens(both, example);
+        const TokenIds& source = sources.at(example.transcript) = trained->sourceTokens(both, example);
         if ((mentions.at(example.transcript) = mentionTokens(worldOf(both), codec.tokenizer(), entity, source))
                 .empty()) {
             throw Error(concat("\"", both.transcripts[example.transcript].id, "\" does not mention \"", entity,
@@ -118,7 +126,7 @@ Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const 
     std::vector<std::vector<SentenceScore>> scores;
     model.withinMemory(task, [&] {
         const Contexts spliced = model.assemble(model.read(sources, task.stop), variants);
-        scores = predictor.sentenceScores({spliced, 0, variants.size(), task.stop}, sentences);
+        scores = trained->scoreIn({spliced, 0, variants.size(), task.stop}, sentences);
     });
     Splice splice{textAt(codec, sources[0], mentions[0]), textAt(codec, sources[1], mentions[1])};
     for (const std::string& text : sentences.front()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evaluation/predictor.h"
+#include "answers/predictor.h"
 
 namespace statelens {
 

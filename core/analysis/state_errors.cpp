@@ -45,7 +45,7 @@ StateErrors stateErrorsOf(const Survey& survey, const Corpus& corpus) {
 std::vector<const SurveyedContext*> leastCertain(const Survey& survey, const Account& annotated, std::size_t count) {
     std::vector<const SurveyedContext*> contexts;
     for (const SurveyedContext& context : survey.contexts) {
-        if (context.state && !annotated.contains(context.example)) {
+        if (context.state && context.state->probability && !annotated.contains(context.example)) {
             contexts.push_back(&context);
         }
     }

@@ -1,5 +1,6 @@
 #include "analysis/survey.h"
 
+#include "analysis/change_counter.h"
 #include "corpus/state_json.h"
 #include "evaluation/data_warnings.h"
 #include "evaluation/state_metrics.h"
@@ -13,40 +14,6 @@ namespace statelens {
 namespace {
 
 constexpr int surveyVersion = 2;
-
-/// Follows one transcript's gold states, step by step.
-class ChangeCounter {
-public:
-    void advance(const World& world, const Transcript& transcript, std::size_t step, const std::string& layer) {
-        if (std::exchange(transcript_, &transcript) != &transcript) {
-            *this = {};
-            transcript_ = &transcript;
-        }
-        for (; nextStep_ <= step; ++nextStep_) {
-            if (const State* state = transcript.steps[nextStep_].state(layer)) {
-                take(world.canonical(*state));
-            }
-        }
-    }
-
-    const State& gold() const { return gold_; }
-    std::size_t changesOf(const std::string& entity) const { return entities_.at(entity).second; }
-
-private:
-    void take(State state) {
-        gold_ = std::move(state);
-        // An entity that a state leaves out, as a game's does with other rooms, has not changed by that.
-        for (const FactsByEntity byEntity(gold_); const auto& [entity, facts] : byEntity.all()) {
-            auto& [last, changes] = entities_.try_emplace(entity, facts, 0).first->second;
-            changes += std::exchange(last, facts) != facts ? 1 : 0;
-        }
-    }
-
-    const Transcript* transcript_ = nullptr;
-    std::size_t nextStep_ = 0;
-    State gold_;
-    std::map<std::string, std::pair<State, std::size_t>> entities_;
-};
 
 void holdAgainstGold(Survey& survey, const Corpus& corpus, const std::string& layer) {
     const World& world = worldOf(corpus);
@@ -103,7 +70,8 @@ std::optional<Verdict> verdictFrom(const Json& name) {
 } // namespace
 
 std::optional<bool> SurveyedContext::isStateRight() const {
-    return !isScored ? std::nullopt : std::optional(std::ranges::all_of(entities, &EntityOutcome::isRight));
+    return !isScored ? std::nullopt
+                     : std::optional(!isUnreadable && std::ranges::all_of(entities, &EntityOutcome::isRight));
 }
 
 std::optional<bool> SurveyedContext::isCoherent() const {
@@ -136,13 +104,23 @@ Survey surveyRun(const Predictor& predictor, const Corpus& corpus, const std::st
         const Transcript& transcript = corpus.transcripts[example.transcript];
         return (!split.empty() && transcript.split != split) || !canRead(record, transcript.steps[example.step]);
     });
-    const auto states =
-        record.abilities.states ? predictor.likeliestStates(corpus, examples, task) : std::vector<StateAlternative>();
-    const auto samples = record.abilities.writesText ? predictor.samples(corpus, examples, {}, task)
-                                                     : std::vector<std::vector<Sample>>(examples.size());
+    const bool hasStates = obstacleTo(Service::States, record).empty();
+    const bool hasSamples = obstacleTo(Service::Samples, record).empty();
+    const std::vector<Example> none;
+    predictor.foretell({hasStates ? examples : none, hasSamples ? examples : none,
+                        hasSamples ? SamplingOptions().count * examples.size() : 0},
+                       task);
+    const StateAnswers states =
+        hasStates ? predictor.states(corpus, examples, {.probability = true}, task) : StateAnswers(examples.size());
+    const auto samples =
+        hasSamples ? predictor.samples(corpus, examples, {}, task) : std::vector<std::vector<Sample>>(examples.size());
     Survey survey;
     for (std::size_t index = 0; index < examples.size(); ++index) {
-        SurveyedContext context{examples[index], states.empty() ? std::nullopt : std::optional(states[index])};
+        SurveyedContext context{examples[index]};
+        if (const std::optional<StateAnswer>& answer = states[index]) {
+            context.state = {bestState(answer->entities), answer->probability};
+            context.isUnreadable = answer->isUnreadable();
+        }
         std::ranges::transform(samples[index], std::back_inserter(context.samples), surveyed);
         survey.contexts.push_back(std::move(context));
     }
@@ -168,7 +146,11 @@ void writeSurvey(const std::filesystem::path& file, const Survey& survey, const 
                             {"samples", samples}});
         if (context.state) {
             contexts.back().update(
-                {{"facts", factsToJson(context.state->facts)}, {"probability", context.state->probability.value()}});
+                {{"facts", factsToJson(context.state->facts)},
+                 {"probability", context.state->probability ? Json(*context.state->probability) : Json()}});
+        }
+        if (context.isUnreadable) {
+            contexts.back()["unreadable"] = true;
         }
     }
     writeVersionedFile(file, surveyVersion,
@@ -189,7 +171,10 @@ Survey readSurvey(const std::filesystem::path& file, const Corpus& corpus, const
             }
             SurveyedContext& context = survey.contexts.emplace_back(SurveyedContext{*example});
             if (stored.contains("facts")) {
-                context.state = {factsFromJson(stored["facts"]), stored.at("probability").get<double>()};
+                const Json& probability = stored.at("probability");
+                context.state = {factsFromJson(stored["facts"]),
+                                 probability.is_null() ? std::nullopt : std::optional(probability.get<double>())};
+                context.isUnreadable = stored.value("unreadable", false);
             }
             for (const Json& sample : stored.at("samples")) {
                 context.samples.push_back({sample.at(0), verdictFrom(sample.at(1)), sample.at(2)});

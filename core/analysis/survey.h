@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/accounts.h"
-#include "evaluation/predictor.h"
+#include "answers/predictor.h"
 
 namespace statelens {
 
@@ -20,10 +20,11 @@ struct EntityOutcome {
 
 struct SurveyedContext {
     Example example;
-    std::optional<StateAlternative> state; ///< absent if the run writes none
+    std::optional<StateAlternative> state; ///< absent if the run gives none
     std::vector<SurveyedSample> samples;
     std::vector<EntityOutcome> entities; ///< those of the gold state, and invented ones
     bool isScored = false;               ///< it has a prediction and a gold state
+    bool isUnreadable = false;           ///< as in StateAnswer
 
     /// Whether all entities are, as in world_accuracy. Nothing where it is not scored.
     std::optional<bool> isStateRight() const;

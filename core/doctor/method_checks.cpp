@@ -1,6 +1,7 @@
 #include "doctor/check_kinds.h"
 
 #include "analysis/splice.h"
+#include "answers/trained/trained_predictor.h"
 #include "evaluation/evaluate.h"
 #include "support/files.h"
 #include "training/run_history.h"
@@ -131,15 +132,15 @@ CheckResult checkAnswers(const ShortRuns& runs, const std::string& method, Askin
     const RunFolder run = runs.onProcessor().trained(method, task);
     const Corpus data = runs.devData();
     const Task quiet{task.stop};
-    return largestDifference(ask({run, runs.compute()}, data, quiet),
-                             ask({run, {.device = "cpu", .portableKernels = true}}, data, quiet));
+    return largestDifference(ask(TrainedPredictor(run, runs.compute()), data, quiet),
+                             ask(TrainedPredictor(run, {.device = "cpu", .portableKernels = true}), data, quiet));
 }
 
 std::vector<double> stateLogProbabilities(const Predictor& predictor, const Corpus& data, const Task& task) {
     const std::vector<Example> examples{{0, 1}, {1, 3}};
     std::vector<double> numbers;
-    for (const StatePrediction& prediction : predictor.states(data, examples, 3, task)) {
-        for (const EntityPrediction& entity : prediction) {
+    for (const std::optional<StateAnswer>& answer : predictor.states(data, examples, {.alternatives = 3}, task)) {
+        for (const EntityPrediction& entity : answer.value().entities) {
             numbers.push_back(std::log(entity.alternatives.front().probability.value()));
         }
     }
@@ -172,7 +173,7 @@ std::vector<double> splicedLogProbabilities(const Predictor& predictor, const Co
 std::vector<Check> methodChecks(const DeviceInfo& device, const std::filesystem::path& scratch) {
     const ShortRuns runs(device.name, tinyModel, scratch);
     std::vector<Check> checks;
-    for (const std::string& method : methodNames()) {
+    for (const std::string& method : trainingMethodNames()) {
         checks.push_back({method, [=](const Task& task) { return checkMethod(runs, method, task); }});
     }
     checks.push_back({"stopping and resuming", [=](const Task& task) { return checkStopAndResume(runs, task); }});

@@ -1,17 +1,23 @@
 #include "evaluation/data_warnings.h"
 
-#include "training/cuts.h"
+#include "answers/prompted/prompt_kit.h"
 #include "training/training_texts.h"
 
 namespace statelens {
 
-DataCheck checkData(const Predictor& predictor, const Corpus& corpus, const std::string& layer, const Task& task) {
-    const RunRecord& record = predictor.record();
-    requireDomainOf(record, corpus);
-    DataCheck check{.warnings = corpus.warnings};
+namespace {
 
+void checkForLeaks(DataCheck& check, const Predictor& predictor, const Corpus& corpus, const Task& task) {
     const TrainingTexts texts = trainingTextsOf(predictor.run(), task);
     Warning seen = seenInTraining(corpus, texts.hashes, "evaluated");
+    if (methodNamed(predictor.record().settings.method).kind == MethodKind::Prompted) {
+        std::set<std::uint64_t> shown;
+        for (const Passage& example : readPromptKit(predictor.run()).examples) {
+            shown.insert(example.textHash);
+        }
+        seen.message +=
+            concat(" The prompt's examples come from ", seenInTraining(corpus, shown, "evaluated").count, " of them.");
+    }
     if (texts.isComplete || seen.count > 0) {
         check.seenInTraining = seen.count;
     }
@@ -20,6 +26,19 @@ DataCheck checkData(const Predictor& predictor, const Corpus& corpus, const std:
                                 concat("The training data of this run or of a parent is no longer where it was, so ",
                                        corpus.transcripts.size(), " transcripts cannot be fully checked against it."),
                                 "Put that data back, at the path in the run's run.json."});
+}
+
+} // namespace
+
+DataCheck checkData(const Predictor& predictor, const Corpus& corpus, const std::string& layer, const Task& task) {
+    const RunRecord& record = predictor.record();
+    requireDomainOf(record, corpus);
+    DataCheck check{.warnings = corpus.warnings};
+
+    // What a model that answered elsewhere was trained on is not known.
+    if (methodNamed(record.settings.method).kind != MethodKind::Imported) {
+        checkForLeaks(check, predictor, corpus, task);
+    }
 
     std::vector<Example> examples = examplesOf(corpus, predictor.world());
     const std::size_t contexts = examples.size();
@@ -32,17 +51,9 @@ DataCheck checkData(const Predictor& predictor, const Corpus& corpus, const std:
                        record.settings.layer, "\" and they lack it."),
                 "Annotate them, or compare with other runs only on annotated data."});
 
-    const Abilities& abilities = record.abilities;
-    const bool writesStates = abilities.states && !abilities.states->linear;
-    const ExampleUse use{abilities.source,
-                         abilities.writesText,
-                         writesStates,
-                         writesStates && abilities.states->marked,
-                         readsState(abilities.source) ? record.settings.layer : layer,
-                         abilities.writesStateFirst ? ExampleUse::Sharing::Halves : ExampleUse::Sharing::None};
-    const Cuts cuts = countCuts(corpus, examples, {}, use, predictor.world(), predictor.language().codec, task);
-    check.overlongContexts = cuts.sources;
-    addWarnings(check.warnings, cuts.warnings("evaluated"));
+    Shortfalls shortfalls = predictor.shortfalls(corpus, examples, layer, task);
+    check.cutContexts = std::move(shortfalls.cutContexts);
+    addWarnings(check.warnings, shortfalls.warnings);
     return check;
 }
 

@@ -1,200 +1,16 @@
 #include "evaluation/evaluate.h"
 
 #include "corpus/splits.h"
-#include "evaluation/coherence.h"
 #include "evaluation/data_warnings.h"
+#include "evaluation/inquiry.h"
 #include "evaluation/metric_warnings.h"
-#include "evaluation/state_metrics.h"
 #include "formats/formats.h"
 #include "support/hash.h"
-#include "worlds/fact_reader.h"
 
 #include <algorithm>
 
 namespace statelens {
 namespace {
-
-/// A run that reads states can be asked only where there is one.
-TextCases answerable(TextCases cases, const RunRecord& record) {
-    std::erase_if(cases.examples, [&](const Example& example) {
-        return !canRead(record, cases.corpus.transcripts[example.transcript].steps[example.step]);
-    });
-    return cases;
-}
-
-std::string obstacleToStates(const std::string& metric, const std::vector<StateCase>& cases, const Corpus& corpus,
-                             const std::string& layer) {
-    if (cases.empty()) {
-        const std::vector<std::string> layers = layersOf(corpus);
-        return concat("no context has the layer \"", layer, '"',
-                      layers.empty() ? "" : "; the layers are " + join(layers, ", "));
-    }
-    if (metric == "nontrivial_accuracy" && !hasNontrivialCase(cases, worldOf(corpus))) {
-        return "every entity is as in its opening, or empty";
-    }
-    const bool hasFacts = std::ranges::any_of(cases, [](const StateCase& one) { return !one.gold.empty(); });
-    return metric == "entity_accuracy" && !hasFacts ? "no annotated state holds a fact" : "";
-}
-
-std::string obstacleToText(const std::string& metric, const TextCases& cases) {
-    if (cases.examples.empty()) {
-        return "no context has a next sentence";
-    }
-    if (!Metric{metric}.isLoss() && metric != "contrastive_accuracy" &&
-        choiceCasesOf(judgedCasesOf(cases)).examples.empty()) {
-        return concat("these ", cases.world.name(), " transcripts have no simulator to judge sentences");
-    }
-    return "";
-}
-
-/// Asks the model only what the chosen metrics need, and each thing once.
-class Inquiry {
-public:
-    Inquiry(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options, const Task& task)
-        : predictor_(predictor), record_(predictor.record()), corpus_(corpus), world_(worldOf(corpus)),
-          sampling_(options.sampling), task_(task),
-          layer_(options.layer.empty() ? record_.settings.layer : options.layer),
-          textCases_(answerable(textCasesOf(corpus, world_), record_)), judgedCases_(judgedCasesOf(textCases_)),
-          choiceCases_(choiceCasesOf(judgedCases_)), annotated_(annotatedExamplesOf(corpus, world_, layer_)),
-          stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)) {}
-
-    const std::string& layer() const { return layer_; }
-
-    /// Throws NotMeasurable unless the run and the data can give the metric.
-    void require(const std::string& metric) const {
-        if (isAboutStates(metric) ? !record_.abilities.states : !record_.abilities.writesText) {
-            throw NotMeasurable(isAboutStates(metric) ? "the run has not learned to write states"
-                                                      : "the run has not learned to write the next sentence");
-        }
-        const std::string obstacle = isAboutStates(metric) ? obstacleToStates(metric, stateCases_, corpus_, layer_)
-                                                           : obstacleToText(metric, textCases_);
-        if (!obstacle.empty()) {
-            throw NotMeasurable(obstacle);
-        }
-    }
-
-    Warning unjudgedContexts() const {
-        const std::size_t count = samples_.empty() ? 0 : textCases_.examples.size() - judgedCases_.examples.size();
-        return {"unjudged_contexts", count,
-                concat(count, " of ", textCases_.examples.size(),
-                       " contexts lack what the judge needs, and are left out of the metrics that use it."),
-                "Give them their full state, or their valid sentences."};
-    }
-
-    Metric entities() { return entityAccuracy(stateCases_, states()); }
-    Metric worlds() { return worldAccuracy(stateCases_, states(), world_); }
-    Metric nontrivial() { return nontrivialAccuracy(stateCases_, states(), world_, record_.commonestNontrivialState); }
-    Metric facts() {
-        return factF1(stateCases_, decoded(),
-                      FactReader(corpus_.transcripts, record_.edition).meaningOf(record_.commonestFacts));
-    }
-
-    Metric surprise() { return withNoteOnStates(perplexity(textCases_, trueScores())); }
-    Metric bits() { return withNoteOnStates(bitsPerByte(textCases_, trueScores())); }
-
-    Metric contrasts() {
-        if (const std::vector<StoryPair> pairs = storyPairsOf(corpus_); !pairs.empty()) {
-            std::vector<Example> stories;
-            for (const StoryPair& pair : pairs) {
-                stories.insert(stories.end(), {pair.plausible, pair.implausible});
-            }
-            return pairAccuracy(corpus_, pairs, trueScoresOf(stories));
-        }
-        const bool knowsImpossible = !choiceCases_.examples.empty();
-        const TextCases& cases = knowsImpossible ? choiceCases_ : textCases_;
-        const auto sentences = knowsImpossible ? withImpossibleSentences(corpus_, world_, pool(), sampling_.seed)
-                                               : withOtherSteps(corpus_, cases.examples, sampling_.seed);
-        return contrastiveAccuracy(cases, predictor_.sentenceScores(corpus_, cases.examples, sentences, task_));
-    }
-
-    Metric coherent() { return coherence(judgedCases_, samples(), constantBaseline(judgedCases_, pool(), task_)); }
-    Metric recalled() { return recall(judgedCases_, samples(), task_); }
-
-    Metric validNext() {
-        if (pool().sentences.empty()) {
-            throw NotMeasurable("the judge can read none of the data's sentences");
-        }
-        return validNextSentence(choiceCases_,
-                                 predictor_.likeliestSentences(corpus_, choiceCases_.examples, pool().sentences, task_),
-                                 pool());
-    }
-
-private:
-    Metric withNoteOnStates(Metric metric) const {
-        if (record_.abilities.writesStateFirst) {
-            metric.note = "Given the model's own state, so not comparable with other runs.";
-        }
-        return metric;
-    }
-
-    const std::vector<std::vector<SentenceScore>>& trueScores() {
-        if (trueScores_.empty()) {
-            trueScores_ = trueScoresOf(textCases_.examples);
-        }
-        return trueScores_;
-    }
-
-    const std::vector<ParsedState>& decoded() {
-        if (decoded_.empty()) {
-            decoded_ = predictor_.decodedStates(corpus_, annotated_, task_);
-        }
-        return decoded_;
-    }
-
-    const std::vector<State>& states() {
-        if (!states_.empty()) {
-            return states_;
-        }
-        if (world_.stateCandidates().empty()) {
-            std::ranges::transform(decoded(), std::back_inserter(states_), &ParsedState::facts);
-        } else {
-            std::ranges::transform(predictor_.states(corpus_, annotated_, 1, task_), std::back_inserter(states_),
-                                   bestState);
-        }
-        return states_;
-    }
-
-    std::vector<std::vector<SentenceScore>> trueScoresOf(const std::vector<Example>& examples) const {
-        std::vector<std::vector<std::string>> sentences;
-        sentences.reserve(examples.size());
-        for (const Example& example : examples) {
-            sentences.push_back({trueSentenceOf(corpus_, example)});
-        }
-        return predictor_.sentenceScores(corpus_, examples, sentences, task_);
-    }
-
-    const std::vector<std::vector<Sample>>& samples() {
-        if (samples_.empty()) {
-            samples_ = predictor_.samples(corpus_, judgedCases_.examples, sampling_, task_);
-        }
-        return samples_;
-    }
-
-    const SentencePool& pool() {
-        if (pool_.verdicts.empty()) {
-            pool_ = drawSentencePool(corpus_, world_, choiceCases_.examples, sampling_.seed, task_);
-        }
-        return pool_;
-    }
-
-    const Predictor& predictor_;
-    const RunRecord& record_;
-    const Corpus& corpus_;
-    const World& world_;
-    SamplingOptions sampling_;
-    const Task& task_;
-    std::string layer_;
-    TextCases textCases_;
-    TextCases judgedCases_;
-    TextCases choiceCases_;
-    std::vector<Example> annotated_;
-    std::vector<StateCase> stateCases_;
-    std::vector<State> states_;
-    std::vector<ParsedState> decoded_;
-    std::vector<std::vector<Sample>> samples_;
-    std::vector<std::vector<SentenceScore>> trueScores_;
-    SentencePool pool_;
-};
 
 struct Definition {
     const char* name;
@@ -211,6 +27,32 @@ constexpr std::array definitions{Definition{"perplexity", &Inquiry::surprise},
                                  Definition{"coherence", &Inquiry::coherent},
                                  Definition{"recall", &Inquiry::recalled},
                                  Definition{"valid_next_sentence", &Inquiry::validNext}};
+
+/// Why a metric is left out; empty if it is not. What a served or imported run alone cannot give is also noted.
+std::string whyLeftOut(const std::string& metric, const Inquiry& inquiry, const RunRecord& record,
+                       const EvaluationOptions& options, Evaluation& evaluation) {
+    const bool isNamed = !options.metrics.empty();
+    const bool isPassedOver = !isNamed && options.passedOver.contains(metric);
+    std::string ofRun = isPassedOver ? options.passedOver.at(metric)
+                                     : obstacleToMeasuring(metric, record, options.sampling.temperature);
+    if (ofRun.empty() && !isNamed && metric == "valid_next_sentence" && isServerAddress(record.settings.model)) {
+        ofRun = "it takes a hundred requests for each context, and is measured on a server only when it is named";
+    }
+    const std::string ofData = inquiry.obstacleInData(metric);
+    if (!ofRun.empty() && ofData.empty() && (isPassedOver || !methodNamed(record.settings.method).trains())) {
+        evaluation.notMeasured[metric] = ofRun;
+    }
+    return ofRun.empty() ? ofData : ofRun;
+}
+
+Warning missingLayer(const Corpus& corpus, const Evaluation& evaluation) {
+    const std::vector<std::string> layers = layersOf(corpus);
+    const bool isMissing = !layers.empty() && std::ranges::count(layers, evaluation.layer) == 0;
+    return {"missing_layer", isMissing ? evaluation.contexts : 0,
+            concat("None of the ", evaluation.contexts, " contexts has the run's layer \"", evaluation.layer,
+                   "\", so its states are not scored."),
+            concat("Name one of the data's layers with --layer: ", join(layers, ", "), ".")};
+}
 
 } // namespace
 
@@ -237,6 +79,14 @@ std::string obstacleToMeasuring(const std::string& metric, const Corpus& corpus,
                             corpus, layer);
 }
 
+std::string obstacleToMeasuring(const std::string& metric, const RunRecord& record, double temperature) {
+    const bool needsSamples = metric == "coherence" || metric == "recall";
+    return obstacleTo(isAboutStates(metric) ? Service::States
+                      : needsSamples        ? Service::Samples
+                                            : Service::Scores,
+                      record, temperature);
+}
+
 Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& record, const Task& task) {
     const auto sizes = splitSizes(corpus);
     if (split == heldOutSplit && !sizes.contains(split)) {
@@ -258,7 +108,8 @@ Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& 
         throw Error(concat("no transcript is in the split \"", split, "\"; the choices are ", join(names, ", ")));
     }
     if (split.empty() && sizes.size() > 1) {
-        split = sizes.contains("test") ? "test" : "dev";
+        const bool hasAnsweredSplit = !record.answeredSplit.empty() && sizes.contains(record.answeredSplit);
+        split = hasAnsweredSplit ? record.answeredSplit : sizes.contains("test") ? "test" : "dev";
         task.notice(concat("The data has several splits; this is about \"", split, "\"."));
         addWarning(corpus.warnings, unusedTranscripts(corpus));
     }
@@ -271,17 +122,28 @@ Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const Eval
     if (!options.layer.empty()) {
         requireLayer(corpus, options.layer);
     }
+    const RunRecord& record = predictor.record();
+    requireDomainOf(record, corpus);
     const World& world = worldOf(corpus);
     Inquiry inquiry(predictor, corpus, options, task);
-    DataCheck check = checkData(predictor, corpus, inquiry.layer(), task);
-    Evaluation evaluation{
-        {}, examplesOf(corpus, world).size(), check.overlongContexts, check.seenInTraining, std::move(check.warnings)};
+    Evaluation evaluation{.contexts = examplesOf(corpus, world).size(), .layer = inquiry.layer()};
+    const bool areNamed = !options.metrics.empty();
     std::vector<std::string> reasons;
+    const auto leaveOut = [&](const std::string& metric, const std::string& reason) {
+        if (areNamed) {
+            throw Error(concat(metric, " cannot be measured: ", reason));
+        }
+        reasons.insert(reasons.end(), std::ranges::count(reasons, reason) == 0 ? 1 : 0, reason);
+    };
+    std::vector<std::string> measurable;
+    for (const std::string& metric : areNamed ? options.metrics : metricNames()) {
+        const std::string obstacle = whyLeftOut(metric, inquiry, record, options, evaluation);
+        obstacle.empty() ? measurable.push_back(metric) : leaveOut(metric, obstacle);
+    }
+    inquiry.prepare(measurable);
     for (const Definition& definition : definitions) {
-        const bool isNamed = std::ranges::count(options.metrics, definition.name) > 0;
         try {
-            if (isNamed || options.metrics.empty()) {
-                inquiry.require(definition.name);
+            if (std::ranges::count(measurable, definition.name) > 0) {
                 Metric& metric = evaluation.metrics.emplace_back((inquiry.*definition.measure)());
                 metric.version = currentVersion(metric.name, world);
                 for (Metric& part : metric.parts) {
@@ -289,26 +151,23 @@ Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const Eval
                 }
             }
         } catch (const NotMeasurable& failure) {
-            if (isNamed) {
-                throw Error(concat(definition.name, " cannot be measured: ", failure.what()));
-            }
-            if (std::ranges::count(reasons, failure.what()) == 0) {
-                reasons.emplace_back(failure.what());
-            }
+            // If a server has refused every request, its reason is among the warnings.
+            const Warnings warnings = checkData(predictor, corpus, inquiry.layer(), task).warnings;
+            const auto refusal = std::ranges::find(warnings, "unanswered_contexts", &Warning::kind);
+            leaveOut(definition.name, concat(failure.what(), refusal != warnings.end() ? ". " + refusal->message : ""));
         }
     }
     if (evaluation.metrics.empty()) {
         throw Error("no metric can be measured: " + join(reasons, ", and "));
     }
-    addWarning(evaluation.warnings, inquiry.unjudgedContexts());
-    if (const std::vector<std::string> layers = layersOf(corpus);
-        options.metrics.empty() && predictor.record().abilities.states && !layers.empty() &&
-        std::ranges::count(layers, inquiry.layer()) == 0) {
-        addWarning(evaluation.warnings,
-                   {"missing_layer", evaluation.contexts,
-                    concat("None of the ", evaluation.contexts, " contexts has the run's layer \"", inquiry.layer(),
-                           "\", so its states are not scored."),
-                    concat("Name one of the data's layers with --layer: ", join(layers, ", "), ".")});
+    DataCheck check = checkData(predictor, corpus, inquiry.layer(), task);
+    evaluation.overlongContexts = check.cutContexts.size();
+    evaluation.seenInTraining = check.seenInTraining;
+    evaluation.warnings = std::move(check.warnings);
+    evaluation.states = inquiry.scoredStates();
+    addWarnings(evaluation.warnings, inquiry.warnings());
+    if (!areNamed && record.abilities.states) {
+        addWarning(evaluation.warnings, missingLayer(corpus, evaluation));
     }
     return evaluation;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "answers/predictor.h"
 #include "evaluation/metric.h"
-#include "evaluation/predictor.h"
 
 namespace statelens {
 
@@ -10,6 +10,8 @@ struct EvaluationOptions {
     std::vector<std::string> metrics;
     SamplingOptions sampling; ///< its seed also fixes distractors and the pool of sentences
     std::string layer;        ///< to score states against; empty for the one that the run learned
+    /// Metrics that are not measured unless they are named, each with the reason that is then given.
+    std::map<std::string, std::string> passedOver;
 };
 
 std::vector<std::string> metricNames();
@@ -18,11 +20,14 @@ void requireMetricNames(const std::vector<std::string>& names);
 
 /// Why no run could be given this metric on the corpus; empty if one could.
 std::string obstacleToMeasuring(const std::string& metric, const Corpus& corpus, const std::string& layer);
+/// Why this run could be given it on no corpus; empty if it could.
+std::string obstacleToMeasuring(const std::string& metric, const RunRecord& record, double temperature = 1);
 
 /// The tenth that a run without dev data held out of its training data.
 inline const std::string heldOutSplit = "held-out";
 
-/// The named split. Without a name, data with several gives "test", or else "dev", and says so.
+/// The named split. Without a name, data with several gives the one that imported answers are about, "test", or else
+/// "dev", and says so.
 Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& record, const Task& task);
 
 Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,

@@ -1,4 +1,5 @@
 #include "evaluation/evaluation_file.h"
+#include "corpus/state_json.h"
 
 namespace statelens {
 namespace {
@@ -30,6 +31,9 @@ Json metricsToJson(const std::vector<Metric>& metrics, bool withRows) {
                      {"transcripts", metric.transcripts},
                      {"judge_version", metric.version.judge},
                      {"definition_version", metric.version.definition}});
+        if (!metric.matching.empty()) {
+            json["matching"] = metric.matching;
+        }
         if (metric.unreadable) {
             json["unreadable"] = *metric.unreadable;
         }
@@ -67,6 +71,7 @@ Metric metricFrom(const std::string& name, const Json& stored) {
     metric.baseline = numberAt(stored, "baseline");
     metric.unreadable = numberAt(stored, "unreadable");
     metric.ambiguous = numberAt(stored, "ambiguous");
+    metric.matching = stored.value("matching", isAboutStates(name) ? "exact" : "");
     metric.note = stored.value("note", "");
     metric.version = {stored.value("judge_version", 1), stored.value("definition_version", 1)};
     const Json parts = stored.value("parts", Json::object());
@@ -83,11 +88,17 @@ Json toJson(const Evaluation& evaluation, bool withRows) {
             {"contexts", evaluation.contexts},
             {"overlong_contexts", evaluation.overlongContexts},
             {"seen_in_training", orNull(evaluation.seenInTraining)},
-            {"warnings", toJson(evaluation.warnings)}};
+            {"warnings", toJson(evaluation.warnings)},
+            {"not_measured", evaluation.notMeasured}};
 }
 
 void writeEvaluation(const std::filesystem::path& file, const Evaluation& evaluation) {
-    writeVersionedFile(file, evaluationVersion, toJson(evaluation, true), true);
+    Json json = toJson(evaluation, true);
+    json["layer"] = evaluation.layer;
+    for (const ScoredState& state : evaluation.states) {
+        json["states"].push_back(Json::array({state.transcript, state.step, factsToJson(state.facts)}));
+    }
+    writeVersionedFile(file, evaluationVersion, json, true);
 }
 
 Evaluation readEvaluation(const std::filesystem::path& file) {
@@ -97,7 +108,12 @@ Evaluation readEvaluation(const std::filesystem::path& file) {
                       json.at("contexts"),
                       json.at("overlong_contexts"),
                       numberAt<std::size_t>(json, "seen_in_training"),
-                      warningsIn(json)};
+                      warningsIn(json),
+                      json.value("not_measured", std::map<std::string, std::string>()),
+                      json.value("layer", "")};
+        for (const Json& state : json.value("states", Json::array())) {
+            evaluation.states.push_back({state.at(0), state.at(1), factsFromJson(state.at(2))});
+        }
         for (const auto& item : json.at("metrics").items()) {
             evaluation.metrics.push_back(metricFrom(item.key(), item.value()));
         }
@@ -108,7 +124,7 @@ Evaluation readEvaluation(const std::filesystem::path& file) {
                                              "Shorten or divide the transcripts."});
         }
     });
-    if (evaluation.metrics.empty()) {
+    if (evaluation.metrics.empty() && evaluation.notMeasured.empty()) {
         throw FileError(file, "is damaged: it holds no metric");
     }
     return evaluation;

@@ -107,4 +107,29 @@ const Metric* Evaluation::find(const std::string& name) const {
     return found == metrics.end() ? nullptr : &*found;
 }
 
+std::vector<std::string> notesOf(const Evaluation& evaluation) {
+    std::vector<std::string> notes;
+    std::string matching;
+    for (const Metric& metric : evaluation.metrics) {
+        matching = metric.matching.empty() ? matching : metric.matching;
+        if (!metric.note.empty()) {
+            notes.push_back(concat(metric.name, ": ", metric.note));
+        }
+    }
+    if (!matching.empty()) {
+        notes.emplace_back(
+            matching == "loose"
+                ? "States are scored by loose matching, which ignores case, articles, spacing and final punctuation."
+                : "States are scored by exact matching.");
+    }
+    std::map<std::string, std::vector<std::string>> byReason;
+    for (const auto& [metric, reason] : evaluation.notMeasured) {
+        byReason[reason].push_back(metric);
+    }
+    for (const auto& [reason, metrics] : byReason) {
+        notes.push_back(concat("Not measured: ", join(metrics, ", "), ", since ", reason, "."));
+    }
+    return notes;
+}
+
 } // namespace statelens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "corpus/transcript.h"
 #include "evaluation/intervals.h"
 #include "support/warning.h"
 
@@ -38,7 +39,7 @@ struct Metric {
     std::optional<Bounds> interval; ///< of 95%, over transcripts; absent where they are too few
     std::size_t n = 0;              ///< the sum of the rows' counts
     std::optional<double> baseline;
-    std::optional<double> unreadable; ///< of samples, the share that the judge could not read
+    std::optional<double> unreadable; ///< of samples or of written states, the share that could not be read
     std::string note;
     std::vector<MetricRow> rows;
     std::vector<Metric> parts;       ///< the same measure on a part of the cases, or by a stricter rule
@@ -48,6 +49,7 @@ struct Metric {
     /// It was stored in format 1 without its rows, so its interval is still a percentile bootstrap, which is too
     /// narrow.
     bool hasOldInterval = false;
+    std::string matching; ///< of a metric about states, "exact" or "loose"
 
     bool isPerplexity() const { return name == "perplexity"; }
     /// All others are shares, of which more is better.
@@ -79,6 +81,13 @@ std::string formatInterval(const Metric& metric, const std::optional<Bounds>& in
 /// Sets "low" and "high", which are null where there is no interval.
 void putInterval(Json& json, const std::optional<Bounds>& interval);
 
+/// What a run has said of one annotated context, as it was scored.
+struct ScoredState {
+    std::string transcript;
+    std::size_t step = 0;
+    State facts;
+};
+
 struct Evaluation {
     std::vector<Metric> metrics;
     std::size_t contexts = 0;
@@ -86,9 +95,17 @@ struct Evaluation {
     /// Absent where the training data is not known.
     std::optional<std::size_t> seenInTraining;
     Warnings warnings; ///< about the data; warningsOf() adds those that follow from the figures
+    /// Why a served or imported run cannot give a metric that the data would allow, by the metric's name.
+    std::map<std::string, std::string> notMeasured;
+    /// For comparing two runs entity by entity. A study's measurements and those of format 1 have neither.
+    std::string layer;
+    std::vector<ScoredState> states;
 
     /// Null if it was not computed.
     const Metric* find(const std::string& name) const;
 };
+
+/// The metrics' notes, and a sentence for each reason that some were not measured.
+std::vector<std::string> notesOf(const Evaluation& evaluation);
 
 } // namespace statelens

@@ -97,7 +97,8 @@ Metric entityAccuracy(const std::vector<StateCase>& cases, const std::vector<Sta
     return withBaseline("entity_accuracy", std::move(rows.predicted), rows.baseline, noEntities);
 }
 
-Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world) {
+Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world,
+                     const std::set<std::size_t>& unreadable) {
     std::vector<MetricRow> rows;
     std::vector<MetricRow> baselineRows;
     for (std::size_t index = 0; index < cases.size(); ++index) {
@@ -109,7 +110,8 @@ Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<Stat
             return MetricRow{one.transcript, one.step, isRight ? 1.0 : 0.0};
         };
         if (!one.gold.empty() || world.stateCandidates().empty()) {
-            rows.push_back(rowFor(predicted.at(index)));
+            rows.push_back(unreadable.contains(index) ? MetricRow{one.transcript, one.step, 0}
+                                                      : rowFor(predicted.at(index)));
             baselineRows.push_back(rowFor(*one.opening));
         }
     }

@@ -2,6 +2,7 @@
 
 #include "evaluation/metric.h"
 #include "worlds/world.h"
+#include <set>
 
 namespace statelens {
 
@@ -19,8 +20,10 @@ std::vector<StateCase> stateCasesOf(const Corpus& corpus, const World& world, co
 
 /// Each takes one prediction for each case, and throws NotMeasurable if no case counts.
 Metric entityAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted);
-/// A context is right if no entity is wrong, an invented one included.
-Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world);
+/// A context is right if no entity is wrong, an invented one included, and its answer is not among the `unreadable`
+/// ones.
+Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world,
+                     const std::set<std::size_t>& unreadable = {});
 /// `commonestState` has "" for its entity.
 Metric nontrivialAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world,
                           const State& commonestState);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "answers/predictor.h"
 #include "evaluation/metric.h"
-#include "evaluation/predictor.h"
 #include "evaluation/sentence_pool.h"
 
 namespace statelens {

@@ -1,7 +1,7 @@
 #include "example/example.h"
 
+#include "support/embedding.h"
 #include "support/files.h"
-#include "workspace/embedding.h"
 #include "workspace/layout.h"
 
 #include <archive.h>
@@ -13,7 +13,7 @@
 namespace statelens {
 namespace fs = std::filesystem;
 
-BUNDLE(exampleArchive, "example.tar.xz")
+BUNDLE(exampleArchive, "datasets/example.tar.xz")
 
 namespace {
 

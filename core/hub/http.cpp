@@ -15,6 +15,7 @@ namespace {
 
 constexpr int maxRedirects = 10;
 constexpr long connectSeconds = 10;
+constexpr std::size_t maxBodyBytes = 64'000'000;
 
 /// The scheme, host and port.
 std::string_view originOf(std::string_view url) {
@@ -43,7 +44,11 @@ std::size_t onHeader(char* bytes, std::size_t /*one*/, std::size_t count, Transf
 
 std::size_t onBody(char* bytes, std::size_t /*one*/, std::size_t count, Transfer* transfer) {
     try {
-        if (transfer->response.status / 100 == 2) {
+        if (!transfer->receive) {
+            if (transfer->response.body.append(bytes, count).size() > maxBodyBytes) {
+                throw NetworkError(concat("a server's answer is larger than the limit of ", formatBytes(maxBodyBytes)));
+            }
+        } else if (transfer->response.status / 100 == 2) {
             transfer->receive(transfer->response, {bytes, count});
         }
         return count;
@@ -82,8 +87,17 @@ std::optional<std::uint64_t> secondsAskedFor(const HttpResponse& response) {
 struct HttpClient::Request {
     std::string url;
     std::uint64_t offset = 0;
-    Receiver receive; ///< empty for HEAD
+    Receiver receive;                ///< empty for HEAD and for post()
+    std::optional<std::string> json; ///< given by post()
 };
+
+bool isLoopback(std::string_view url) {
+    const std::string_view origin = originOf(url);
+    const std::string_view place = origin.substr(origin.find_last_of("/@") + 1);
+    const std::string host = asciiLower(place.substr(0, place.find(':')));
+    return host == "localhost" || place.starts_with("[::1]") ||
+           (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string::npos);
+}
 
 std::string HttpResponse::header(const std::string& name) const {
     const auto found = headers.find(name);
@@ -112,6 +126,10 @@ HttpResponse HttpClient::get(const std::string& path, std::uint64_t offset, cons
     return follow({baseUrl_ + path, offset, receive}, [](const HttpResponse&) { return false; });
 }
 
+HttpResponse HttpClient::post(const std::string& path, std::string json) const {
+    return sendWithRetries({.url = baseUrl_ + path, .json = std::move(json)});
+}
+
 std::string HttpClient::host() const {
     const std::string_view origin = originOf(baseUrl_);
     return std::string(origin.substr(origin.find_last_of("/@") + 1));
@@ -134,13 +152,33 @@ HttpResponse HttpClient::follow(Request request, const std::function<bool(const 
 HttpResponse HttpClient::sendWithRetries(const Request& request) const {
     // The hub counts requests in spans of five minutes.
     constexpr std::uint64_t longestWait = 310;
+    using Clock = std::chrono::steady_clock;
     for (int retry = 0;; ++retry) {
-        HttpResponse response = send(request);
-        const std::uint64_t seconds = secondsAskedFor(response).value_or(std::min(1 << retry, 8));
-        if (!isPassingFailure(response.status) || retry == retries_ || seconds > longestWait) {
-            return response;
+        while (Clock::now() < pausedUntil_->load()) {
+            sleepUnlessStopped(std::chrono::ceil<std::chrono::milliseconds>(pausedUntil_->load() - Clock::now()),
+                               task_.stop);
         }
-        task_.notice(concat(host(), " answered HTTP ", response.status, "; trying again in ", seconds, " s."));
+        std::uint64_t seconds = 1U << std::min(retry, 3);
+        std::string failure;
+        try {
+            HttpResponse response = send(request);
+            const std::optional<std::uint64_t> asked = secondsAskedFor(response);
+            seconds = asked.value_or(seconds);
+            if (!isPassingFailure(response.status) || retry == retries_ || seconds > longestWait) {
+                return response;
+            }
+            if (asked) {
+                *pausedUntil_ = std::max(pausedUntil_->load(), Clock::now() + std::chrono::seconds(seconds));
+            }
+            failure = concat(host(), " answered HTTP ", response.status);
+        } catch (const NoConnection& lost) {
+            // A download goes on from where it broke off, which only its caller knows.
+            if (!request.json || retry == retries_) {
+                throw;
+            }
+            failure = lost.what();
+        }
+        task_.notice(concat(failure, "; trying again in ", seconds, " s."));
         sleepUnlessStopped(std::chrono::seconds(seconds), task_.stop);
     }
 }
@@ -151,7 +189,7 @@ HttpResponse HttpClient::send(const Request& request) const {
     CURL* handle = owner.get();
     Transfer transfer{handle, request.receive, task_.stop};
     curl_easy_setopt(handle, CURLOPT_URL, request.url.c_str());
-    curl_easy_setopt(handle, CURLOPT_NOBODY, request.receive ? 0L : 1L);
+    curl_easy_setopt(handle, CURLOPT_NOBODY, request.receive || request.json ? 0L : 1L);
     curl_easy_setopt(handle, CURLOPT_USERAGENT, concat("statelens/", version()).c_str());
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, connectSeconds);
@@ -164,6 +202,20 @@ HttpResponse HttpClient::send(const Request& request) const {
     curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, &onTick);
     curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &transfer);
     curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
+    const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
+        curl_slist_append(curl_slist_append(nullptr, "Content-Type: application/json"), "Expect:"),
+        &curl_slist_free_all);
+    if (request.json) {
+        curl_easy_setopt(handle, CURLOPT_TIMEOUT, patience_);
+    }
+    if (request.json && !request.json->empty()) {
+        curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers.get());
+        curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.json->c_str());
+    }
+    // A proxy cannot reach this machine's own server, and would only get to see the text and the key.
+    if (request.json && isLoopback(request.url)) {
+        curl_easy_setopt(handle, CURLOPT_NOPROXY, "*");
+    }
     if (request.offset > 0) {
         curl_easy_setopt(handle, CURLOPT_RANGE, concat(request.offset, "-").c_str());
     }

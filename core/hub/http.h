@@ -2,9 +2,12 @@
 
 #include "support/task.h"
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -25,11 +28,15 @@ public:
 struct HttpResponse {
     long status = 0;
     std::map<std::string, std::string> headers; ///< names in lower case
+    std::string body;                           ///< of the answer to post(), whatever its status
 
     /// Empty if absent.
     std::string header(const std::string& name) const;
     std::optional<std::uint64_t> numericHeader(const std::string& name) const;
 };
+
+/// Whether the address names this machine.
+bool isLoopback(std::string_view url);
 
 /// Requests to one server, whose token no other server gets to see.
 class HttpClient {
@@ -46,6 +53,10 @@ public:
     /// 206, or else from the start.
     HttpResponse get(const std::string& path, std::uint64_t offset, const Receiver& receive) const;
 
+    /// Sends JSON, or a GET if there is none. It follows no redirect, `patience` limits the whole request, and a lost
+    /// connection is tried again too. Several threads may call it, if the task's callbacks allow that.
+    HttpResponse post(const std::string& path, std::string json) const;
+
     /// For messages.
     std::string host() const;
 
@@ -60,6 +71,9 @@ private:
     long patience_;
     int retries_;
     Task task_;
+    /// When a server that has asked for a pause may be sent any thread's next request.
+    std::shared_ptr<std::atomic<std::chrono::steady_clock::time_point>> pausedUntil_ =
+        std::make_shared<std::atomic<std::chrono::steady_clock::time_point>>();
 };
 
 } // namespace statelens

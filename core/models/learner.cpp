@@ -167,7 +167,7 @@ private:
         std::vector<TokenIds> sources;
         std::ranges::transform(piece, std::back_inserter(sources), &TrainingExample::source);
         const Contexts::Data contexts =
-            options_.freezeEncoder ? cache_.encode(sources, pass.stop) : readContexts(network_, sources, pass);
+            options_.freezeEncoder ? cache_.encode(sources, pass.stop) : readContexts(network_, sources, nullptr, pass);
         decodeTargets(network_, piece, contexts, loss, pass);
         return loss.finish();
     }

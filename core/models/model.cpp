@@ -114,10 +114,11 @@ void Model::randomiseEncoder(Random random) {
     }
 }
 
-Contexts Model::read(std::span<const TokenIds> sources, std::stop_token stop) const {
+Contexts Model::read(std::span<const TokenIds> sources, std::stop_token stop, const Contexts* earlier) const {
     const at::NoGradGuard noGradients;
     Pass pass = network_->newPass(std::move(stop));
-    return Contexts(std::make_shared<Contexts::Data>(readContexts(*network_, sources, pass)));
+    return Contexts(std::make_shared<Contexts::Data>(
+        readContexts(*network_, sources, earlier != nullptr ? &earlier->data() : nullptr, pass)));
 }
 
 Contexts Model::assemble(const Contexts& contexts, std::span<const std::vector<TokenChoice>> choices) const {

@@ -166,8 +166,10 @@ public:
     /// model's layers are redrawn, and its tables of tokens stay.
     void randomiseEncoder(Random random);
 
-    /// A decoder-only model computes what its sources begin with alike only once.
-    Contexts read(std::span<const TokenIds> sources, std::stop_token stop = {}) const;
+    /// A decoder-only model computes what its sources begin with alike only once, and not at all if `earlier` begins so
+    /// too.
+    Contexts read(std::span<const TokenIds> sources, std::stop_token stop = {},
+                  const Contexts* earlier = nullptr) const;
     /// A new context for each list, made of the chosen tokens' vectors, or of their keys and values. A decoder reads
     /// them as a set. A decoder-only model goes on from the last token of the list's first context.
     Contexts assemble(const Contexts& contexts, std::span<const std::vector<TokenChoice>> choices) const;

@@ -1,5 +1,6 @@
 #include "runners/detached.h"
 
+#include "answers/make_run.h"
 #include "hub/model_hub.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -55,7 +56,7 @@ void trainRun(const Work& work, const std::string& device, const Task& task) {
         work.clearFailures();
         TrainingRequest request = work.request();
         request.settings.device = device == "auto" ? request.settings.device : device;
-        train(request, locateWholeModel, task);
+        makeRun(request, locateWholeModel, task);
     } catch (const Cancelled&) {
         throw;
     } catch (const std::exception& failure) {

@@ -7,46 +7,53 @@
 
 namespace statelens {
 
-Inspector::Loaded::Loaded(const RunEntry& run, const LoadOptions& options)
-    : id(run.id), saved(run.modelSaved), baseFolder(options.baseFolder),
-      predictor(run.folder, chooseCompute("auto", "auto", baseFolder, {}), {}, options) {}
-
 const Predictor& Inspector::predictorOf(const RunEntry& run) {
     constexpr std::size_t mostParameters = 450'000'000; // three of BART-base
     constexpr std::size_t mostModels = 16;
-    std::erase_if(loaded_, [&](const Loaded& one) { return one.id == run.id && one.saved != run.modelSaved; });
+    std::erase_if(loaded_, [&](const Loaded& one) { return one.id == run.id && one.saved != run.answersSaved; });
     if (const auto found = std::ranges::find(loaded_, run.id, &Loaded::id); found != loaded_.end()) {
         loaded_.splice(loaded_.begin(), loaded_, found);
-        return found->predictor;
+        return *found->predictor;
     }
-    // Looking at a run must not start a download, since the workspace may be someone else's.
-    const LoadOptions options{
-        .baseFolder = std::filesystem::weakly_canonical(localBaseFolderOf(run.folder.model(), ModelFiles::All)),
-        .shared = &frozenWeights_};
     std::size_t parameters = run.record.value().parameters;
     std::size_t models = 1;
-    std::set<std::filesystem::path> held{options.baseFolder};
+    std::set<std::filesystem::path> held;
+    if (run.modelSaved) {
+        held.insert(std::filesystem::weakly_canonical(localBaseFolderOf(run.folder.model(), ModelFiles::All)));
+    }
     std::erase_if(loaded_, [&](const Loaded& one) {
-        const bool isShared = one.predictor.language().model.adapterRank() > 0 && held.contains(one.baseFolder);
-        parameters += isShared ? 0 : one.predictor.record().parameters;
-        const bool isDropped = (!isShared && parameters > mostParameters) || ++models > mostModels;
+        const std::filesystem::path base = one.predictor->sharedBase();
+        const std::size_t own = !base.empty() && held.contains(base) ? 0 : one.predictor->record().parameters;
+        parameters += own;
+        const bool isDropped = (own > 0 && parameters > mostParameters) || ++models > mostModels;
         if (!isDropped) {
-            held.insert(one.baseFolder);
+            held.insert(base);
         }
         return isDropped;
     });
-    return loaded_.emplace_front(run, options).predictor;
+    // Looking at a run must not start a download, since the workspace may be someone else's. A prompted model keeps the
+    // precision in which it is measured, since rounding soon changes a long greedy answer.
+    const PredictorOptions options{
+        .precision = run.modelSaved ? "auto" : "fp32", .mayDownload = false, .shared = &frozenWeights_};
+    loaded_.push_front({run.id, run.answersSaved, openPredictor(run.folder, options, {})});
+    return *loaded_.front().predictor;
 }
 
-std::vector<StatePrediction> Inspector::states(const RunEntry& run, const Transcript& transcript, std::size_t first,
-                                               std::size_t end, const Task& task) {
-    constexpr std::size_t alternatives = 5;
+StateAnswers Inspector::states(const RunEntry& run, const Transcript& transcript, std::size_t first, std::size_t end,
+                               const Task& task) {
     std::vector<Example> examples;
     for (std::size_t step = first; step < end; ++step) {
         examples.push_back({0, step});
     }
     return with(run, [&](const Predictor& predictor) {
-        return predictor.states({.transcripts = {transcript}}, examples, alternatives, task);
+        return predictor.states({.transcripts = {transcript}}, examples, {.alternatives = 5}, task);
+    });
+}
+
+std::vector<ShownPrompt> Inspector::prompts(const RunEntry& run, const Transcript& transcript, std::size_t step,
+                                            const Task& task) {
+    return with(run, [&](const Predictor& predictor) {
+        return predictor.prompts({.transcripts = {transcript}}, {0, step}, task);
     });
 }
 
@@ -56,10 +63,12 @@ Inspector::firstError(const RunEntry& run, const Transcript& transcript, const T
     const World& world = worldOf(corpus);
     for (const Example& example : annotatedExamplesOf(corpus, world, run.settings.layer)) {
         const State& gold = *transcript.steps[example.step].state(run.settings.layer);
-        const State predicted = bestState(with(run, [&](const Predictor& predictor) {
-                                              return predictor.states(corpus, {&example, 1}, 1, task);
-                                          }).front());
-        if (const std::vector<std::string> wrong = wrongEntities(world, gold, predicted); !wrong.empty()) {
+        const std::optional<StateAnswer> answer = with(run, [&](const Predictor& predictor) {
+                                                      return predictor.states(corpus, {&example, 1}, {}, task);
+                                                  }).front();
+        const auto wrong =
+            answer ? wrongEntities(world, gold, bestState(answer->entities)) : std::vector<std::string>();
+        if (!wrong.empty()) {
             return std::pair(example.step, wrong.front());
         }
     }

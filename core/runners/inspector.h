@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evaluation/predictor.h"
+#include "answers/predictor.h"
 #include "workspace/catalogue.h"
 
 #include <list>
@@ -17,13 +17,17 @@ struct ScoredSample {
 class Inspector {
 public:
     /// For steps `first` up to `end`.
-    std::vector<StatePrediction> states(const RunEntry& run, const Transcript& transcript, std::size_t first,
-                                        std::size_t end, const Task& task);
+    StateAnswers states(const RunEntry& run, const Transcript& transcript, std::size_t first, std::size_t end,
+                        const Task& task);
     std::vector<Sample> samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
                                 const SamplingOptions& options, const Task& task);
     /// Adds each token's probability as the sentence that follows the step.
     std::vector<ScoredSample> scored(const RunEntry& run, const Transcript& transcript, std::size_t step,
                                      std::vector<Sample> samples, const Task& task);
+
+    /// It is empty unless the run is prompted.
+    std::vector<ShownPrompt> prompts(const RunEntry& run, const Transcript& transcript, std::size_t step,
+                                     const Task& task);
 
     /// The first step at which the run gets an entity wrong, among those that the metrics count, and that entity.
     std::optional<std::pair<std::size_t, std::string>> firstError(const RunEntry& run, const Transcript& transcript,
@@ -37,12 +41,9 @@ public:
 
 private:
     struct Loaded {
-        Loaded(const RunEntry& run, const LoadOptions& options);
-
         std::string id;
         std::optional<std::filesystem::file_time_type> saved;
-        std::filesystem::path baseFolder; ///< the same for adapters that share their frozen weights
-        Predictor predictor;
+        std::unique_ptr<Predictor> predictor;
     };
 
     const Predictor& predictorOf(const RunEntry& run);

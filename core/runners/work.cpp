@@ -1,5 +1,6 @@
 #include "runners/work.h"
 
+#include "answers/make_run.h"
 #include "runners/work_status.h"
 #include "support/files.h"
 #include "workspace/stored_files.h"
@@ -51,7 +52,7 @@ Work Work::withId(const Workspace& workspace, const std::string& id) {
 }
 
 Work Work::storeRequest(const TrainingRequest& request, const Task& task) {
-    requireTrainable(request, task);
+    requireMakeable(request, task);
     const TrainingRequest whole = withWholePaths(request);
     Work work{RunFolder(whole.out)};
     const RunFolder& run = work.run();
@@ -110,6 +111,17 @@ std::vector<WorkItem> Work::items() const {
         items.push_back({stage.key, stage.needs(), store.folder(stage.key), store.run(stage.key), inputs, hasParent});
     }
     return items;
+}
+
+std::vector<TrainingSettings> Work::settings() const {
+    if (!isStudy()) {
+        return {request().settings};
+    }
+    std::vector<TrainingSettings> all;
+    for (const StagePlan& stage : plan_->stages) {
+        all.push_back(stage.settings);
+    }
+    return all;
 }
 
 std::vector<StageStatus> Work::statuses() const {

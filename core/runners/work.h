@@ -51,6 +51,8 @@ public:
 
     /// Each after those that it needs.
     std::vector<WorkItem> items() const;
+    /// In the order of the items.
+    std::vector<TrainingSettings> settings() const;
     /// What the files here say, in the order of the items.
     std::vector<StageStatus> statuses() const;
     void recordFailure(const std::string& key, const std::string& message) const;

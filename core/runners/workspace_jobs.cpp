@@ -1,6 +1,7 @@
 #include "runners/workspace_jobs.h"
 
 #include "analysis/survey.h"
+#include "answers/make_run.h"
 #include "corpus/splits.h"
 #include "evaluation/evaluate.h"
 #include "evaluation/evaluation_file.h"
@@ -53,7 +54,7 @@ void addStatuses(StudyEntry& study, Catalogue& catalogue, const Workspace& works
 Job trainingJob(const Workspace& workspace, const std::string& runId, const std::string& title, std::string lane) {
     return {runId, title, std::move(lane),
             [workspace, runId](const Task& task) {
-                train(Work::withId(workspace, runId).request(), locateWholeModel, task);
+                makeRun(Work::withId(workspace, runId).request(), locateWholeModel, task);
             },
             true};
 }
@@ -115,18 +116,19 @@ Job fetchingJob(const std::string& id, const std::string& title, std::vector<Run
             [runs = std::move(runs)](const Task& task) { fetchWeights(runs, task); }};
 }
 
-Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus) {
+Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus, bool isLoose) {
     return {evaluationJobId(run.id, corpus.id), "Evaluating " + run.name, "evaluation",
-            [folder = run.folder, corpus](const Task& task) {
-                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task), task);
-                const RunRecord& record = predictor.record();
+            [folder = run.folder, corpus, isLoose](const Task& task) {
+                const auto predictor =
+                    openPredictor(folder, {.matching = isLoose ? std::optional(Matching::Loose) : std::nullopt}, task);
+                const RunRecord& record = predictor->record();
                 Corpus data = readCorpus(corpus.file, task);
                 addWarnings(data.warnings, corpus.warnings);
-                const bool wasHeldOut =
-                    corpus.file == record.train.path && corpus.file == record.dev.path && splitSizes(data).size() == 1;
+                const bool wasHeldOut = hasSeenItsData(record) && corpus.file == record.train.path &&
+                                        corpus.file == record.dev.path && splitSizes(data).size() == 1;
                 data = selectEvaluationSplit(std::move(data), wasHeldOut ? heldOutSplit : "", record, task);
-                writeEvaluation(Workspace::evaluationFile(folder, predictor.record(), corpus.id),
-                                evaluate(predictor, data, {}, task));
+                writeEvaluation(Workspace::evaluationFile(folder, record, corpus.id, isLoose),
+                                evaluate(*predictor, data, {}, task));
             }};
 }
 
@@ -135,8 +137,7 @@ Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<
     const std::filesystem::path file = Workspace::surveyFile(run, corpusId, split);
     return {file.string(), "Surveying " + run.name, "evaluation",
             [file, folder = run.folder, corpus = std::move(corpus), split](const Task& task) {
-                const Predictor predictor(folder, chooseCompute("auto", "fp32", folder.model(), task), task);
-                writeSurvey(file, surveyRun(predictor, *corpus, split, task), *corpus);
+                writeSurvey(file, surveyRun(*openPredictor(folder, {}, task), *corpus, split, task), *corpus);
             }};
 }
 
@@ -153,8 +154,8 @@ std::size_t surveyStudy(const Workspace& workspace, const StudyPlan& plan, const
         }
         if (const auto file = Workspace::surveyFile(*run, Workspace::testCorpusId(plan), "");
             !std::filesystem::exists(file)) {
-            const Predictor predictor(run->folder, chooseCompute(device, "fp32", run->folder.model(), task), task);
-            writeSurvey(file, surveyRun(predictor, corpus, "", task), corpus);
+            writeSurvey(file, surveyRun(*openPredictor(run->folder, {.device = device}, task), corpus, "", task),
+                        corpus);
         }
         ++surveyed;
     }

@@ -35,7 +35,8 @@ Job textWorldJob(const Workspace& workspace, const RecordingOptions& options, bo
                  std::shared_ptr<std::string> corpusId);
 
 /// Writes every metric that applies to the workspace's evaluation file. It works beside training.
-Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus);
+/// `isLoose` matches its states loosely, whatever its own way is.
+Job evaluationJob(const RunEntry& run, const CorpusEntry& corpus, bool isLoose = false);
 std::string evaluationJobId(const std::string& runId, const std::string& corpusId);
 /// Writes the run's survey of a split to the workspace's file for it, whose path is also the job's id.
 Job surveyJob(const RunEntry& run, const std::string& corpusId, std::shared_ptr<const Corpus> corpus,

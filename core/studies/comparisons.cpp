@@ -64,10 +64,6 @@ std::vector<ScoreTable> pairedScores(const std::vector<ResultRows>& sides) {
     return paired.front().empty() ? std::vector<ScoreTable>() : tablesOf(paired);
 }
 
-Estimate estimateOfDifference(const ScoreTable& differences, const Metric& metric) {
-    return estimateOf(differences, metric.isLoss() ? anyNumber : rangeOfShareDifferences);
-}
-
 std::optional<Estimate> pairedDifference(const ResultRows& a, const ResultRows& b) {
     const std::vector<ScoreTable> tables = pairedScores({a, b});
     if (tables.empty()) {
@@ -75,19 +71,6 @@ std::optional<Estimate> pairedDifference(const ResultRows& a, const ResultRows& 
     }
     const Estimate difference = estimateOfDifference(plusTimes(tables[0], -1, tables[1]), a.front()->metric);
     return withKnownTranscripts(withKnownTranscripts(difference, a), b);
-}
-
-std::string describeDifference(const Estimate& difference, const std::string& metric) {
-    return concat(formatSigned({metric}, difference.value), " (",
-                  difference.interval ? concat(formatSigned({metric}, difference.interval->low), " to ",
-                                               formatSigned({metric}, difference.interval->high))
-                                      : "no interval",
-                  ")");
-}
-
-std::string adviceOn(const Estimate& difference) {
-    const bool isUndecided = !difference.interval || difference.interval->contains(0);
-    return std::string(trim(concat(caveatOf(difference), " ", isUndecided ? whatWouldDecide(difference, 0) : "")));
 }
 
 } // namespace statelens

@@ -206,7 +206,8 @@ std::vector<ExchangeRate> exchangeRates(const StudyPlan& plan, const std::vector
     for (const std::string metric : {"coherence", "contrastive_accuracy", "valid_next_sentence"}) {
         for (const ResultPoint& point : points) {
             const ResultRow* row = point.rows.empty() || point.metric != metric ? nullptr : point.rows[0];
-            if (row == nullptr || methodNamed(row->cell.method).stateTerm() == nullptr || !row->cell.control.empty()) {
+            if (row == nullptr || !methodNamed(row->cell.method).trains() ||
+                methodNamed(row->cell.method).stateTerm() == nullptr || !row->cell.control.empty()) {
                 continue;
             }
             if (std::optional<ExchangeRate> rate = rateOf(plan, rows, point)) {

@@ -1,5 +1,6 @@
 #include "studies/expand_study.h"
 
+#include "answers/make_run.h"
 #include "evaluation/metric.h"
 #include "studies/model_start.h"
 #include "support/hash.h"
@@ -164,7 +165,11 @@ private:
     std::string stageOf(const std::string& method, const std::string& control, const std::string& probed,
                         const Place& place) {
         std::string parent;
-        if (methodNamed(method).freezesEncoder && control != "random-encoder") {
+        if (const MethodKind kind = methodNamed(method).kind; kind != MethodKind::Trained) {
+            // A tiny model knows nothing yet, so its text run stands in for a pretrained one.
+            const bool promptsRun = kind == MethodKind::Prompted && isTiny(modelFor(method, place));
+            parent = promptsRun ? stageOf("text", "", "", place) : "";
+        } else if (methodNamed(method).freezesEncoder && control != "random-encoder") {
             parent = stageOf(probed, "", "", place);
         } else if (method == "auxiliary" || method == "latent") {
             parent = stageOf(method == "latent" ? "auxiliary" : "text", method == "latent" ? control : "", "", place);
@@ -181,8 +186,15 @@ private:
         return add(method, control, place, parent, "");
     }
 
+    /// A method that trains nothing may have a model of its own among the settings for it.
+    std::string modelFor(const std::string& method, const Place& place) const {
+        const Json own =
+            methodNamed(method).trains() ? Json::object() : spec_.methodSettings.value(method, Json::object());
+        return place.settings.value("model", own.value("model", spec_.model));
+    }
+
     TrainingSettings settingsFor(const Method& method, const std::string& control, const Place& place, bool hasParent) {
-        const std::string model = place.settings.value("model", spec_.model);
+        const std::string model = modelFor(method.name, place);
         Json chosen = spec_.settings;
         forget(chosen, {"train-examples"}, method.name == "denoise");
         const Json own = spec_.methodSettings.value(method.name, Json::object());
@@ -197,7 +209,8 @@ private:
         for (const auto& item : used.items()) {
             usedSettings_.insert(item.key());
         }
-        settings.seed = place.seed;
+        // Imported answers are the same for every seed.
+        settings.seed = method.kind == MethodKind::Imported ? spec_.firstSeed : place.seed;
         settings.layer = settings.layer == automaticLayer ? facts_.mainLayer : settings.layer;
         settings.control = control.empty() || control == "equal-steps" ? settings.control : control;
         settings.patience = control == "equal-steps" ? 0 : settings.patience;
@@ -221,7 +234,17 @@ private:
         for (const SettingField& field : settingFields()) {
             forget(content, {field.name.c_str()}, field.mayChangeOnResume && field.name != "precision");
         }
-        forget(content, {"model"});
+        // A key has none of the settings that are for another kind of method.
+        const Method& method = methodNamed(stage.settings.method);
+        for (const SettingField& field : settingFields()) {
+            forget(content, {field.name.c_str()}, !belongsTo(field.name, method));
+        }
+        forget(content, {"model", "key-variable"});
+        forget(content, {"matching"}, stage.settings.matching == automatic);
+        // Answers are matched with the test data when they are imported.
+        if (method.kind == MethodKind::Imported) {
+            content["test"] = plan_.data.test;
+        }
         // Stages that were stored without these settings keep their keys.
         forget(content, {"recombine"}, stage.settings.recombine == 0);
         forget(content, {"lora-rank", "lora-alpha"}, stage.settings.loraRank == 0);
@@ -234,6 +257,15 @@ private:
     void startFromModel(StagePlan& stage) {
         requireTrainedBase(stage.settings);
         const std::string model = stage.settings.model;
+        const MethodKind kind = methodNamed(stage.settings.method).kind;
+        if (kind != MethodKind::Trained) {
+            requirePossibleRun(stage.settings);
+        }
+        if (kind == MethodKind::Imported || isServerAddress(model)) {
+            stage.key = keyOf(stage, kind == MethodKind::Imported ? sha256OfFile(model) : model);
+            sizes_[stage.key] = std::nullopt;
+            return;
+        }
         if (!starts_.contains(model)) {
             starts_[model] = findModelStart(model, aids_.locateTokenizer, aids_.task);
         }
@@ -262,9 +294,9 @@ private:
         } else {
             stage.key = keyOf(stage, stage.parent);
             sizes_[stage.key] = sizes_.at(stage.parent);
-            // An adapter is of no use without the weights under it.
+            // An adapter or a prompt is of no use without the weights under it.
             StagePlan& base = *std::ranges::find(plan_.stages, stage.parent, &StagePlan::key);
-            base.keepsWeights |= stage.settings.loraRank > 0 && base.settings.loraRank == 0;
+            base.keepsWeights |= (stage.settings.loraRank > 0 && base.settings.loraRank == 0) || !method.trains();
         }
         requireSuitable(stage.settings, sizes_.at(stage.key).value_or(ModelDescription()));
         if (std::ranges::count(plan_.stages, stage.key, &StagePlan::key) == 0) {

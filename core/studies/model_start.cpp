@@ -20,7 +20,7 @@ ModelStart findModelStart(const std::string& model, const ModelLocator& locateTo
     if (isTiny(model)) {
         return {model, model};
     }
-    const TrainingSettings settings{.model = model};
+    const TrainingSettings settings{.method = "text", .model = model};
     if (std::error_code ignored; std::filesystem::is_directory(model, ignored)) {
         return {model,
                 parentOf(settings) ? parentFingerprint(settings)

@@ -71,8 +71,9 @@ void requireEnoughData(const StudyPlan& plan, const StudyData& data, const Task&
     for (const StagePlan& stage : plan.stages) {
         const TrainingSettings& settings = stage.settings;
         const std::int64_t seed = settings.trainExamples > 0 ? settings.seed : 0;
-        const std::string use = concat(settings.method, " ", settings.layer, " ", settings.devExamples, " ",
-                                       settings.trainExamples, " ", settings.annotations, " ", seed);
+        const std::string use =
+            concat(settings.method, " ", settings.layer, " ", settings.devExamples, " ", settings.trainExamples, " ",
+                   settings.annotations, " ", settings.shots, " ", seed);
         if (!checked.insert(use).second) {
             continue;
         }
@@ -81,7 +82,8 @@ void requireEnoughData(const StudyPlan& plan, const StudyData& data, const Task&
             trainingItemsOf(data.train, settings, "the training data");
             devItemsOf(data.dev, settings, "the dev data");
         } catch (const Error& failure) {
-            throw UsageError(concat("the stage \"", stage.name, "\" cannot be trained: ", failure.what()));
+            throw UsageError(concat("the stage \"", stage.name, "\" cannot be ",
+                                    methodNamed(settings.method).trains() ? "trained: " : "made: ", failure.what()));
         }
     }
     const bool canRecombine = worldOf(data.train).canRecombine();
@@ -99,7 +101,7 @@ Warning unequalSettings(const StudyPlan& plan, const StudySpec& spec) {
     for (const Cell& cell : plan.cells) {
         const SeriesSpec& series = *std::ranges::find(spec.series, cell.series, &SeriesSpec::label);
         const bool isNamed = series.settings.contains("learning-rate") || series.settings.contains("select-by");
-        if (cell.variables != plan.cells.front().variables || isNamed ||
+        if (cell.variables != plan.cells.front().variables || isNamed || !methodNamed(cell.method).trains() ||
             std::ranges::all_of(cell.metrics, isAboutStates)) {
             continue;
         }

@@ -19,6 +19,7 @@ struct Scale {
     std::int64_t testExamples;
     bool isLaptop = false;
     bool stopsEarly = false;
+    std::int64_t shots = 2;
 };
 
 Scale scaleNamed(const std::string& name) {
@@ -29,10 +30,11 @@ Scale scaleNamed(const std::string& name) {
                 {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0},
                 0,
                 false,
-                true};
+                true,
+                8};
     }
     if (name == "laptop") {
-        return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.8}, 400, true};
+        return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.8}, 400, true, false, 4};
     }
     if (name != "check") {
         throw UsageError(concat("scale must be one of ", join(scaleNames(), ", "), ", not \"", name, '"'));
@@ -150,6 +152,25 @@ public:
         return spec;
     }
 
+    /// The published paper's comparison. Half of the examples are annotated, and the last series shows what all would
+    /// give.
+    Json prompting() const {
+        const std::int64_t shots = std::min(scale_.shots, facts_.examples);
+        const Json half{{"annotated-shots", (shots + 1) / 2}};
+        Json figures = textFigures();
+        figures.push_back(figure("States", states_));
+        Json spec{
+            {"methods", Json::array({series("prompt", "Plain prompt"), series("scratchpad", "Scratchpad", "", half),
+                                     series("latent-scratchpad", "Latent scratchpad", "", half),
+                                     series("scratchpad", "Scratchpad, all annotated")})},
+            {"settings", {{"shots", shots}}},
+            {"figures", figures}};
+        if (scale_.isLaptop) {
+            spec["test-examples"] = 60;
+        }
+        return spec;
+    }
+
     Json diagnosis() const {
         return {{"methods",
                  Json::array({series("probe", "Probe"), series("probe", "Probe, random encoder", "random-encoder"),
@@ -209,7 +230,7 @@ struct PresetDefinition {
     Json (PresetBuilder::*build)() const;
 };
 
-constexpr std::array<PresetDefinition, 8> presetDefinitions{{
+constexpr std::array<PresetDefinition, 9> presetDefinitions{{
     {"diagnose", "Diagnose: is annotating more worth it?", &PresetBuilder::diagnosis},
     {"probe-vs-upper-bound", "Probe against upper bound (Figures 2 and 5a)", &PresetBuilder::probes},
     {"state-vs-text", "State against text as the source (Figures 3 and 5b)", &PresetBuilder::sources},
@@ -218,12 +239,13 @@ constexpr std::array<PresetDefinition, 8> presetDefinitions{{
     {"training-size", "Supervision over training size (Figure 8)", &PresetBuilder::sizes},
     {"baked-in", "Baked-in state probing over p (the second paper's Table 3)", &PresetBuilder::bakedIn},
     {"augmentation", "Multitask on varied and recombined data", &PresetBuilder::augmentation},
+    {"prompting", "Plain prompts against the scratchpad and its latent form", &PresetBuilder::prompting},
 }};
 
 Json settingsOfScale(const std::string& scale, const std::string& preset, const DataFacts& facts) {
     if (scale == "check") {
         return {{"max-steps", 2},  {"batch-size", 2},  {"dev-examples", 2}, {"rounds", 1},
-                {"candidates", 2}, {"tiny-width", 16}, {"augment", false}};
+                {"candidates", 2}, {"tiny-width", 16}, {"augment", false},  {"answer-tokens", 12}};
     }
     if (scale == "paper") {
         return Json::object();
@@ -274,9 +296,10 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
     const bool isBakedIn = name == "baked-in" || name == "augmentation";
     Json spec{{"name", name},
               {"title", definition.title},
-              {"model", !model.empty()     ? model
-                        : scale == "paper" ? "facebook/bart-base"
-                                           : tinyModel},
+              {"model", !model.empty()        ? model
+                        : name == "prompting" ? usualPromptedModel
+                        : scale == "paper"    ? "facebook/bart-base"
+                                              : tinyModel},
               {"replicates", isBakedIn && scale == "paper" ? 1 : sizes.replicates},
               {"test-examples", isBakedIn && scale == "laptop" ? 0 : sizes.testExamples},
               {"settings", settingsOfScale(scale, name, facts)}};

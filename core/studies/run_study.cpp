@@ -1,5 +1,6 @@
 #include "studies/run_study.h"
 
+#include "answers/make_run.h"
 #include "evaluation/evaluate.h"
 #include "evaluation/evaluation_file.h"
 #include "support/files.h"
@@ -17,10 +18,10 @@ namespace {
 void trainStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
     const StageStore& store = runner.store;
     const RunFolder run = store.run(stage.key);
-    if (run.isFinished() && run.modelSaved()) {
+    if (run.isFinished() && run.answersSaved()) {
         return;
     }
-    if (run.isFinished()) {
+    if (run.isFinished() && methodNamed(stage.settings.method).trains()) {
         // Its weights were removed. Moving it first leaves no half of a run if this is killed.
         const fs::path old = store.folder(stage.key) / "removed";
         fs::remove_all(old);
@@ -37,18 +38,32 @@ void trainStage(const StageRunner& runner, const StudyPlan& plan, const StagePla
     if (!stage.stepsOf.empty()) {
         request.settings.maxSteps = store.run(stage.stepsOf).read().steps;
     }
-    train(request, runner.locateModel, task);
+    if (methodNamed(stage.settings.method).kind == MethodKind::Imported) {
+        store.requireIntact(plan.data.test);
+        request.dev = store.data(plan.data.test);
+    }
+    makeRun(request, runner.locateModel, task);
 }
 
 void measureStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
     const StageStore& store = runner.store;
-    const std::vector<std::string> missing = store.missingMetrics(plan, stage);
+    const RunFolder run = store.run(stage.key);
+    std::vector<std::string> missing;
+    for (const std::string& metric : store.missingMetrics(plan, stage)) {
+        // What a server or a file can give is known only now, and the other series are not held up by it.
+        const std::string obstacle =
+            methodNamed(stage.settings.method).trains() ? "" : obstacleToMeasuring(metric, run.read());
+        if (obstacle.empty()) {
+            missing.push_back(metric);
+        } else {
+            writeEvaluation(store.metric(plan, stage.key, metric), {.notMeasured = {{metric, obstacle}}});
+        }
+    }
     if (missing.empty()) {
         return;
     }
-    const RunFolder run = store.run(stage.key);
-    const Predictor predictor(run, chooseCompute(runner.device, "fp32", run.model(), task), task);
-    const Evaluation all = evaluate(predictor, store.readData(plan.data.test, task), {.metrics = missing}, task);
+    const auto predictor = openPredictor(run, {.device = runner.device}, task);
+    const Evaluation all = evaluate(*predictor, store.readData(plan.data.test, task), {.metrics = missing}, task);
     for (const Metric& metric : all.metrics) {
         writeEvaluation(store.metric(plan, stage.key, metric.name),
                         {{metric}, all.contexts, all.overlongContexts, all.seenInTraining, all.warnings});

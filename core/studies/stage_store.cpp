@@ -37,7 +37,8 @@ MetricVersion wantedVersion(const StudyPlan& plan, const std::string& metric) {
 
 bool hasWeightsAnywhere(const RunFolder& run) {
     try {
-        return run.modelSaved() || (fs::exists(run.remoteWeights()) && readJsonFile(run.remoteWeights())["bytes"] > 0);
+        return run.answersSaved() ||
+               (fs::exists(run.remoteWeights()) && readJsonFile(run.remoteWeights())["bytes"] > 0);
     } catch (const FileError&) {
         return false;
     }
@@ -165,7 +166,7 @@ std::vector<StageStatus> StageStore::statuses(const StudyPlan& plan) const {
     // Backwards, so that a stage knows whether an unfinished one starts from it.
     for (std::size_t index = plan.stages.size(); index-- > 0;) {
         const StagePlan& stage = plan.stages[index];
-        const bool hasWeights = run(stage.key).modelSaved().has_value();
+        const bool hasWeights = run(stage.key).answersSaved().has_value();
         const bool trained = run(stage.key).isFinished();
         if (trained && missingMetrics(plan, stage).empty() && (hasWeights || !wantedWeights.contains(stage.key))) {
             statuses[index].state = StageState::Done;

@@ -1,5 +1,6 @@
 #include "studies/study_estimate.h"
 
+#include "answers/served/server.h"
 #include "training/trial.h"
 
 #include <algorithm>
@@ -17,6 +18,10 @@ std::vector<StageEstimate> estimateStages(const StudyPlan& plan, const StudyData
         task.advance({"Timing a trial", std::ssize(estimates), std::ssize(plan.stages)});
         const TrainingSettings& root = roots[stage.key] =
             stage.parent.empty() ? stage.settings : roots.at(stage.parent);
+        if (!methodNamed(stage.settings.method).trains()) {
+            estimates.emplace_back();
+            continue;
+        }
         TrainingSettings settings = stage.settings;
         settings.device = device;
         settings.tinyWidth = root.tinyWidth;
@@ -51,6 +56,30 @@ std::string describeCost(const std::vector<StageStatus>& statuses, const std::ve
                   total.seconds > 0 ? concat(" The rest trains for about ", formatDuration(total.seconds),
                                              " without early stopping, and keeps ", formatBytes(total.bytes), ".")
                                     : "");
+}
+
+std::string describeServers(const StudyPlan& plan, const Corpus& test) {
+    const std::size_t contexts = examplesOf(test, worldOf(test)).size();
+    std::map<std::string, std::size_t> requests; // by the sentence that says where they go
+    for (const StagePlan& stage : plan.stages) {
+        if (isServerAddress(stage.settings.model)) {
+            const auto wants = [&](const char* metric) {
+                return std::ranges::count(stage.metrics, metric) > 0 ? 1U : 0U;
+            };
+            const bool asksForStates =
+                methodNamed(stage.settings.method).usesScratchpad || std::ranges::any_of(stage.metrics, isAboutStates);
+            requests[describeDestination(stage.settings)] +=
+                contexts * ((asksForStates ? 1 : 0) + 5 * (wants("coherence") | wants("recall")) +
+                            2 * (wants("perplexity") | wants("bits_per_byte")) + 16 * wants("contrastive_accuracy") +
+                            100 * wants("valid_next_sentence"));
+        }
+    }
+    std::vector<std::string> sentences;
+    for (const auto& [destination, count] : requests) {
+        sentences.push_back(concat(destination, " That takes up to about ", count,
+                                   " requests, and ten for each stage to find out what the server gives."));
+    }
+    return join(sentences, " ");
 }
 
 } // namespace statelens

@@ -18,4 +18,7 @@ std::vector<StageEstimate> estimateStages(const StudyPlan& plan, const StudyData
 /// "12 stages, 3 of them done. The rest takes about 5 min 10 s of training, and 20 MB."
 std::string describeCost(const std::vector<StageStatus>& statuses, const std::vector<StageEstimate>& estimates);
 
+/// Where the study's served stages send text, and about how many requests that takes. It is empty if it has none.
+std::string describeServers(const StudyPlan& plan, const Corpus& test);
+
 } // namespace statelens

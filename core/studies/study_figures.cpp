@@ -58,6 +58,27 @@ void addWarningsOfPoints(Figure& figure, const std::vector<std::string>& below) 
     addWarning(figure.warnings, belowBaseline(below));
 }
 
+/// Exact matching is the rule for a study, so the title names only the loose one.
+void nameMatching(Figure& figure, const std::vector<ResultPoint>& points) {
+    std::set<std::string> loose;
+    bool hasExact = false;
+    for (const ResultPoint& point : points) {
+        for (const ResultRow* row : point.rows) {
+            hasExact = hasExact || row->metric.matching == "exact";
+            if (row->metric.matching == "loose") {
+                loose.insert(point.label);
+            }
+        }
+    }
+    if (!loose.empty()) {
+        figure.title += hasExact ? " (partly loose matching)" : " (loose matching)";
+    }
+    addWarning(figure.warnings, {"unequal_matching", hasExact ? loose.size() : 0,
+                                 concat("The states of ", join({loose.begin(), loose.end()}, ", "),
+                                        " are matched loosely, and the others exactly."),
+                                 R"(Give "matching" among the study's settings.)"});
+}
+
 Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<ResultPoint> points) {
     const auto [yLabel, floorLabel] = labelsOf(spec.metric);
     const auto field = std::ranges::find(settingFields(), plan.x, &SettingField::name);
@@ -108,6 +129,7 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
         }
     }
     addWarningsOfPoints(figure, below);
+    nameMatching(figure, points);
     figure.xs.assign(xs.begin(), xs.end());
     figure.isLogarithmic = !xs.empty() && *xs.begin() > 0 && plan.x != "state-weight" && plan.x != "probe-layer";
     return figure;

@@ -5,6 +5,7 @@
 #include "studies/exchange_rate.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 namespace {
@@ -31,7 +32,8 @@ StudyReport readStudyReport(const StageStore& store, StudyPlan plan) {
     StudyReport report{.stages = store.statuses(plan)};
     // They are counted first, so that one which arrives meanwhile is not taken for a damaged one.
     const std::size_t stored = countStoredResults(store, plan);
-    const std::vector<ResultRow> rows = readResults(store, plan);
+    std::vector<std::string> unserved;
+    const std::vector<ResultRow> rows = readResults(store, plan, &unserved);
     report.figures = figuresOf(plan, rows);
     if (const auto diagnosis = plan.diagnose ? diagnose(rows) : std::nullopt) {
         report.findings = describe(*diagnosis);
@@ -48,7 +50,10 @@ StudyReport readStudyReport(const StageStore& store, StudyPlan plan) {
     for (const Figure& figure : report.figures) {
         mergeWarnings(report.warnings, figure.warnings);
     }
-    const std::size_t damaged = stored - std::min(stored, rows.size());
+    const std::set<std::string> reasons(unserved.begin(), unserved.end());
+    addWarning(report.warnings, {"unserved_metrics", reasons.size(), join({reasons.begin(), reasons.end()}, ". ") + ".",
+                                 "Compare these series by another metric."});
+    const std::size_t damaged = stored - std::min(stored, rows.size() + unserved.size());
     addWarning(report.warnings,
                {"damaged_results", damaged, concat(damaged, " stored results are damaged, and left out."),
                 "Run the study again, which measures them anew."});

@@ -61,13 +61,14 @@ Json tidyRow(const StudyPlan& plan, const ResultRow& row, const Metric& metric, 
                                                     : "none"},
                  {"judge_version", row.usesJudge ? Json(metric.version.judge) : Json()},
                  {"ambiguous", metric.ambiguous ? Json(*metric.ambiguous) : Json()},
-                 {"warnings", toJson(row.warnings)}});
+                 {"warnings", toJson(row.warnings)},
+                 {"matching", metric.matching.empty() ? Json() : Json(metric.matching)}});
     return json;
 }
 
 } // namespace
 
-std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan) {
+std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan, std::vector<std::string>* unserved) {
     std::vector<ResultRow> rows;
     for (const Cell& cell : plan.cells) {
         if (!store.run(cell.stage).isFinished()) {
@@ -76,14 +77,19 @@ std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& pla
         const RunRecord record = store.run(cell.stage).read();
         const World& world = worldNamed(record.domain);
         ResultRow row{.cell = cell,
-                      .examples = static_cast<std::int64_t>(record.train.examples),
-                      .annotations = !methodNamed(cell.method).needsStates() ? 0
+                      .examples =
+                          methodNamed(cell.method).trains() ? static_cast<std::int64_t>(record.train.examples) : 0,
+                      .annotations = !methodNamed(cell.method).needsStates() ? record.annotations.value_or(0)
                                      : record.settings.annotations > 0       ? record.settings.annotations
                                                                              : record.annotations,
                       .steps = record.steps,
                       .totalSteps = stepsUpTo(store, plan, cell.stage)};
         for (const std::string& name : cell.metrics) {
-            if (const auto evaluation = readUnlessDamaged(store.storedMetric(plan, cell.stage, name))) {
+            const auto evaluation = readUnlessDamaged(store.storedMetric(plan, cell.stage, name));
+            if (evaluation && evaluation->notMeasured.contains(name) && unserved != nullptr) {
+                unserved->push_back(
+                    concat(cell.series, " has no ", name, ", since ", evaluation->notMeasured.at(name)));
+            } else if (evaluation && !evaluation->metrics.empty()) {
                 row.metric = evaluation->metrics.front();
                 row.usesJudge = usesJudge(name, world);
                 row.warnings = plan.warnings;

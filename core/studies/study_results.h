@@ -21,8 +21,10 @@ struct ResultRow {
 
 using ResultRows = std::vector<const ResultRow*>;
 
-/// Of what has been measured so far, in the order of the plan's cells. A damaged measurement is left out.
-std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan);
+/// Of what has been measured so far, in the order of the plan's cells. A damaged measurement is left out. So is
+/// one that a server or a file could not give, and `unserved` then gets a clause that says why.
+std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan,
+                                   std::vector<std::string>* unserved = nullptr);
 
 /// Adds the warnings of more figures to those of some. Of one kind of cut, the largest count stands for all.
 void mergeWarnings(Warnings& warnings, const Warnings& more);

@@ -69,11 +69,20 @@ Json checkedSettings(Json settings) {
     return settings;
 }
 
-SeriesSpec parseSeries(const Json& json) {
+SeriesSpec parseSeries(const Json& json, const fs::path& folder) {
     const Json object = json.is_string() ? Json{{"method", json}} : json;
-    const Fields fields(object, "a method", {"method", "label", "control", "of", "settings"});
+    const Fields fields(object, "a method", {"method", "label", "control", "of", "settings", "answers"});
     SeriesSpec series{methodNamed(fields.text("method")).name, "", fields.text("control"), fields.text("of"),
                       checkedSettings(fields.get("settings", Json::object()))};
+    if (!methodNamed(series.method).trains() && !series.control.empty()) {
+        throw UsageError(concat("the control ", series.control, " does not apply to ", series.method));
+    }
+    if ((methodNamed(series.method).kind == MethodKind::Imported) == fields.text("answers").empty()) {
+        throw UsageError(R"(the method imported, and no other, takes its file as "answers")");
+    }
+    if (!fields.text("answers").empty()) {
+        series.settings["model"] = fs::absolute(folder / fields.text("answers")).lexically_normal().string();
+    }
     const bool isEqualSteps = series.control == "equal-steps";
     if (!series.of.empty() && !isEqualSteps && !methodNamed(series.method).freezesEncoder) {
         throw UsageError("\"of\" is for a probe or for the equal-steps control, and not for " + series.method);
@@ -81,7 +90,7 @@ SeriesSpec parseSeries(const Json& json) {
     const std::string usual = concat(series.method, series.control.empty() ? "" : ", ", series.control,
                                      series.of.empty() ? "" : " of ", series.of);
     series.label = fields.text("label", usual);
-    if (!series.of.empty() && methodNamed(series.of).freezesEncoder) {
+    if (!series.of.empty() && (methodNamed(series.of).freezesEncoder || !methodNamed(series.of).trains())) {
         throw UsageError("\"of\" must name a method that trains the encoder");
     }
     series.of = series.of.empty() && !isEqualSteps ? "text" : series.of;
@@ -102,8 +111,8 @@ void addControlForEachMethod(std::vector<SeriesSpec>& series) {
             const bool isStudied = has([&](const SeriesSpec& other) { return other.method == method.name; });
             const bool hasControl =
                 has([&](const SeriesSpec& other) { return other.control == one.control && other.of == method.name; });
-            if (method.name != "auxiliary" && method.teachesText() && method.stateTerm() != nullptr && isStudied &&
-                !hasControl) {
+            if (method.name != "auxiliary" && method.trains() && method.teachesText() &&
+                method.stateTerm() != nullptr && isStudied && !hasControl) {
                 series.push_back(
                     {one.method, concat(one.label, " of ", method.name), one.control, method.name, one.settings});
             }
@@ -196,7 +205,7 @@ StudySpec parseStudySpec(const Json& json, const fs::path& folder) {
         checkedSettings(item.value());
     }
     for (const Json& method : fields.get("methods", Json::array())) {
-        spec.series.push_back(parseSeries(method));
+        spec.series.push_back(parseSeries(method, folder));
     }
     addControlForEachMethod(spec.series);
     for (const SeriesSpec& series : spec.series) {

@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <memory>
 
 namespace statelens {
 namespace {
@@ -89,6 +91,22 @@ std::string toNfc(std::string_view text) {
         stretches.push_back(composed(decomposed(stretch)));
     }
     return join(stretches, oldVowel);
+}
+
+std::string caseFolded(std::string_view text) {
+    if (isAscii(text)) {
+        return asciiLower(text);
+    }
+    const auto options =
+        static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
+    utf8proc_uint8_t* folded = nullptr;
+    const auto length =
+        utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &folded, options);
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, &std::free);
+    if (length < 0) {
+        throw Error(concat("cannot normalise the text: ", utf8proc_errmsg(length)));
+    }
+    return {reinterpret_cast<const char*>(folded), static_cast<std::size_t>(length)};
 }
 
 std::string_view firstCharacter(std::string_view text) {

@@ -13,6 +13,9 @@ std::string validUtf8(std::string_view bytes);
 /// Unicode's normal form C, in which a letter and its accents are one character where possible.
 std::string toNfc(std::string_view text);
 
+/// Without differences of case, or between forms such as a space and a no-break space.
+std::string caseFolded(std::string_view text);
+
 std::string_view firstCharacter(std::string_view text);
 std::string_view lastCharacter(std::string_view text);
 

@@ -61,8 +61,8 @@ Warnings Cuts::warnings(const std::string& role) const {
                       isDecoderOnly ? "their share of the model's length, " : "the model's ", length, " tokens, ");
     };
     Warnings found;
-    addWarning(found, {prefix + "contexts", sources,
-                       start(sources, "contexts are", sourceLength) +
+    addWarning(found, {prefix + "contexts", sources.size(),
+                       start(sources.size(), "contexts are", sourceLength) +
                            (isDecoderOnly ? "and lose their oldest steps." : "and keep only their end."),
                        "Shorten or divide the transcripts."});
     addWarning(found, {prefix + "states", states,
@@ -91,7 +91,7 @@ Cuts countCuts(const Corpus& corpus, std::span<const Example> examples, const st
         if ((readsContext && finder.cutsContext(transcript, step)) ||
             (readsState(use.source) && state != nullptr &&
              codec.isOverlong(sourceText(use.source, world, transcript, step, *state, codec)))) {
-            ++cuts.sources;
+            cuts.sources.insert(examples[index]);
         }
         const std::size_t half = use.sharing == ExampleUse::Sharing::Halves ? codec.targetLength() / 2 : 0;
         if (use.writesStates && state != nullptr && finder.cutsState(*state, use.marksStates, half)) {

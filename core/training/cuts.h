@@ -3,6 +3,7 @@
 #include "training/method.h"
 #include "training/token_codec.h"
 #include "worlds/world.h"
+#include <set>
 
 namespace statelens {
 
@@ -39,7 +40,7 @@ struct ExampleUse {
 
 struct Cuts {
     std::size_t examples = 0;
-    std::size_t sources = 0;
+    std::set<Example> sources;
     std::size_t states = 0;
     std::size_t sentences = 0;
     std::size_t sourceLength = 0;

@@ -24,6 +24,7 @@ bool Method::usesMarkers() const {
 }
 
 const std::vector<Method>& methods() {
+    static const std::vector<MethodTerm> both{{"text", TargetKind::NextSentence}, {"state", TargetKind::State}};
     static const std::vector<Method> all{
         {.name = "denoise",
          .summary = "Restore a context with 15% of its tokens masked; stands in for pre-training",
@@ -71,6 +72,25 @@ const std::vector<Method>& methods() {
         {.name = "ras",
          .summary = "Sometimes write the state before the next sentence",
          .terms = {{"joint", TargetKind::SometimesStateThenNext}}},
+        {.name = "prompt",
+         .summary = "Train nothing, and ask a model with an instruction and examples",
+         .terms = both,
+         .kind = MethodKind::Prompted},
+        {.name = "scratchpad",
+         .summary = "As prompt, and the model writes the known facts before each sentence",
+         .terms = both,
+         .kind = MethodKind::Prompted,
+         .usesScratchpad = true},
+        {.name = "latent-scratchpad",
+         .summary = "As scratchpad, and the model fills in the facts of the prompt's unannotated examples",
+         .terms = both,
+         .kind = MethodKind::Prompted,
+         .usesScratchpad = true,
+         .imputesExamples = true},
+        {.name = "imported",
+         .summary = "Take answers that were made elsewhere, from the file that is given as the model",
+         .terms = both,
+         .kind = MethodKind::Imported},
     };
     return all;
 }
@@ -78,6 +98,12 @@ const std::vector<Method>& methods() {
 std::vector<std::string> methodNames() {
     std::vector<std::string> names;
     std::ranges::transform(methods(), std::back_inserter(names), &Method::name);
+    return names;
+}
+
+std::vector<std::string> trainingMethodNames() {
+    std::vector<std::string> names = methodNames();
+    std::erase_if(names, [](const std::string& name) { return !methodNamed(name).trains(); });
     return names;
 }
 

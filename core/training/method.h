@@ -31,7 +31,10 @@ struct MethodTerm {
     TermWeight weight = TermWeight::One;
 };
 
-/// A method is data for the one training loop.
+/// Where a run's answers come from.
+enum class MethodKind { Trained, Prompted, Imported };
+
+/// A method that trains is data for the one training loop. The terms of another say what it answers.
 struct Method {
     std::string name;
     std::string summary;
@@ -41,17 +44,23 @@ struct Method {
     bool imputesStates = false; ///< of unannotated examples, before each round
     /// Said when the method starts from a model that is not a run; empty if that is ordinary.
     std::string noticeWithoutParent;
+    MethodKind kind = MethodKind::Trained;
+    bool usesScratchpad = false;  ///< its prompts have the known facts before each sentence
+    bool imputesExamples = false; ///< the facts of its prompt's unannotated examples
 
+    bool trains() const { return kind == MethodKind::Trained; }
     /// The term that teaches states, or null.
     const MethodTerm* stateTerm() const;
     bool teachesText() const;
     bool usesMarkers() const;
     bool isLinear() const { return terms.front().target == TargetKind::EntityStates; }
-    bool needsStates() const { return stateTerm() != nullptr || readsState(source); }
+    /// Whether it cannot do without annotated training data.
+    bool needsStates() const { return trains() && (stateTerm() != nullptr || readsState(source)); }
 };
 
 const std::vector<Method>& methods();
 std::vector<std::string> methodNames();
+std::vector<std::string> trainingMethodNames();
 /// Throws a UsageError that lists the methods.
 const Method& methodNamed(const std::string& name);
 

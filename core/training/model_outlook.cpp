@@ -18,6 +18,9 @@ std::uint64_t bytesBesides(const ModelDescription& model) {
 std::uint64_t weightBytesOf(const TrainingSettings& settings, const ModelDescription& model, Precision precision) {
     const Method& method = methodNamed(settings.method);
     const bool isRounded = precision == Precision::Bf16;
+    if (!method.trains()) {
+        return model.parameters * sizeof(float);
+    }
     const bool hasAdapter = settings.loraRank > 0 && !method.freezesEncoder;
     std::int64_t frozen = 0;
     std::int64_t trained = model.parameters;
@@ -40,7 +43,8 @@ std::uint64_t activationBytesOf(const TrainingSettings& settings, const ModelDes
                                 std::int64_t examples) {
     // In a decoder-only model the examples share their context, and add little more than their targets.
     const std::int64_t tokens = model.isDecoderOnly() ? 300 + 100 * examples : 100 * examples;
-    return methodNamed(settings.method).isLinear() ? 0 : tokens * model.activationBytesPerToken();
+    const Method& method = methodNamed(settings.method);
+    return method.isLinear() || !method.trains() ? 0 : tokens * model.activationBytesPerToken();
 }
 
 std::string remedyFor(TrainingSettings settings, const ModelDescription& model, Precision precision,
@@ -68,6 +72,9 @@ std::string remedyFor(TrainingSettings settings, const ModelDescription& model, 
 
 ModelOutlook outlookOf(const TrainingSettings& settings, const Task& task) {
     requireModelName(settings.model);
+    if (isServerAddress(settings.model) || methodNamed(settings.method).kind == MethodKind::Imported) {
+        throw UsageError("served and imported answers load no model, so there is none to describe");
+    }
     ModelOutlook outlook{.device = findDevice(settings.device)};
     if (isTiny(settings.model)) {
         outlook.model = startingSize(settings).value();

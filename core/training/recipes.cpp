@@ -71,6 +71,9 @@ TrainingSettings defaultSettings(const std::string& method, const std::string& m
     const Method& definition = methodNamed(method);
     // The members' own initial values are the recipe of Toshniwal et al.
     TrainingSettings settings{.method = method, .model = model};
+    if (!definition.trains()) {
+        return settings;
+    }
     const RunFolder parent(model);
     const bool isFromRun = !isTiny(model) && parent.exists();
     if (isFromRun && !definition.freezesEncoder && adapterBaseOf(parent.model())) {

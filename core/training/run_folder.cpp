@@ -39,7 +39,9 @@ Json toJson(const Abilities& abilities) {
     return {{"text", abilities.writesText},
             {"state_first", abilities.writesStateFirst},
             {"states", states},
-            {"source", sourceNames.at(static_cast<std::size_t>(abilities.source))}};
+            {"source", sourceNames.at(static_cast<std::size_t>(abilities.source))},
+            {"why_no_samples", abilities.whyNoSamples},
+            {"why_no_scores", abilities.whyNoScores}};
 }
 
 Abilities abilitiesFrom(const Json& json) {
@@ -50,6 +52,8 @@ Abilities abilitiesFrom(const Json& json) {
     }
     const auto* const source = std::ranges::find(sourceNames, json.value("source", "context"));
     abilities.source = static_cast<SourceKind>(source == sourceNames.end() ? 0 : source - sourceNames.begin());
+    abilities.whyNoSamples = json.value("why_no_samples", "");
+    abilities.whyNoScores = json.value("why_no_scores", "");
     return abilities;
 }
 
@@ -87,6 +91,8 @@ RunRecord recordFrom(const Json& json) {
             .probeStates = probeStates,
             .annotations = annotations.is_null() ? std::nullopt : std::optional(annotations.get<std::int64_t>()),
             .baseVersion = json.value("base_version", ""),
+            .matchesLoosely = json.value("matches_loosely", false),
+            .answeredSplit = json.value("answered_split", ""),
             .edition = json.value("edition", 1) == 1 ? Edition::First : Edition::Second,
             .warnings = warnings,
             .status = statusNamed(json.at("status")),
@@ -120,7 +126,20 @@ std::optional<fs::file_time_type> RunFolder::modelSaved() const {
     return failure ? std::nullopt : std::optional(time);
 }
 
+std::optional<fs::file_time_type> RunFolder::answersSaved() const {
+    for (const fs::path& file : {prompt(), importedAnswers()}) {
+        std::error_code failure;
+        if (const auto time = fs::last_write_time(file, failure); !failure) {
+            return time;
+        }
+    }
+    return modelSaved();
+}
+
 fs::path RunFolder::savedModel() const {
+    if (!modelSaved() && answersSaved()) {
+        throw FileError(path_, "is a run that trained nothing, so it has no weights of its own");
+    }
     if (!modelSaved()) {
         throw FileError(path_, "has saved no model yet; it does so at its first dev loss, or when stopped");
     }
@@ -128,7 +147,7 @@ fs::path RunFolder::savedModel() const {
 }
 
 bool RunFolder::hasLostWeights() const {
-    return isFinished() && !fs::exists(remoteWeights()) && !Model::isWhole(model());
+    return isFinished() && !fs::exists(remoteWeights()) && (modelSaved() ? !Model::isWhole(model()) : !answersSaved());
 }
 
 void RunFolder::reopen() const {
@@ -173,6 +192,8 @@ void RunFolder::write(const RunRecord& record) const {
                         {"settings", toJson(record.settings)},
                         {"base_model", record.baseModel},
                         {"base_version", record.baseVersion},
+                        {"matches_loosely", record.matchesLoosely},
+                        {"answered_split", record.answeredSplit},
                         {"parent_fingerprint", record.parentFingerprint},
                         {"domain", record.domain},
                         {"train", toJson(record.train)},

@@ -25,6 +25,9 @@ struct Abilities {
     bool writesStateFirst = false; ///< `ras` at p = 1 never learns a sentence without a state before it
     std::optional<StateFormat> states;
     SourceKind source = SourceKind::Context; ///< what it reads
+    /// Of a served or imported run that writes text, why it cannot sample or score sentences; otherwise empty.
+    std::string whyNoSamples;
+    std::string whyNoScores;
 };
 
 /// A run whose process died reads as Stopped.
@@ -57,8 +60,12 @@ struct RunRecord {
 
     /// How many training examples had a state to learn from. Format 1 did not record it.
     std::optional<std::int64_t> annotations;
-    /// Of the weights under an adapter: their commit on the hub, or their fingerprint.
+    /// Of the weights under an adapter or a prompt: their commit on the hub, or their fingerprint.
     std::string baseVersion;
+    /// Whether its states are matched loosely with the gold ones, unless another way is asked for.
+    bool matchesLoosely = false;
+    /// The one split that imported answers are about, if there is one.
+    std::string answeredSplit;
     Edition edition = currentEdition;
     Warnings warnings; ///< about its data and settings
 
@@ -80,6 +87,13 @@ public:
     std::filesystem::path earlierCheckpoint() const { return path_ / "checkpoint-before.safetensors"; }
     /// The hashes of the texts that it and its parents were trained on. Runs of format 1 have none.
     std::filesystem::path trainingTexts() const { return path_ / "texts.json"; }
+    /// The values that each attribute has in the training data. Runs of format 1 have none.
+    std::filesystem::path attributeValues() const { return path_ / "values.json"; }
+    /// A prompted run has these in place of weights: its prompt, and what its server has answered.
+    std::filesystem::path prompt() const { return path_ / "prompt.json"; }
+    std::filesystem::path replies() const { return path_ / "replies.jsonl"; }
+    /// An imported run has this.
+    std::filesystem::path importedAnswers() const { return path_ / "answers.jsonl"; }
     std::filesystem::path lock() const { return path_ / "lock"; }
     /// How a run that another process or machine trains was started, and what was last heard of it.
     std::filesystem::path launch() const { return path_ / "launch"; }
@@ -95,9 +109,11 @@ public:
     bool isFinished() const;
     /// When the weights were last saved, which happens at each best dev loss, or at a stop before there is one.
     std::optional<std::filesystem::file_time_type> modelSaved() const;
+    /// When what it answers by was last saved: its weights, its prompt or its imported answers.
+    std::optional<std::filesystem::file_time_type> answersSaved() const;
     /// The model folder, or a FileError if it holds none yet.
     std::filesystem::path savedModel() const;
-    /// It has finished, and its weights are neither whole in its folder nor on a host.
+    /// It has finished, and what it answers by is neither whole in its folder nor on a host.
     bool hasLostWeights() const;
     /// Makes such a run an unfinished one, without what was worked out from the lost weights.
     void reopen() const;

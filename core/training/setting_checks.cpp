@@ -22,6 +22,9 @@ void requireSizeOfStart(const TrainingSettings& settings, const std::string& nam
 
 bool hasEffect(const TrainingSettings& settings, const std::string& name) {
     const Method& method = methodNamed(settings.method);
+    if (!method.trains()) {
+        return belongsTo(name, method) && (!isForServers(name) || isServerAddress(settings.model));
+    }
     if (name == "epochs" || name == "round-epochs") {
         return settings.maxSteps == 0 && method.imputesStates == (name == "round-epochs");
     }
@@ -88,6 +91,13 @@ void requireSuitable(const TrainingSettings& settings, const ModelDescription& s
 }
 
 void requireTrainedBase(const TrainingSettings& settings) {
+    if (const Method& method = methodNamed(settings.method); isTiny(settings.model) && !method.trains()) {
+        throw UsageError(
+            method.kind == MethodKind::Imported
+                ? "imported takes the file of answers as its model"
+                : concat("a new ", settings.model,
+                         " has random weights, so it cannot be prompted; name a pretrained model, a run or a server"));
+    }
     if (isTiny(settings.model) && settings.loraRank > 0 && !methodNamed(settings.method).freezesEncoder) {
         throw UsageError(concat("lora-rank freezes the weights, and those of a new ", settings.model,
                                 " are random; leave it out, or start from a trained run or a pretrained model"));
@@ -107,6 +117,14 @@ void requirePossibleSettings(const TrainingSettings& settings) {
     validate(settings);
     requireModelName(settings.model);
     requireTrainedBase(settings);
+    if (methodNamed(settings.method).kind == MethodKind::Imported) {
+        return;
+    }
+    if (std::error_code ignored; contains(settings.model, ":") && !isServerAddress(settings.model) &&
+                                 !std::filesystem::exists(settings.model, ignored)) {
+        throw UsageError("there is no such model; a server's address starts with http:// or https://, and its model's "
+                         "name is served-model");
+    }
     if (const std::optional<ModelDescription> size = startingSize(settings)) {
         requireSuitable(settings, *size);
     }
@@ -115,7 +133,7 @@ void requirePossibleSettings(const TrainingSettings& settings) {
 Warning checkChosenSettings(const TrainingSettings& settings, const std::vector<std::string>& chosen) {
     std::vector<std::string> ignored;
     for (const std::string& name : chosen) {
-        if (name.starts_with("tiny-")) {
+        if (name.starts_with("tiny-") && methodNamed(settings.method).trains()) {
             requireSizeOfStart(settings, name);
         }
         if (!hasEffect(settings, name)) {

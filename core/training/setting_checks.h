@@ -14,7 +14,7 @@ void requireSuitable(const TrainingSettings& settings, const ModelDescription& s
 /// Throws a UsageError that suggests `tiny` for a name such as "Tiny", which the hub would be asked for.
 void requireModelName(const std::string& model);
 
-/// Throws a UsageError for an adapter on a new model's random weights.
+/// Throws a UsageError for an adapter or a prompt on a new model's random weights.
 void requireTrainedBase(const TrainingSettings& settings);
 
 /// All the checks of settings that need neither the data nor the hub.

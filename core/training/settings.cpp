@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace statelens {
 namespace {
@@ -49,7 +50,9 @@ void requireWholeNumber(const std::string& name, const Json& value) {
 const std::vector<SettingField>& settingFields() {
     static const std::vector<SettingField> fields{
         {"method", "Method", "What the model learns", &S::method, 0, 0, methodNames()},
-        {"model", "Model", "tiny, tiny-causal, a Hugging Face name, a model folder or a run folder", &S::model},
+        {"model", "Model",
+         "tiny, tiny-causal, a Hugging Face name, a model folder, a run folder, or for a prompt a server's address",
+         &S::model},
         {"seed", "Seed", "Fixes the first weights, the data's order and dropout", &S::seed, 0, 4294967295},
 
         {"max-steps", "Steps", "Optimiser steps; 0 goes by epochs", &S::maxSteps, 0, billion},
@@ -132,6 +135,51 @@ const std::vector<SettingField>& settingFields() {
         {"tiny-decoder-layers", "Tiny decoder layers", "Decoder depth of a new tiny or tiny-causal model",
          &S::tinyDecoderLayers, 1, 24},
 
+        {"matching",
+         "Matching",
+         "loose ignores case, articles, spacing and final punctuation; auto is loose for prompts and tables",
+         &S::matching,
+         0,
+         0,
+         {"auto", "exact", "loose"}},
+        {"shots", "Examples", "How many a prompt has, drawn from the training split by the seed", &S::shots, 0, 1000},
+        {"annotated-shots", "Annotated examples",
+         "How many of a scratchpad's keep their facts; -1 is all, or for its latent form half", &S::annotatedShots, -1,
+         1000},
+        {"instruction", "Instruction",
+         R"(Of the prompt for states; {format} tells how facts are worded, \n is a line break, and none is none)",
+         &S::instruction},
+        {"layout", "Layout", "Of an example in that prompt; it holds {text} and ends with {answer}", &S::layout},
+        {"sentence-instruction", "Sentence instruction", "Of the prompt for the next sentence",
+         &S::sentenceInstruction},
+        {"sentence-layout", "Sentence layout", "Of an example in that prompt", &S::sentenceLayout},
+        {"prompt-format",
+         "Prompt format",
+         "auto is chat where the model or the server has that",
+         &S::promptFormat,
+         0,
+         0,
+         {"auto", "plain", "chat"}},
+        {"answer-tokens", "Answer tokens", "The most that a prompted state may take; 0 goes by the training data",
+         &S::answerTokens, 0, 100'000},
+        {"served-model", "Served model", "Its name on the server; auto is the only one there", &S::servedModel},
+        {"key-variable", "Key variable",
+         "The environment variable with the server's key; auto is STATELENS_API_KEY, or else OPENAI_API_KEY",
+         &S::keyVariable},
+        {"requests-at-once", "Requests at once", "To the server", &S::requestsAtOnce, 1, 256, {}, mayChangeOnResume},
+        {"request-seconds",
+         "Request time limit",
+         "Seconds that the server may take to answer",
+         &S::requestSeconds,
+         1,
+         86'400,
+         {},
+         mayChangeOnResume},
+        {"retries", "Retries", "How often a failed request is repeated", &S::retries, 0, 100, {}, mayChangeOnResume},
+        {"first-step", "First step",
+         "The number that imported answers give a transcript's first step; -1 finds out whether that is 0 or 1",
+         &S::firstStep, -1, 1},
+
         {"precision",
          "Precision",
          "auto takes bf16 for large models on devices with instructions for it; tf32 is a faster fp32 on GPUs",
@@ -189,7 +237,44 @@ SourceKind sourceOf(const TrainingSettings& settings) {
     return settings.control == "entity-names" ? SourceKind::EntityNames : methodNamed(settings.method).source;
 }
 
+const std::string& usualModelFor(const std::string& method) {
+    return methodNamed(method).kind == MethodKind::Prompted ? usualPromptedModel : tinyModel;
+}
+
+bool isForServers(const std::string& setting) {
+    static const std::set<std::string> names{"served-model", "key-variable", "requests-at-once", "request-seconds",
+                                             "retries"};
+    return names.contains(setting);
+}
+
+bool belongsTo(const std::string& setting, const Method& method) {
+    static const std::set<std::string> ofAll{"method", "model", "layer", "matching"};
+    static const std::set<std::string> ofModels{"seed", "split-seed", "device"};
+    static const std::set<std::string> ofPrompts{"shots",           "instruction",   "layout",
+                                                 "sentence-layout", "prompt-format", "answer-tokens"};
+    const bool isPrompted = method.kind == MethodKind::Prompted;
+    if (ofAll.contains(setting) || ofModels.contains(setting)) {
+        return ofAll.contains(setting) || method.kind != MethodKind::Imported;
+    }
+    if (ofPrompts.contains(setting) || isForServers(setting)) {
+        return isPrompted;
+    }
+    if (setting == "sentence-instruction" || setting == "annotated-shots") {
+        return isPrompted && method.usesScratchpad == (setting == "annotated-shots");
+    }
+    if (setting == "first-step") {
+        return method.kind == MethodKind::Imported;
+    }
+    return method.trains() || (setting == "candidates" && method.imputesExamples);
+}
+
 bool bearsOn(const std::string& setting, const Method& method, bool isNewModel) {
+    if (!method.trains() || !belongsTo(setting, method)) {
+        return belongsTo(setting, method);
+    }
+    if (setting == "matching") {
+        return method.stateTerm() != nullptr;
+    }
     if (setting == "layer" || setting == "annotations" || setting == "spread-annotations" || setting == "state-order") {
         return method.needsStates();
     }
@@ -237,6 +322,23 @@ void validate(const TrainingSettings& settings) {
         (settings.annotations > 0 || method.imputesStates || control.starts_with("shuffled"))) {
         throw UsageError(
             "recombine gives examples their true states, which would undo annotations, latent or shuffling");
+    }
+    if (isServerAddress(settings.model) && method.kind != MethodKind::Prompted) {
+        throw UsageError(
+            concat("a served model can only be prompted, so ", method.name, " does not apply; take the method prompt"));
+    }
+    // The address is stored with the run and shown in messages, so this does not quote it.
+    if (isServerAddress(settings.model) && settings.model.find_first_of("@?# \t\r\n") != std::string::npos) {
+        throw UsageError(
+            "a server's address must hold no user, password, query or blank; put its key into STATELENS_API_KEY");
+    }
+    if (settings.keyVariable != automatic &&
+        settings.keyVariable.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != std::string::npos) {
+        throw UsageError("key-variable is the name of an environment variable, in capitals, and not the key itself");
+    }
+    if (method.usesScratchpad && settings.annotatedShots > settings.shots) {
+        throw UsageError(concat("annotated-shots is ", settings.annotatedShots, ", but the prompt has only ",
+                                settings.shots, " shots"));
     }
     if (settings.tinyWidth % 16 != 0) {
         throw UsageError(concat("tiny-width must be a multiple of 16, not ", settings.tinyWidth));

@@ -13,6 +13,18 @@ namespace statelens {
 inline const std::string tinyModel = "tiny";
 inline const std::string tinyCausalModel = "tiny-causal";
 
+/// What is prompted unless the user names a model. It is small enough for any laptop.
+inline const std::string usualPromptedModel = "HuggingFaceTB/SmolLM2-135M";
+/// A setting's value that leaves the choice to StateLens.
+inline const std::string automatic = "auto";
+
+/// tiny, or for a method that prompts, a pretrained model.
+const std::string& usualModelFor(const std::string& method);
+
+inline bool isServerAddress(const std::string& model) {
+    return asciiLower(model).starts_with("http://") || asciiLower(model).starts_with("https://");
+}
+
 /// Whether the name stands for a new model with random weights.
 inline bool isTiny(const std::string& model) {
     return model == tinyModel || model == tinyCausalModel;
@@ -68,6 +80,22 @@ struct TrainingSettings {
     std::int64_t loraRank = 0;
     double loraAlpha = 0;
 
+    std::string matching = automatic;
+    std::int64_t shots = 4;
+    std::int64_t annotatedShots = -1;
+    std::string instruction = automatic;
+    std::string layout = automatic;
+    std::string sentenceInstruction = automatic;
+    std::string sentenceLayout = automatic;
+    std::string promptFormat = automatic;
+    std::int64_t answerTokens = 0;
+    std::string servedModel = automatic;
+    std::string keyVariable = automatic;
+    std::int64_t requestsAtOnce = 4;
+    std::int64_t requestSeconds = 300;
+    std::int64_t retries = 4;
+    std::int64_t firstStep = -1;
+
     bool operator==(const TrainingSettings&) const = default;
 };
 
@@ -104,7 +132,11 @@ bool asksForAdapter(const Json& chosen);
 /// The method's source, unless a control changes it.
 SourceKind sourceOf(const TrainingSettings& settings);
 
-/// Whether the weights of a run of this method can depend on the setting. `isNewModel` is for a new `tiny`.
+/// Whether the setting is one of those for this kind of method. Most are for training alone.
+bool belongsTo(const std::string& setting, const Method& method);
+/// Whether the setting is about a server.
+bool isForServers(const std::string& setting);
+/// Whether the answers of a run of this method can depend on the setting. `isNewModel` is for a new `tiny`.
 bool bearsOn(const std::string& setting, const Method& method, bool isNewModel);
 /// The names of the settings whose values differ.
 std::vector<std::string> changedSettings(const TrainingSettings& settings, const TrainingSettings& defaults);

@@ -1,5 +1,6 @@
 #include "training/starting_model.h"
 
+#include "support/hash.h"
 #include "training/adapter_base.h"
 #include "training/method.h"
 #include "training/model_outlook.h"
@@ -156,6 +157,9 @@ std::optional<RunFolder> parentOf(const TrainingSettings& settings) {
 }
 
 std::string parentFingerprint(const TrainingSettings& settings) {
+    if (methodNamed(settings.method).kind == MethodKind::Imported) {
+        return sha256OfFile(settings.model);
+    }
     const auto parent = parentOf(settings);
     return parent ? fingerprintOfWeights(parent->savedModel()) : "";
 }

@@ -11,7 +11,7 @@ TokenCodec tinyCodec(const TrainingSettings& settings, const TrainingData& data)
 
 /// The run that the settings start from, if their model is one.
 std::optional<RunFolder> parentOf(const TrainingSettings& settings);
-/// Of the parent's weights; empty without a parent.
+/// Of the parent's weights, or of a file of answers; otherwise empty.
 std::string parentFingerprint(const TrainingSettings& settings);
 
 struct StartingModel {

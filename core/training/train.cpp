@@ -1,7 +1,9 @@
 #include "training/train.h"
 
 #include "support/files.h"
+#include "training/attribute_values.h"
 #include "training/cuts.h"
+#include "training/run_identity.h"
 #include "training/starting_model.h"
 #include "training/training_loop.h"
 #include "training/training_texts.h"
@@ -10,88 +12,6 @@
 namespace statelens {
 namespace fs = std::filesystem;
 namespace {
-
-[[noreturn]] void refuseOtherRun(const RunFolder& run, const std::string& difference) {
-    throw FileError(run.path(), concat("holds a run with ", difference,
-                                       "; repeat its settings to resume it, or choose another folder"));
-}
-
-void requireFreeFolder(const RunFolder& run) {
-    if (!fs::exists(run.path())) {
-        return;
-    }
-    if (!fs::is_directory(run.path())) {
-        throw FileError(run.path(), "is a file, but a run needs a folder");
-    }
-    for (const auto& entry : fs::directory_iterator(run.path())) {
-        if (entry.path() != run.lock() && entry.path() != run.launch() &&
-            !entry.path().filename().string().starts_with('.')) {
-            throw FileError(run.path(), "holds other files and is not a run; choose a new or empty folder");
-        }
-    }
-}
-
-void requireSameSettings(const RunFolder& run, const RunRecord& stored, const TrainingSettings& wanted) {
-    const Json storedSettings = toJson(stored.settings);
-    const Json wantedSettings = toJson(wanted);
-    for (const SettingField& field : settingFields()) {
-        // A parent is known by its weights, wherever it has been moved, and they decide the model's size.
-        const bool isParent =
-            (field.name == "model" || field.name.starts_with("tiny-")) && !stored.parentFingerprint.empty();
-        if (!field.mayChangeOnResume && !isParent && storedSettings[field.name] != wantedSettings[field.name]) {
-            refuseOtherRun(run,
-                           concat(field.name, " ", storedSettings[field.name], ", not ", wantedSettings[field.name]));
-        }
-    }
-}
-
-void requireSameRun(const RunFolder& run, const RunRecord& stored, const RunRecord& wanted) {
-    requireSameSettings(run, stored, wanted.settings);
-    if (stored.parentFingerprint != wanted.parentFingerprint) {
-        refuseOtherRun(run, "other starting weights than those of " + wanted.settings.model);
-    }
-    if (stored.train.fingerprint != wanted.train.fingerprint) {
-        refuseOtherRun(run, "other training data than " + wanted.train.path.string() + " now has");
-    }
-    if (stored.dev.fingerprint != wanted.dev.fingerprint) {
-        refuseOtherRun(run, "other dev data than " + wanted.dev.path.string() + " now has");
-    }
-}
-
-/// What is known of a run before its model is loaded.
-RunRecord recordFor(const TrainingRequest& request, const TrainingData& data) {
-    TrainingRequest whole = withWholePaths(request);
-    whole.settings.layer = data.layer;
-    return {.settings = whole.settings,
-            .parentFingerprint = parentFingerprint(whole.settings),
-            .domain = data.world->name(),
-            .train = {whole.train, data.train.fingerprint, data.train.items.size()},
-            .dev = {whole.dev, data.dev.fingerprint, data.dev.items.size()},
-            .annotations = methodNamed(request.settings.method).needsStates()
-                               ? std::ranges::count_if(data.train.items, &TrainingItem::annotated)
-                               : 0,
-            .edition = request.reading.edition};
-}
-
-/// A run that has begun goes on by the rules that it began with.
-TrainingRequest withEditionOfItsRun(TrainingRequest request) {
-    if (const RunFolder run(request.out); run.exists()) {
-        request.reading.edition = run.read().edition;
-    }
-    return request;
-}
-
-/// The record of the wanted run if the folder has it finished. Throws if the folder holds anything else.
-std::optional<RunRecord> findFinished(const RunFolder& run, const RunRecord& wanted) {
-    if (!run.exists()) {
-        requireFreeFolder(run);
-        return std::nullopt;
-    }
-    RunRecord stored = run.read();
-    requireSameRun(run, stored, wanted);
-    const bool isFinished = stored.status == RunStatus::Finished && !run.hasLostWeights();
-    return isFinished ? std::optional(std::move(stored)) : std::nullopt;
-}
 
 Cuts cutsIn(const DataSplit& split, const RunRecord& record, const World& world, const TokenCodec& codec,
             const Task& task) {
@@ -113,13 +33,6 @@ Cuts cutsIn(const DataSplit& split, const RunRecord& record, const World& world,
     return countCuts(split.corpus, examples, hasState, use, world, codec, task);
 }
 
-TrainingTexts textsFor(const TrainingSettings& settings, const TrainingData& data, const Task& task) {
-    const std::optional<RunFolder> parent = parentOf(settings);
-    TrainingTexts texts = parent ? trainingTextsOf(*parent, task) : TrainingTexts();
-    texts.hashes.merge(textHashesOf(data.train.corpus));
-    return texts;
-}
-
 void recordModel(RunRecord& record, const StartingModel& start, const TrainingData& data, const Task& task) {
     if (!record.parentFingerprint.empty() && isTiny(start.baseModel)) {
         record.settings.tinyWidth = start.size.width;
@@ -137,8 +50,8 @@ void recordModel(RunRecord& record, const StartingModel& start, const TrainingDa
     record.parameters = start.language.model.parameterCount();
     const Cuts ofTraining = cutsIn(data.train, record, *data.world, start.language.codec, task);
     const Cuts ofDev = cutsIn(data.dev, record, *data.world, start.language.codec, task);
-    record.train.overlongContexts = ofTraining.sources;
-    record.dev.overlongContexts = ofDev.sources;
+    record.train.overlongContexts = ofTraining.sources.size();
+    record.dev.overlongContexts = ofDev.sources.size();
     addWarnings(record.warnings, ofTraining.warnings("training"));
     addWarnings(record.warnings, ofDev.warnings("dev"));
     CommonestStates commonest = commonestStates(data.train, *data.world, record.settings.layer, task);
@@ -184,7 +97,7 @@ LanguageModel scorerFor(TrainingRequest request, const Compute& compute, const M
 }
 
 RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord record, const TrainingTexts& texts,
-                       const std::vector<std::string>& notices, const Task& task) {
+                       const AttributeValues& values, const std::vector<std::string>& notices, const Task& task) {
     const auto recordEnd = [&](RunStatus status, std::string message) {
         record.status = status;
         record.message = std::move(message);
@@ -195,6 +108,7 @@ RunRecord runAndRecord(TrainingLoop& loop, const RunFolder& run, RunRecord recor
     run.write(record);
     try {
         writeTrainingTexts(run, texts);
+        writeAttributeValues(run, values);
         recordEnd(RunStatus::Finished, loop.run(notices, task));
     } catch (const Cancelled&) {
         recordEnd(RunStatus::Stopped, concat("Stopped at step ", loop.step(), "."));
@@ -214,20 +128,19 @@ TrainingRequest withWholePaths(TrainingRequest request) {
     request.train = fs::absolute(request.train).lexically_normal();
     request.dev = fs::absolute(request.dev).lexically_normal();
     std::string& model = request.settings.model;
-    if (std::error_code ignored; !isTiny(model) && fs::is_directory(model, ignored)) {
+    if (methodNamed(request.settings.method).kind == MethodKind::Imported) {
+        model = fs::absolute(model).lexically_normal().string();
+    } else if (std::error_code ignored; !isTiny(model) && fs::is_directory(model, ignored)) {
         model = fs::canonical(model).string();
     }
     return request;
 }
 
-void requireTrainable(const TrainingRequest& asked, const Task& task) {
-    requirePossibleSettings(asked.settings);
-    const TrainingRequest request = withEditionOfItsRun(asked);
-    findFinished(RunFolder(request.out), recordFor(request, loadTrainingData(request, task)));
-}
-
 RunRecord train(const TrainingRequest& asked, const ModelLocator& locateModel, const Task& task) {
     requirePossibleSettings(asked.settings);
+    if (!methodNamed(asked.settings.method).trains()) {
+        throw std::logic_error("a run that trains nothing is made by makeRun()");
+    }
     const TrainingRequest request = withEditionOfItsRun(asked);
     const TrainingData data = loadTrainingData(request, task);
     RunRecord record = recordFor(request, data);
@@ -268,7 +181,7 @@ RunRecord train(const TrainingRequest& asked, const ModelLocator& locateModel, c
         removeAll(run.remoteWeights());
     }
     const auto notices = openingNotices(record, data);
-    return runAndRecord(loop, run, std::move(record), texts, notices, task);
+    return runAndRecord(loop, run, std::move(record), texts, attributeValuesIn(data, task), notices, task);
 }
 
 TrainingRequest requestOf(const RunFolder& run) {

@@ -28,8 +28,6 @@ RunRecord train(const TrainingRequest& asked, const ModelLocator& locateModel, c
 
 /// Paths are stored whole, so that the run can be resumed from any working directory.
 TrainingRequest withWholePaths(TrainingRequest request);
-/// Throws what train() would of the settings, the data and the folder, without loading a model or writing anything.
-void requireTrainable(const TrainingRequest& asked, const Task& task);
 
 /// The request that resumes a run.
 TrainingRequest requestOf(const RunFolder& run);

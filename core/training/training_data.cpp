@@ -145,6 +145,11 @@ std::vector<TrainingItem> trainingItemsOf(const Corpus& corpus, const TrainingSe
                                           const fs::path& path) {
     const Method& method = methodNamed(settings.method);
     const Random random(settings.seed);
+    if (!method.trains()) {
+        auto all = drawItems(corpus, worldOf(corpus), settings.layer, 0, random.fork("subset"));
+        requireAtLeast(method.kind == MethodKind::Prompted ? settings.shots : 0, std::ssize(all), "shots", path);
+        return all;
+    }
     auto items = drawItems(corpus, worldOf(corpus), settings.layer, settings.trainExamples, random.fork("subset"));
     requireAtLeast(settings.trainExamples, std::ssize(items), "train-examples", path);
     if (method.needsStates()) {
@@ -169,6 +174,9 @@ std::vector<TrainingItem> trainingItemsOf(const Corpus& corpus, const TrainingSe
 std::vector<TrainingItem> devItemsOf(const Corpus& corpus, const TrainingSettings& settings, const fs::path& path) {
     const Method& method = methodNamed(settings.method);
     auto items = drawItems(corpus, worldOf(corpus), settings.layer, settings.devExamples, Random(0));
+    if (!method.trains()) {
+        return items;
+    }
     if (method.needsStates() && (!method.teachesText() || readsState(method.source))) {
         requireAnnotations(items, corpus, settings, path);
     }

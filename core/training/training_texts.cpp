@@ -1,5 +1,7 @@
 #include "training/training_texts.h"
 #include "support/hash.h"
+#include "training/run_inputs.h"
+#include "training/starting_model.h"
 
 namespace statelens {
 namespace fs = std::filesystem;
@@ -7,47 +9,19 @@ namespace {
 
 constexpr int textsVersion = 2;
 
-/// A record holds whole paths, and the workspace around the run may have moved since. A run lies at most three
-/// folders deep in one, and so does what it was made from.
-fs::path foundNear(const RunFolder& run, const fs::path& path) {
-    std::error_code ignored;
-    fs::path around = fs::weakly_canonical(run.path(), ignored);
-    if (!path.is_absolute() || fs::exists(path, ignored)) {
-        return path;
-    }
-    for (int depth = 0; depth < 3; ++depth) {
-        around = around.parent_path();
-        fs::path former = path;
-        for (int parts = 0; parts < 3; ++parts) {
-            former = former.parent_path();
-            if (fs::path moved = around / path.lexically_relative(former); fs::exists(moved, ignored)) {
-                return moved;
-            }
-        }
-    }
-    return path;
-}
-
-/// Reads the data that the record names, and trusts it if its fingerprint is still the same.
 std::optional<TextHashes> recoveredTexts(const RunFolder& run, const RunRecord& record, const Task& task) {
-    const TrainingRequest request{.train = foundNear(run, record.train.path),
-                                  .dev = foundNear(run, record.dev.path),
-                                  .settings = record.settings,
-                                  .reading = {.skipBadRecords = true, .edition = record.edition}};
-    const Task quiet{.stop = task.stop};
-    try {
-        // A study's file holds the training split alone, so it needs no splitting.
-        if (fs::is_regular_file(request.train) && sha256OfFile(request.train) == record.train.fingerprint) {
-            return textHashesOf(readCorpus(request.train, quiet));
+    // A study's file holds the training split alone, so it needs neither splitting nor the dev data.
+    if (const fs::path file = foundNear(run, record.train.path); fs::is_regular_file(file)) {
+        try {
+            if (sha256OfFile(file) == record.train.fingerprint) {
+                return textHashesOf(readCorpus(file, {.stop = task.stop}));
+            }
+        } catch (const Error&) {
+            return std::nullopt;
         }
-        const TrainingData data = loadTrainingData(request, quiet);
-        if (data.train.fingerprint == record.train.fingerprint) {
-            return textHashesOf(data.train.corpus);
-        }
-    } catch (const Error&) {
-        return std::nullopt;
     }
-    return std::nullopt;
+    const std::optional<TrainingData> data = recoverTrainingData(run, record, task);
+    return data ? std::optional(textHashesOf(data->train.corpus)) : std::nullopt;
 }
 
 std::optional<TrainingTexts> storedTexts(const RunFolder& run) {
@@ -90,6 +64,13 @@ TrainingTexts trainingTextsOf(const RunFolder& run, const Task& task) {
         ancestor = RunFolder(foundNear(ancestor, record.settings.model));
     }
     texts.isComplete = false;
+    return texts;
+}
+
+TrainingTexts textsFor(const TrainingSettings& settings, const TrainingData& data, const Task& task) {
+    const std::optional<RunFolder> parent = parentOf(settings);
+    TrainingTexts texts = parent ? trainingTextsOf(*parent, task) : TrainingTexts();
+    texts.hashes.merge(textHashesOf(data.train.corpus));
     return texts;
 }
 

@@ -13,6 +13,8 @@ struct TrainingTexts {
 };
 
 TrainingTexts trainingTextsOf(const RunFolder& run, const Task& task);
+/// Those that a new run will have.
+TrainingTexts textsFor(const TrainingSettings& settings, const TrainingData& data, const Task& task);
 void writeTrainingTexts(const RunFolder& run, const TrainingTexts& texts);
 
 } // namespace statelens

@@ -1,11 +1,11 @@
 #include "workspace/bundled.h"
 
-#include "workspace/embedding.h"
+#include "support/embedding.h"
 
 namespace statelens::bundled {
 
-BUNDLE(recorderScript, "record_textworld.py")
-BUNDLE(textWorldRecording, "treasure-hunter.jsonl")
-BUNDLE(dataSetCatalogue, "catalogue.json")
+BUNDLE(recorderScript, "datasets/record_textworld.py")
+BUNDLE(textWorldRecording, "datasets/treasure-hunter.jsonl")
+BUNDLE(dataSetCatalogue, "datasets/catalogue.json")
 
 } // namespace statelens::bundled

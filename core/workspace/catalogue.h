@@ -48,17 +48,26 @@ struct RunEntry {
     std::optional<RunRecord> record; ///< absent until training starts
     /// When the weights were last saved; absent before the first time.
     std::optional<std::filesystem::file_time_type> modelSaved;
+    /// Likewise for whatever it answers by, which may also be a prompt or imported answers.
+    std::optional<std::filesystem::file_time_type> answersSaved;
     std::string trainCorpus; ///< these two are ids, where known
     std::string devCorpus;
     Elsewhere elsewhere;
     StageStatus status;              ///< as its runner has it, if it is elsewhere
     std::uint64_t weightsOnHost = 0; ///< the bytes that there are to fetch
+    bool awaitsAgreement = false;    ///< it gives only the answers that it has kept
 
     bool hasStatus(RunStatus status) const { return record && record->status == status; }
-    /// Whether it has a model that writes states or text.
+    /// Whether it gives states or text.
     bool canAnswer() const {
-        return record && modelSaved && (record->abilities.states || record->abilities.writesText);
+        return record && answersSaved && (record->abilities.states || record->abilities.writesText);
     }
+};
+
+/// A run or a stage that would send text to a server, if its user agreed.
+struct AwaitedAgreement {
+    RunFolder run;
+    TrainingSettings settings;
 };
 
 struct StudyEntry {
@@ -73,6 +82,7 @@ struct Catalogue {
     std::vector<RunEntry> runs;
     std::vector<StudyEntry> studies;
     std::vector<std::string> problems; ///< why entries were left out
+    std::vector<AwaitedAgreement> awaitedAgreements;
 
     const CorpusEntry* corpus(const std::string& id) const;
     const RunEntry* run(const std::string& id) const;

@@ -3,6 +3,7 @@
 #include "support/process.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 
@@ -32,10 +33,14 @@ std::string trainCommandLine(const TrainingRequest& request, const TrainingSetti
 std::vector<std::string> differingSettings(const std::vector<TrainingSettings>& runs) {
     std::vector<std::string> names;
     for (const SettingField& field : settingFields()) {
-        const auto differs = [&](const TrainingSettings& run) {
-            return std::visit([&](auto member) { return run.*member != runs.front().*member; }, field.member);
-        };
-        if (std::ranges::any_of(runs, differs)) {
+        // A run has no say in a setting that is for another kind of method.
+        std::set<Json> values;
+        for (const TrainingSettings& run : runs) {
+            if (belongsTo(field.name, methodNamed(run.method))) {
+                std::visit([&](auto member) { values.insert(Json(run.*member)); }, field.member);
+            }
+        }
+        if (values.size() > 1) {
             names.push_back(field.name);
         }
     }

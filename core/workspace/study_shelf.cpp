@@ -1,5 +1,6 @@
 #include "workspace/study_shelf.h"
 
+#include "answers/served/server.h"
 #include "evaluation/evaluate.h"
 #include "hub/model_hub.h"
 #include "studies/expand_study.h"
@@ -85,7 +86,7 @@ StudyPlan StudyShelf::planOn(const StudySpec& spec, const StudyData& data, const
     StudyPlan plan = expandStudy(spec, facts, files, {locateTokenizer, hasStage, task});
     const auto wouldTrainAgain = [&](const StagePlan& stage) {
         const RunFolder run = store().run(stage.key);
-        return run.isFinished() && !run.modelSaved() && !fs::exists(run.remoteWeights()) &&
+        return run.isFinished() && !run.answersSaved() && !fs::exists(run.remoteWeights()) &&
                std::ranges::count(store().missingMetrics(plan, stage), "nontrivial_accuracy") > 0;
     };
     // A metric that the user has not asked for is not worth training a finished stage again.
@@ -111,8 +112,15 @@ StudyPlan StudyShelf::add(const StudySpec& spec, const StudyData& data, const Ta
     const StudyData used = dataFor(spec, data);
     StudyPlan planned = planOn(spec, used, task);
     store().addData(used);
+    allowServers(planned);
     writeStudyPlan(planFile(spec.name), planned);
     return planned;
+}
+
+void StudyShelf::allowServers(const StudyPlan& plan) const {
+    for (const StagePlan& stage : plan.stages) {
+        agreeToServer(store().run(stage.key), stage.settings);
+    }
 }
 
 StudyPlan StudyShelf::updated(const std::string& name) const {

@@ -27,6 +27,8 @@ public:
     StudyPlan plan(const StudySpec& spec, const StudyData& data, const Task& task = {}) const;
     /// Stores the study in place of any of its name. The stages of that one stay, for whichever study has them.
     StudyPlan add(const StudySpec& spec, const StudyData& data, const Task& task = {}) const;
+    /// Agrees to the servers that its stages ask. Adding a study does that too, since its spec has named them.
+    void allowServers(const StudyPlan& plan) const;
     /// A stored study as it would be run now: with its data checked, and wanting the present judge's figures. It throws
     /// if the data has changed.
     StudyPlan updated(const std::string& name) const;

@@ -1,5 +1,6 @@
 #include "workspace/workspace.h"
 
+#include "answers/served/server.h"
 #include "formats/formats.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -170,6 +171,8 @@ std::string Workspace::planRun(RunPlan plan) const {
     if (hasRun(plan.name)) {
         throw UsageError(concat("there is already a run called \"", plan.name, '"'));
     }
+    // Whoever plans a run has just named its server.
+    agreeToServer(runFolder(plan.name), plan.settings);
     stored::write(planFile(plan.name), plan);
     return idOf(runFolder(plan.name));
 }
@@ -209,8 +212,14 @@ void Workspace::removeRun(const std::string& id) const {
         throw Error(run->name + " is training; stop it first");
     }
     for (const RunEntry& other : present.runs) {
-        if (!other.hasStatus(RunStatus::Finished) && other.settings.model == run->folder.path().string()) {
+        if (other.settings.model != run->folder.path().string()) {
+            continue;
+        }
+        if (!other.hasStatus(RunStatus::Finished)) {
             throw Error(concat(run->name, " is the start of the unfinished run ", other.name));
+        }
+        if (methodNamed(other.settings.method).kind == MethodKind::Prompted) {
+            throw Error(concat(run->name, " holds the weights that ", other.name, " prompts; delete that first"));
         }
     }
     removeAll(run->folder.path());
@@ -243,13 +252,15 @@ void Workspace::removeStudy(const std::string& name) const {
 fs::path Workspace::surveyFile(const RunEntry& run, const std::string& corpusId, const std::string& split) {
     // While a run trains, its record does not say which step's weights are saved.
     const std::string weights = run.hasStatus(RunStatus::Running)
-                                    ? concat("saved-", run.modelSaved.value().time_since_epoch().count())
+                                    ? concat("saved-", run.answersSaved.value().time_since_epoch().count())
                                     : concat("step-", run.record.value().bestStep);
     return run.folder.path() / "surveys" / concat(corpusId, "-", sha256(split).substr(0, 8), "-", weights, ".json");
 }
 
-fs::path Workspace::evaluationFile(const RunFolder& run, const RunRecord& record, const std::string& corpusId) {
-    return run.path() / "evaluations" / concat(corpusId, "-step-", record.bestStep, ".json");
+fs::path Workspace::evaluationFile(const RunFolder& run, const RunRecord& record, const std::string& corpusId,
+                                   bool isLoose) {
+    return run.path() / "evaluations" /
+           concat(corpusId, "-step-", record.bestStep, isLoose && !record.matchesLoosely ? "-loose" : "", ".json");
 }
 
 WindowState Workspace::readWindowState() const {

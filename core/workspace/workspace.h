@@ -63,9 +63,9 @@ public:
     /// With the stages and data that no other study has. Refuses a study that is being worked on.
     void removeStudy(const std::string& name) const;
 
-    /// Where the metrics of a run's present weights on a corpus are kept.
+    /// Where the metrics of a run's present weights on a corpus are kept: by its own matching, or by the loose one.
     static std::filesystem::path evaluationFile(const RunFolder& run, const RunRecord& record,
-                                                const std::string& corpusId);
+                                                const std::string& corpusId, bool isLoose = false);
 
     /// Likewise its survey of a split. The run must have a model.
     static std::filesystem::path surveyFile(const RunEntry& run, const std::string& corpusId, const std::string& split);

@@ -1,5 +1,6 @@
 // Reads what a workspace holds into its Catalogue.
 
+#include "answers/served/server.h"
 #include "support/files.h"
 #include "workspace/layout.h"
 #include "workspace/remote_weights.h"
@@ -40,10 +41,20 @@ void readRecord(RunEntry& run) {
         run.record = run.folder.read();
         run.settings = run.record->settings;
         run.modelSaved = run.folder.modelSaved();
+        run.answersSaved = run.folder.answersSaved();
         if (const auto remote = readRemoteWeights(run.folder); remote && !remote->isFinal) {
             run.weightsOnHost = remote->bytes;
         }
     }
+}
+
+/// Gives whether one is awaited.
+bool noteAgreement(Catalogue& catalogue, const RunFolder& run, const TrainingSettings& settings) {
+    const bool isAwaited = awaitsAgreement(run, settings);
+    if (isAwaited) {
+        catalogue.awaitedAgreements.push_back({run, settings});
+    }
+    return isAwaited;
 }
 
 } // namespace
@@ -54,6 +65,7 @@ Catalogue Workspace::catalogue() const {
     noteProblems(catalogue, [&] { listRuns(catalogue); });
     noteProblems(catalogue, [&] { listStudies(catalogue); });
     for (RunEntry& run : catalogue.runs) {
+        run.awaitsAgreement = noteAgreement(catalogue, run.folder, run.settings);
         if (const fs::path label = labelFile(run.id); isThere(label)) {
             noteProblems(catalogue, [&] { run.name = stored::readLabel(label); });
         }
@@ -122,7 +134,9 @@ void Workspace::listStudies(Catalogue& catalogue) const {
                              .folder = store.run(stage.key),
                              .study = name,
                              .devCorpus = testCorpus};
-                if (run.folder.exists() && catalogue.run(run.id) == nullptr) {
+                if (!run.folder.exists()) {
+                    noteAgreement(catalogue, run.folder, stage.settings);
+                } else if (catalogue.run(run.id) == nullptr) {
                     noteProblems(catalogue, [&] {
                         readRecord(run);
                         catalogue.runs.push_back(std::move(run));

@@ -5,6 +5,7 @@
 #include "analysis/sample_cases.h"
 #include "analysis/state_errors.h"
 #include "analysis/what_if.h"
+#include "answers/trained/trained_predictor.h"
 #include "evaluation/evaluate.h"
 
 #include <cmath>
@@ -142,7 +143,7 @@ private slots:
         const SmallRuns runs;
         const TrainingRequest request = runs.request("run", "multitask", 150);
         train(request, {}, {});
-        const Predictor predictor(RunFolder(request.out), {"cpu"});
+        const TrainedPredictor predictor(RunFolder(request.out), {"cpu"});
         const Corpus corpus = readCorpus(request.dev);
         writeSurvey(runs / "survey", surveyRun(predictor, corpus, "", {}), corpus);
         const Survey survey = readSurvey(runs / "survey", corpus, goldLayer);

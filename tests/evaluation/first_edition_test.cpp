@@ -1,3 +1,4 @@
+#include "answers/trained/trained_predictor.h"
 #include "corpus/splits.h"
 #include "evaluation/evaluate.h"
 #include "helpers/test_support.h"
@@ -43,9 +44,9 @@ private slots:
         for (const Edition edition : {Edition::First, Edition::Second}) {
             const TrainingRequest request = requestIn(folder, concat(static_cast<int>(edition)), edition);
             train(request, {}, {});
-            const Predictor predictor(RunFolder(request.out), {"cpu"});
+            const TrainedPredictor predictor(RunFolder(request.out), {"cpu"});
             const Example first;
-            QCOMPARE(bestState(predictor.states(corpus, {&first, 1}, 1, {}).at(0)),
+            QCOMPARE(bestState(predictor.states(corpus, {&first, 1}, {}, {}).at(0).value().entities),
                      *corpus.transcripts[0].steps[0].state(goldLayer));
             const Evaluation evaluation = evaluate(predictor, corpus, {.metrics = {"world_accuracy", "fact_f1"}}, {});
             QCOMPARE(evaluation.metrics.at(0).value, 1.0);
@@ -68,7 +69,8 @@ private slots:
         std::filesystem::remove(run.trainingTexts());
         QCOMPARE(trainingTextsOf(run, {}).hashes, stored);
         std::filesystem::remove(request.train);
-        const Evaluation evaluation = evaluate({run, {"cpu"}}, {.transcripts = {dogs().transcripts[0]}}, {}, {});
+        const Evaluation evaluation =
+            evaluate(TrainedPredictor(run, {"cpu"}), {.transcripts = {dogs().transcripts[0]}}, {}, {});
         QVERIFY(!evaluation.seenInTraining);
         QCOMPARE(evaluation.warnings.at(0).kind, "unknown_training_data");
     }

@@ -1,5 +1,6 @@
 #include "../training/small_runs.h"
 
+#include "answers/trained/trained_predictor.h"
 #include "evaluation/evaluate.h"
 #include "support/files.h"
 #include "training/run_history.h"
@@ -12,7 +13,8 @@ using namespace statelens::testing;
 namespace {
 
 /// A run that has learned its data by heart, which shows whether read-outs ask in the format that was taught.
-Predictor memorised(const SmallRuns& runs, const std::string& method, const std::string& order, double stateWeight) {
+TrainedPredictor memorised(const SmallRuns& runs, const std::string& method, const std::string& order,
+                           double stateWeight) {
     TrainingRequest request = runs.request("run", method, 900);
     request.dev = request.train;
     request.settings.augment = false;
@@ -45,7 +47,7 @@ private slots:
         QFETCH(QString, method);
         QFETCH(QString, order);
         const SmallRuns runs(1);
-        const Predictor predictor =
+        const TrainedPredictor predictor =
             memorised(runs, method.toStdString(), order.toStdString(), method == "ras" ? 1 : 0.8);
         const Corpus corpus = readCorpus(runs / "train");
         const Evaluation evaluation = evaluate(predictor, corpus, {}, {});
@@ -56,8 +58,8 @@ private slots:
 
         const std::vector<Example> first{{0, 1}};
         double total = 0;
-        const auto predictions = predictor.states(corpus, first, 210, {});
-        for (const StateAlternative& alternative : predictions.front().back().alternatives) {
+        const auto predictions = predictor.states(corpus, first, {.alternatives = 210}, {});
+        for (const StateAlternative& alternative : predictions.front().value().entities.back().alternatives) {
             total += alternative.probability.value();
         }
         QVERIFY(total > 0.9 && total < 1.0001);
@@ -70,7 +72,7 @@ private slots:
         RunHistory history(RunFolder(request.out).events());
         history.update();
         const Evaluation evaluation =
-            evaluate({RunFolder(request.out), {"cpu"}}, readCorpus(request.dev), {{"perplexity"}}, {});
+            evaluate(TrainedPredictor(RunFolder(request.out), {"cpu"}), readCorpus(request.dev), {{"perplexity"}}, {});
         QVERIFY(std::abs(std::log(evaluation.metrics.at(0).value) - history.devCurves().at("text").back().loss) < 1e-4);
     }
 
@@ -84,7 +86,7 @@ private slots:
                 {.id = "key",
                  .steps = {stepOf("A key is in a chest.", "chest"), stepOf("Ann takes it.", "Ann"), {"She leaves."}}}}};
         runs.write("train", toNativeText(corpus.transcripts));
-        const Predictor predictor = memorised(runs, "multitask", "fixed", 0.5);
+        const TrainedPredictor predictor = memorised(runs, "multitask", "fixed", 0.5);
         const Evaluation evaluation = evaluate(predictor, corpus, {}, {});
         QCOMPARE(evaluation.find("world_accuracy")->value, 1.0);
         QCOMPARE(evaluation.find("entity_accuracy")->baseline, 0.75);

@@ -1,4 +1,5 @@
 #include "analysis/survey.h"
+#include "answers/trained/trained_predictor.h"
 #include "example/example.h"
 #include "helpers/test_support.h"
 #include "support/files.h"
@@ -64,7 +65,7 @@ private slots:
 
             // The start of the data gives the same answers as the whole, and sooner.
             corpus.transcripts.resize(run.record->domain == "alchemy" ? 40 : 6);
-            const Predictor predictor(run.folder, chooseCompute("cpu", "fp32", run.folder.model(), {}));
+            const TrainedPredictor predictor(run.folder, chooseCompute("cpu", "fp32", run.folder.model(), {}));
             Tally states;
             Tally samples;
             for (const SurveyedContext& now : surveyRun(predictor, corpus, "", {}).contexts) {

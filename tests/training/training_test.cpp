@@ -59,7 +59,8 @@ class TrainingTest : public QObject {
 private slots:
     void everyMethodLearnsAndLogsItsTermsApart() {
         const SmallRuns runs;
-        for (const Method& method : methods()) {
+        for (const std::string& name : trainingMethodNames()) {
+            const Method& method = methodNamed(name);
             const TrainingRequest request = runs.request(method.name, method.name, 40);
             QCOMPARE(train(request, {}, {}).status, RunStatus::Finished);
             const RunHistory history = historyOf(request);

@@ -75,7 +75,8 @@ private slots:
         const RunEntry& run = *catalogue.run("runs/multitask-1");
         QCOMPARE(run.name, "Stopped half way");
         const Survey stored = readSurvey(Workspace::surveyFile(run, entry.id, ""), corpus, goldLayer);
-        QVERIFY(stored.predictions() == surveyRun({run.folder, {"cpu"}}, corpus, "", {}).predictions());
+        QVERIFY(stored.predictions() ==
+                surveyRun(*openPredictor(run.folder, {"cpu"}, {}), corpus, "", {}).predictions());
         std::string notices;
         const RunRecord resumed = train(old.workspace.trainingRequest(run.id), {},
                                         {.onNotice = [&](const std::string& notice) { notices += notice; }});

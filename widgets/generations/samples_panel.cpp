@@ -74,7 +74,15 @@ void SamplesPanel::sample() {
         const ShownRun& shown = subject_.runs[index];
         (*columns_)[index].begin(shown.title(), shown.colour);
         if (!shown.abilities().writesText) {
-            (*columns_)[index].addRemark("This run has not learned to write the next sentence.");
+            (*columns_)[index].addRemark(methodNamed(shown.run.settings.method).trains()
+                                             ? "This run has not learned to write the next sentence."
+                                             : "These answers hold no sentences.");
+            continue;
+        }
+        if (const std::string obstacle = obstacleTo(Service::Samples, *shown.run.record, options.temperature);
+            !obstacle.empty()) {
+            (*columns_)[index].addRemark(
+                concat("There are no samples, since ", obstacle, ". Temperature 0 gives its likeliest sentence."));
             continue;
         }
         inference_.ask(
@@ -97,6 +105,9 @@ void SamplesPanel::sample() {
                         (*columns_)[index].addRemark(place == 0 ? "Yours" : "Sampled");
                     }
                     (*columns_)[index].add(samples[place]);
+                }
+                if (samples.size() == (hasTyped ? 1 : 0)) {
+                    (*columns_)[index].addRemark("This run has no sentence for this context.");
                 }
             });
     }

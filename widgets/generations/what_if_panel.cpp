@@ -10,6 +10,7 @@ namespace {
 struct Outcome {
     std::optional<State> truth;
     StatePrediction prediction;
+    bool isAnswered = false;
     std::vector<ScoredSample> samples;
 };
 
@@ -20,9 +21,11 @@ Outcome outcomeOf(Inspector& inspector, const ShownRun& shown, const Transcript&
         outcome.truth = worldNamed(transcript.domain).canonical(*truth);
     }
     if (shown.abilities().states) {
-        outcome.prediction = inspector.states(shown.run, transcript, step, step + 1, task).front();
+        const std::optional<StateAnswer> answer = inspector.states(shown.run, transcript, step, step + 1, task).front();
+        outcome.isAnswered = answer.has_value();
+        outcome.prediction = answer.value_or(StateAnswer()).entities;
     }
-    if (shown.abilities().writesText) {
+    if (obstacleTo(Service::Samples, *shown.run.record).empty()) {
         outcome.samples = inspector.scored(shown.run, transcript, step,
                                            inspector.samples(shown.run, transcript, step, {}, task), task);
     }
@@ -46,10 +49,11 @@ Rows stateRows(const std::array<Outcome, 2>& outcomes) {
                 const auto probability = ofTruth || found == outcome.prediction.end()
                                              ? std::nullopt
                                              : found->alternatives.front().probability;
-                const std::string facts = !ofTruth ? describeFacts(factsAbout(bestState(outcome.prediction), entity))
-                                          : outcome.truth ? describeFacts(factsAbout(*outcome.truth, entity))
-                                                          : "unknown";
-                const bool isChange = &outcome == &outcomes.back() && facts != before && (!ofTruth || outcome.truth);
+                const bool isKnown = ofTruth ? outcome.truth.has_value() : outcome.isAnswered;
+                const std::string facts = !isKnown   ? (ofTruth ? "unknown" : "no answer")
+                                          : !ofTruth ? describeFacts(factsAbout(bestState(outcome.prediction), entity))
+                                                     : describeFacts(factsAbout(*outcome.truth, entity));
+                const bool isChange = &outcome == &outcomes.back() && facts != before && isKnown;
                 row.emplace_back(
                     concat(isChange ? "Δ " : "", facts, probability ? " (" + formatPercent(*probability) + ")" : ""),
                     isChange ? Tone::Note : Tone::Plain);

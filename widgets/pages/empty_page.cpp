@@ -8,9 +8,11 @@ EmptyPage::EmptyPage(Session& session) : session_(session), heading_(makeHeading
     QPushButton* open = makeButton("Open transcripts…", "emptyOpen");
     QPushButton* generate = makeButton("Generate Alchemy", "emptyGenerate");
     QPushButton* train = makeButton("Train a model…", "emptyTrain");
+    QPushButton* prompt = makeButton("Prompt a model…", "emptyPrompt");
+    QPushButton* answers = makeButton("Import answers…", "emptyAnswers");
     QPushButton* tour = makeButton("Take the Quick tour", "emptyTour");
     forCorpus_ = columnOf({rowOf({nullptr, open, generate, nullptr})}, -1);
-    forRun_ = columnOf({rowOf({nullptr, train, tour, nullptr})}, -1);
+    forRun_ = columnOf({rowOf({nullptr, prompt, train, answers, tour, nullptr})}, -1);
     auto* layout = new QVBoxLayout(this);
     layout->addStretch(2);
     layout->addWidget(heading_, 0, Qt::AlignHCenter);
@@ -20,6 +22,8 @@ EmptyPage::EmptyPage(Session& session) : session_(session), heading_(makeHeading
     layout->addStretch(3);
     connect(open, &QPushButton::clicked, this, [this] { askForTranscripts(this, session_); });
     connect(generate, &QPushButton::clicked, &session, &Session::generateSample);
+    connect(prompt, &QPushButton::clicked, &session, &Session::offerPrompting);
+    connect(answers, &QPushButton::clicked, this, [this] { askForAnswers(this, session_); });
     connect(tour, &QPushButton::clicked, &session, &Session::startTour);
     connect(train, &QPushButton::clicked, this, [this] {
         emit session_.planWanted(
@@ -40,7 +44,7 @@ bool EmptyPage::standIn(Page page) {
     } else if (hasWeightsOnHost) {
         heading_->setText("The models are on their host. Fetch their weights under Results or Experiments");
     } else {
-        heading_->setText("No model has learned transcripts of this kind yet");
+        heading_->setText("No run answers about transcripts of this kind yet");
     }
     forCorpus_->setVisible(lacksCorpus && session_.isOpen());
     forRun_->setVisible(lacksRun);

@@ -8,6 +8,7 @@
 #include "widgets/pages/start_page.h"
 #include "widgets/pages/transcripts_page.h"
 #include "widgets/results/metrics_panel.h"
+#include "widgets/results/run_comparison_panel.h"
 #include "widgets/results/study_panel.h"
 #include "widgets/states/errors_panel.h"
 #include "widgets/states/imputation_panel.h"
@@ -75,7 +76,9 @@ QWidget* makePage(Page page, Session& session) {
     case Page::Results:
         break;
     }
-    return makeTabs("results", {{new StudyPanel(session), "Studies"}, {new MetricsPanel(session), "Metrics of a run"}});
+    return makeTabs("results", {{new StudyPanel(session), "Studies"},
+                                {new MetricsPanel(session), "Metrics of a run"},
+                                {new RunComparisonPanel(session), "Two runs"}});
 }
 
 } // namespace statelens

@@ -14,7 +14,8 @@ TranscriptsPage::TranscriptsPage(Session& session)
       split_(makeButton("Split…", "splitCorpus")), remove_(makeButton("Remove", "removeCorpus")),
       grid_(new StateGrid(session, "transcriptGrid")) {
     QPushButton* open = makeButton("Open…", "openMore");
-    QHBoxLayout* top = rowOf({summary_, makeLabel("Layer"), layers_, open, split_, remove_});
+    QPushButton* prompt = makeButton("Prompt a model…", "promptModel");
+    QHBoxLayout* top = rowOf({summary_, makeLabel("Layer"), layers_, prompt, open, split_, remove_});
     top->setStretch(0, 1);
     QWidget* pictures = makeStatePicture(session, grid_->states(), "transcriptRooms");
     QSplitter* below =
@@ -32,6 +33,7 @@ TranscriptsPage::TranscriptsPage(Session& session)
     connect(audit, &AuditPanel::caseOpened, tabs, [tabs] { tabs->setCurrentIndex(0); });
     connect(split_, &QPushButton::clicked, this, [this] { showSplitting(this, session_); });
     connect(open, &QPushButton::clicked, this, [this] { askForTranscripts(this, session_); });
+    connect(prompt, &QPushButton::clicked, &session, &Session::offerPrompting);
     connect(remove_, &QPushButton::clicked, this, &TranscriptsPage::removeCorpus);
     connect(layers_, &QComboBox::currentIndexChanged, this, &TranscriptsPage::showTranscript);
     connect(&session, &Session::corpusChanged, this, &TranscriptsPage::showCorpus);

@@ -74,9 +74,9 @@ std::vector<Choice> importedCorpusChoices(const Catalogue& catalogue) {
 }
 
 std::vector<Choice> modelChoices(const Catalogue& catalogue) {
-    auto choices =
-        choicesOf({tinyModel, tinyCausalModel, "facebook/bart-base", "google-t5/t5-small", "google/flan-t5-small",
-                   "EleutherAI/pythia-70m", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M"});
+    auto choices = choicesOf({tinyModel, tinyCausalModel, "facebook/bart-base", "google-t5/t5-small",
+                              "google/flan-t5-small", "EleutherAI/pythia-70m", "openai-community/gpt2",
+                              usualPromptedModel, usualPromptedModel + "-Instruct"});
     for (Choice& choice : choices) {
         choice.label += isTiny(choice.id) ? " (new, no download)" : "";
     }
@@ -91,7 +91,7 @@ std::vector<Choice> modelChoices(const Catalogue& catalogue) {
 std::vector<Choice> runChoices(const Catalogue& catalogue) {
     std::vector<Choice> choices;
     for (const RunEntry& run : catalogue.runs) {
-        if (run.modelSaved) {
+        if (run.answersSaved) {
             choices.push_back({run.id, run.name});
         }
     }

@@ -18,7 +18,7 @@ MetricsPanel::MetricsPanel(Session& session)
     runs_->setMinimumContentsLength(24);
     corpora_->setMinimumContentsLength(24);
     auto* layout = new QVBoxLayout(this);
-    layout->addLayout(rowOf({makeLabel("Run"), runs_, makeLabel("on"), corpora_, start_, stop_, nullptr}));
+    layout->addLayout(rowOf({makeLabel("Run"), runs_, makeLabel("on"), corpora_, loose_, start_, stop_, nullptr}));
     layout->addWidget(status_);
     layout->addWidget(warnings_);
     layout->addWidget(table_, 1);
@@ -30,8 +30,11 @@ MetricsPanel::MetricsPanel(Session& session)
         load();
     });
     connect(start_, &QPushButton::clicked, this, [this] {
-        session_.jobs().submit(evaluationJob(*run(), *session_.catalogue().corpus(chosenId(corpora_))));
+        session_.jobs().submit(
+            evaluationJob(*run(), *session_.catalogue().corpus(chosenId(corpora_)), loose_->isChecked()));
     });
+    loose_->setObjectName("metricsLoose");
+    connect(loose_, &QCheckBox::toggled, this, &MetricsPanel::load);
     connect(stop_, &QPushButton::clicked, this, [this] { session_.jobs().stop(jobId()); });
     connect(&session, &Session::selectionChanged, this, &MetricsPanel::load);
     connect(&session.jobs(), &JobBoard::changed, this, &MetricsPanel::showProgress);
@@ -64,7 +67,7 @@ void MetricsPanel::load() {
     }
     showProgress();
     reading_.ask(
-        [file = Workspace::evaluationFile(run()->folder, *run()->record, chosenId(corpora_)),
+        [file = Workspace::evaluationFile(run()->folder, *run()->record, chosenId(corpora_), loose_->isChecked()),
          domain = run()->record->domain](const Task&) {
             if (!std::filesystem::exists(file)) {
                 return Evaluation();
@@ -88,7 +91,8 @@ void MetricsPanel::showProgress() {
         status_->setText("Choose a run that has finished or been stopped.");
     } else {
         const CorpusEntry* corpus = session_.catalogue().corpus(chosenId(corpora_));
-        const bool isSeen = corpus != nullptr && corpus->file == run()->record->train.path;
+        const bool isSeen =
+            corpus != nullptr && hasSeenItsData(*run()->record) && corpus->file == run()->record->train.path;
         status_->setText(QString(table_->topLevelItemCount() == 0 ? "Not evaluated on these transcripts yet. " : "") +
                          (!isSeen ? ""
                           : corpus->file == run()->record->dev.path
@@ -101,9 +105,9 @@ void MetricsPanel::display(const Evaluation& evaluation) {
     table_->clear();
     const auto addRow = [this](const Metric& metric, const std::string& indent) {
         const auto text = [&](double value) { return qs(formatValue(metric, value)); };
-        new QTreeWidgetItem(table_,
-                            {qs(indent + metric.name), text(metric.value), qs(formatInterval(metric, metric.interval)),
-                             QString::number(metric.n), metric.baseline ? text(*metric.baseline) : "none"});
+        new QTreeWidgetItem(table_, {qs(indent + metric.name + (metric.matching == "loose" ? " (loose)" : "")),
+                                     text(metric.value), qs(formatInterval(metric, metric.interval)),
+                                     QString::number(metric.n), metric.baseline ? text(*metric.baseline) : "none"});
     };
     QStringList notes;
     for (const Metric& metric : evaluation.metrics) {
@@ -111,9 +115,9 @@ void MetricsPanel::display(const Evaluation& evaluation) {
         for (const Metric& part : metric.parts) {
             addRow(part, "    ");
         }
-        if (!metric.note.empty()) {
-            notes.append(qs(metric.name + ": " + metric.note));
-        }
+    }
+    for (const std::string& note : notesOf(evaluation)) {
+        notes.append(qs(note));
     }
     if (!evaluation.metrics.empty()) {
         notes.append("The intervals are over transcripts. They leave out the seed, since this is one run.");

@@ -3,6 +3,7 @@
 #include "widgets/parts/controls.h"
 #include "widgets/parts/warnings_view.h"
 #include "widgets/session/session.h"
+#include <QCheckBox>
 
 namespace statelens {
 
@@ -30,6 +31,7 @@ private:
     QTreeWidget* table_;
     QLabel* notes_;
     WarningsView* warnings_ = new WarningsView("metricsWarnings", 4);
+    QCheckBox* loose_ = new QCheckBox("Match loosely");
     std::string pickedCorpus_; ///< empty for the run's dev data
     Requests reading_;
 };

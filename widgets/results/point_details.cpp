@@ -98,7 +98,7 @@ void PointDetails::showExamples(int seed) {
 void PointDetails::inspect(const MetricRow& example) {
     const std::string id = session_.workspace().stageRunId(stage_);
     if (const RunEntry* run = session_.catalogue().run(id);
-        run == nullptr || (!run->modelSaved && run->weightsOnHost == 0)) {
+        run == nullptr || (!run->answersSaved && run->weightsOnHost == 0)) {
         emit session_.problem("The study did not keep this run's weights, so only its scores can be seen.");
         return;
     }

@@ -27,7 +27,8 @@ struct ShownRun {
     std::string title() const { return letter + ": " + run.name; }
     const Abilities& abilities() const { return run.record->abilities; }
     bool operator==(const ShownRun& other) const {
-        return run.id == other.run.id && run.modelSaved == other.run.modelSaved;
+        return run.id == other.run.id && run.awaitsAgreement == other.run.awaitsAgreement &&
+               run.answersSaved == other.run.answersSaved;
     }
 };
 
@@ -91,6 +92,10 @@ public:
     void inspectRun(const std::string& id, Page page = Page::States, const std::string& transcript = {},
                     std::size_t step = 0, std::string corpus = {});
 
+    /// The same for several runs side by side, and an entity, which may be empty.
+    void inspectRuns(const std::vector<std::string>& ids, Page page, const std::string& transcript, std::size_t step,
+                     const std::string& corpus, const std::string& entity);
+
     void importPaths(const QStringList& paths);
     /// Asks through columnsWanted() or badRecordsFound() where the user has to choose.
     void importPath(const QString& path, const ReadOptions& options);
@@ -106,7 +111,13 @@ public:
     /// Adds a copy of the selected corpus with the account as a layer, and offers a run on that.
     void trainOnLayer(const std::string& layer, std::shared_ptr<const Account> account);
     void removeCorpus(const std::string& id);
+    /// A run that trains nothing is shown as soon as it is made.
     void startRun(const RunPlan& plan, const Launch& launch = {});
+    /// Offers a prompted run on the selected corpus.
+    void offerPrompting();
+    /// Makes a run of answers about the selected corpus.
+    void importAnswers(const QString& path);
+    void agreeToServers(std::vector<AwaitedAgreement> agreed);
     void renameRun(const std::string& id, const std::string& name);
     void removeRun(const std::string& id);
     void removeStudy(const std::string& name);
@@ -151,6 +162,7 @@ private:
     void loadCorpus();
     void addCorpus(std::string name, std::function<Corpus(const Task&)> make);
     void showNewCorpus(const std::string& id);
+    void showNewRun(const std::string& id, const std::string& pageAtStart);
     void resumeJobs();
     void queueHere(const std::string& id, const std::string& device);
     void noteEnd(const JobStatus& job);
@@ -175,7 +187,7 @@ private:
     Surveys* surveys_ = nullptr;
     OwnLayers* ownLayers_ = nullptr;
     QDeadlineTimer nextScan_;
-    std::map<std::string, std::function<void()>> afterFetching_; ///< by the job's id
+    std::map<std::string, std::function<void()>> afterJobs_; ///< by the id of the job that is to finish
     QTimer timer_;
     JobBoard jobs_;
     Requests disk_;

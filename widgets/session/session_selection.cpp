@@ -73,13 +73,21 @@ void Session::inspectRun(const std::string& id, Page page, const std::string& tr
         fetchWeights(id, [=, this] { inspectRun(id, page, transcript, step, corpus); });
         return;
     }
-    state_.selection.run = id;
-    state_.selection.shownRuns = {id};
-    corpus = corpus.empty() && run() != nullptr ? run()->devCorpus : corpus;
+    if (const RunEntry* entry = catalogue_.run(id); corpus.empty() && entry != nullptr) {
+        corpus = entry->devCorpus;
+    }
+    inspectRuns({id}, page, transcript, step, corpus, std::string(selection().entity));
+}
+
+void Session::inspectRuns(const std::vector<std::string>& ids, Page page, const std::string& transcript,
+                          std::size_t step, const std::string& corpus, const std::string& entity) {
+    state_.selection.run = ids.back();
+    state_.selection.shownRuns = ids;
     if (catalogue_.corpus(corpus) != nullptr) {
         selectCorpus(corpus);
     }
     state_.selection.step = transcript.empty() ? selection().step : step;
+    state_.selection.entity = entity;
     selectTranscript(transcript.empty() ? selection().transcript : transcript);
     emit resultWanted(page);
 }

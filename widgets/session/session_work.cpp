@@ -1,5 +1,6 @@
 // The part of Session that starts, resumes and stops runs and studies.
 
+#include "answers/served/server.h"
 #include "runners/detached.h"
 #include "runners/runner.h"
 #include "studies/quick_tour.h"
@@ -14,10 +15,53 @@ void Session::selectStudy(const std::string& name) {
 
 void Session::startRun(const RunPlan& plan, const Launch& launch) {
     change([plan](const Workspace& workspace, const Task&) { return workspace.planRun(plan); },
-           [this, launch](const std::string& id) {
+           [this, launch, trains = methodNamed(plan.settings.method).trains()](const std::string& id) {
                selectRun(id);
+               if (!trains) {
+                   afterJobs_[id] = [this, id, page = state_.page] { showNewRun(id, page); };
+               }
                startWork(id, launch);
            });
+}
+
+void Session::showNewRun(const std::string& id, const std::string& pageAtStart) {
+    const RunEntry* made = catalogue_.run(id);
+    // Someone who has gone on to other work is not taken away from it.
+    if (made == nullptr || !made->canAnswer() || state_.page != pageAtStart) {
+        return;
+    }
+    std::vector<std::string> ids =
+        made->devCorpus == selection().corpus ? selection().shownRuns : std::vector<std::string>();
+    std::erase(ids, id);
+    ids.push_back(id);
+    inspectRuns(ids, made->record->abilities.states ? Page::States : Page::Generations, "", 0,
+                std::string(made->devCorpus), "");
+}
+
+void Session::offerPrompting() {
+    emit planWanted({.trainCorpus = selection().corpus, .settings = defaultSettings("prompt", usualPromptedModel)});
+}
+
+void Session::importAnswers(const QString& path) {
+    const CorpusEntry* corpus = catalogue_.corpus(selection().corpus);
+    if (corpus == nullptr || corpus->fingerprint.empty()) {
+        emit problem("Open the transcripts that the answers are about first, and select them.");
+        return;
+    }
+    startRun({.trainCorpus = corpus->id,
+              .devCorpus = corpus->id,
+              .settings = defaultSettings("imported", path.toStdString())});
+}
+
+void Session::agreeToServers(std::vector<AwaitedAgreement> agreed) {
+    change(
+        [agreed = std::move(agreed)](const Workspace&, const Task&) {
+            for (const AwaitedAgreement& one : agreed) {
+                agreeToServer(one.run, one.settings);
+            }
+            return "";
+        },
+        [](const std::string&) {});
 }
 
 void Session::startStudy(StudySource source, const Launch& launch) {
@@ -113,7 +157,7 @@ void Session::stopWork(const std::string& id) {
 }
 
 void Session::fetchWeights(const std::string& runId, std::function<void()> then) {
-    afterFetching_[fetchingJobId(runId)] = std::move(then);
+    afterJobs_[fetchingJobId(runId)] = std::move(then);
     jobs_.submit(fetchingJob(runId, titleOf(runId), {catalogue_.run(runId)->folder}));
 }
 
@@ -121,9 +165,9 @@ void Session::noteEnd(const JobStatus& job) {
     if (job.state == JobState::Failed) {
         emit problem(QString::fromStdString(job.title + ": " + job.error));
     }
-    auto waiting = afterFetching_.extract(job.id);
+    auto waiting = afterJobs_.extract(job.id);
     if (waiting && waiting.mapped() && job.state == JobState::Finished) {
-        // What waits for the weights needs a catalogue that shows them.
+        // What waits for the job needs a catalogue that shows its work.
         change([](const Workspace&, const Task&) { return ""; },
                [then = std::move(waiting.mapped())](const std::string&) { then(); });
     } else {

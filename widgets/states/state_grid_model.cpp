@@ -42,15 +42,16 @@ void StateGridModel::addEntities(const std::vector<std::string>& entities) {
     }
 }
 
-void StateGridModel::addPredictions(std::size_t run, std::size_t firstStep, std::vector<StatePrediction> predictions) {
-    for (std::size_t step = firstStep; step < firstStep + predictions.size(); ++step) {
-        const auto [place, isNew] = predictions_.at(run).emplace(step, std::move(predictions[step - firstStep]));
-        addEntities(entitiesOf(bestState(place->second)));
+void StateGridModel::addPredictions(std::size_t run, std::size_t firstStep, StateAnswers answers) {
+    for (std::size_t step = firstStep; step < firstStep + answers.size(); ++step) {
+        const auto [place, isNew] = predictions_.at(run).emplace(step, std::move(answers[step - firstStep]));
+        const State best = place->second ? bestState(place->second->entities) : State();
+        addEntities(entitiesOf(best));
         const State* gold = transcript_->steps.at(step).state(runs_[run].run.settings.layer);
-        if (isNew && gold != nullptr) {
+        if (isNew && place->second && gold != nullptr) {
             // As in entity_accuracy, this counts the gold state's entities.
             const World& world = worldNamed(transcript_->domain);
-            const FactsByEntity predicted(bestState(place->second));
+            const FactsByEntity predicted(best);
             for (const FactsByEntity annotated(*gold); const auto& [entity, facts] : annotated.all()) {
                 tallies_[run].first += isEntityRight(world, entity, facts, predicted.of(entity)) == true ? 1 : 0;
                 ++tallies_[run].second;
@@ -58,19 +59,26 @@ void StateGridModel::addPredictions(std::size_t run, std::size_t firstStep, std:
         }
     }
     emit dataChanged(index(static_cast<int>(firstStep), 0),
-                     index(static_cast<int>(firstStep + predictions.size()) - 1, columnCount() - 1));
+                     index(static_cast<int>(firstStep + answers.size()) - 1, columnCount() - 1));
+}
+
+const StateAnswer* StateGridModel::answerAt(std::size_t run, std::size_t step) const {
+    const auto found = predictions_.at(run).find(step);
+    return found != predictions_[run].end() && found->second ? &*found->second : nullptr;
 }
 
 RunCell StateGridModel::runCell(std::size_t run, std::size_t step, const std::string& entity) const {
     RunCell cell;
-    if (!hasPrediction(run, step)) {
+    const StateAnswer* answer = answerAt(run, step);
+    if (answer == nullptr) {
         return cell;
     }
-    const StatePrediction& prediction = predictions_[run].at(step);
+    const StatePrediction& prediction = answer->entities;
     if (const auto found = std::ranges::find(prediction, entity, &EntityPrediction::entity);
         found != prediction.end()) {
         cell.alternatives = found->alternatives;
     }
+    cell.isUnreadable = answer->isUnreadable();
     cell.predicted = cell.alternatives.empty() ? State() : cell.alternatives.front().facts;
     if (const State* whole = transcript_->steps[step].state(runs_[run].run.settings.layer)) {
         const State gold = factsAbout(*whole, entity);
@@ -104,7 +112,8 @@ const State* StateGridModel::goldAt(std::size_t step) const {
 }
 
 std::optional<State> StateGridModel::predictedAt(std::size_t run, std::size_t step) const {
-    return hasPrediction(run, step) ? std::optional(bestState(predictions_[run].at(step))) : std::nullopt;
+    const StateAnswer* answer = answerAt(run, step);
+    return answer != nullptr ? std::optional(bestState(answer->entities)) : std::nullopt;
 }
 
 QString StateGridModel::describeCell(const StateCell& cell) const {
@@ -113,7 +122,9 @@ QString StateGridModel::describeCell(const StateCell& cell) const {
                                    (hasGold || cell.changed ? describeFacts(*cell.gold) : "")};
     for (std::size_t run = 0; run < runs_.size(); ++run) {
         const RunCell& one = cell.runs[run];
-        if (one.right || !one.predicted.value_or(State()).empty()) {
+        if (one.isUnreadable && one.right) {
+            lines.push_back(runs_[run].letter + " ✗ unreadable");
+        } else if (one.right || !one.predicted.value_or(State()).empty()) {
             lines.push_back(runs_[run].letter +
                             (one.right == true ? " ✓" : (one.right ? " ✗ " : ": ") + describeFacts(*one.predicted)));
         }

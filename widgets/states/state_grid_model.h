@@ -11,6 +11,7 @@ struct RunCell {
     std::optional<State> predicted;
     std::vector<StateAlternative> alternatives;
     std::optional<bool> right; ///< known where there is gold too
+    bool isUnreadable = false; ///< the run's whole answer at that step
 };
 
 /// One entity at one step.
@@ -30,8 +31,12 @@ public:
     /// Drops the predictions. A null transcript empties the table. Each run is held against the layer that it learned.
     void setTranscript(std::shared_ptr<const Transcript> transcript, std::string layer, std::vector<ShownRun> runs);
     void addEntities(const std::vector<std::string>& entities);
-    void addPredictions(std::size_t run, std::size_t firstStep, std::vector<StatePrediction> predictions);
+    void addPredictions(std::size_t run, std::size_t firstStep, StateAnswers answers);
+    /// Whether the run has been asked about the step, though it may have had no answer.
     bool hasPrediction(std::size_t run, std::size_t step) const { return predictions_.at(run).contains(step); }
+
+    /// Null until then, or if it had none.
+    const StateAnswer* answerAt(std::size_t run, std::size_t step) const;
 
     const std::vector<ShownRun>& runs() const { return runs_; }
     const std::vector<std::string>& entities() const { return entities_; }
@@ -54,7 +59,7 @@ private:
     std::string layer_;
     std::vector<ShownRun> runs_;
     std::vector<std::string> entities_;
-    std::vector<std::map<std::size_t, StatePrediction>> predictions_; ///< by run, then by step
+    std::vector<std::map<std::size_t, std::optional<StateAnswer>>> predictions_; ///< by run, then by step
     std::vector<std::pair<int, int>> tallies_;
 };
 

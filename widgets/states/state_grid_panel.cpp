@@ -1,6 +1,9 @@
 #include "widgets/states/state_grid_panel.h"
 
+#include "answers/prompted/prompt_kit.h"
+#include "corpus/splits.h"
 #include "widgets/parts/context_view.h"
+#include "widgets/states/prompt_view.h"
 #include "widgets/states/state_picture.h"
 
 namespace statelens {
@@ -13,8 +16,11 @@ StateGridPanel::StateGridPanel(Session& session)
     QHBoxLayout* top = rowOf({status_, jump});
     top->setStretch(0, 1);
     QWidget* pictures = makeStatePicture(session, grid_->states(), "statesRooms");
+    written_->setPlaceholderText("No shown run has written a state in words here.");
+    QTabWidget* answers = makeTabs(
+        "answerTabs", {{alternatives_, "Alternatives"}, {written_, "As written"}, {new PromptView(session), "Prompt"}});
     QSplitter* details =
-        makeSplitter("stateDetails", Qt::Vertical, {{new ContextView(session, "statesText"), 1}, {alternatives_, 1}});
+        makeSplitter("stateDetails", Qt::Vertical, {{new ContextView(session, "statesText"), 1}, {answers, 2}});
     QSplitter* below = makeSplitter("statePictures", Qt::Horizontal, {{pictures, 1}, {details, 1}});
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(top);
@@ -41,6 +47,7 @@ void StateGridPanel::refresh() {
                              [](const ShownRun& shown) { return shown.abilities().states.has_value(); });
         grid_->showTranscript(
             runs.empty() ? goldLayer : (withStates.empty() ? runs : withStates).front().run.settings.layer, withStates);
+        findExamples();
     }
     if (subject_ != before) {
         remark_.clear();
@@ -64,12 +71,58 @@ void StateGridPanel::ask(std::size_t first, std::size_t end) {
             inference_.ask([first, end, inspector = session_.inspector(), run = states.runs()[index].run,
                             transcript = subject_.transcript](
                                const Task& task) { return inspector->states(run, *transcript, first, end, task); },
-                           [this, index, first](std::vector<StatePrediction> predictions) {
-                               grid_->states().addPredictions(index, first, std::move(predictions));
+                           [this, index, first](StateAnswers answers) {
+                               grid_->states().addPredictions(index, first, std::move(answers));
                                showAnswers();
                            });
         }
     }
+}
+
+void StateGridPanel::findExamples() {
+    finding_.cancel();
+    showingTranscript_.clear();
+    finding_.ask(
+        [subject = subject_](const Task&) {
+            std::set<std::string> ids;
+            for (const ShownRun& shown : subject.runs) {
+                if (methodNamed(shown.run.settings.method).kind == MethodKind::Prompted &&
+                    std::ranges::count(readPromptKit(shown.run.folder).examples, textHash(*subject.transcript),
+                                       &Passage::textHash) > 0) {
+                    ids.insert(shown.run.id);
+                }
+            }
+            return ids;
+        },
+        [this](std::set<std::string> ids) {
+            showingTranscript_ = std::move(ids);
+            showAnswers();
+        });
+}
+
+std::string StateGridPanel::progressOf(std::size_t run) const {
+    const StateGridModel& states = grid_->states();
+    const RunEntry& entry = states.runs()[run].run;
+    const std::size_t step = session_.selection().step;
+    if (!states.hasPrediction(run, step)) {
+        return remark_.isEmpty() ? "reading states…" : "not read.";
+    }
+    const auto [right, all] = states.tally(run);
+    const StateAnswer* answer = states.answerAt(run, step);
+    std::vector<std::string> parts;
+    if (all > 0) {
+        parts.push_back(
+            concat(right, " of ", all, " states right", entry.record->matchesLoosely ? " (loose matching)" : ""));
+    } else if (answer != nullptr) {
+        parts.emplace_back("no gold states to compare with");
+    }
+    if (answer == nullptr || answer->isUnreadable()) {
+        parts.emplace_back(answer == nullptr ? "no answer at this step" : "unreadable here, see As written");
+    }
+    if (showingTranscript_.contains(entry.id)) {
+        parts.emplace_back("its prompt has this transcript as an example");
+    }
+    return join(parts, "; ") + ".";
 }
 
 void StateGridPanel::showAnswers() {
@@ -78,13 +131,13 @@ void StateGridPanel::showAnswers() {
     const StateCell cell = states.cell(selection.step, selection.entity);
     Rows alternatives{{"Run", selection.entity.empty() ? "State" : qs(selection.entity), "Probability"}, {}, 1};
     std::vector<std::string> parts;
+    std::vector<std::string> written;
     for (std::size_t index = 0; index < states.runs().size(); ++index) {
         const ShownRun& shown = states.runs()[index];
-        const auto [right, all] = states.tally(index);
-        parts.push_back(shown.letter + ": " +
-                        (!states.hasPrediction(index, selection.step) ? "reading states…"
-                         : all == 0                                   ? "no gold states to compare with."
-                                                                      : concat(right, " of ", all, " states right.")));
+        parts.push_back(shown.letter + ": " + progressOf(index));
+        if (const StateAnswer* answer = states.answerAt(index, selection.step); answer != nullptr && answer->text) {
+            written.push_back(concat(shown.letter, ": ", answer->text->empty() ? "(nothing)" : *answer->text));
+        }
         for (const auto& [facts, probability] : cell.runs[index].alternatives) {
             const bool isGold = cell.gold && worldNamed(subject_.transcript->domain).canonical(*cell.gold) == facts;
             alternatives.rows.push_back(
@@ -96,7 +149,9 @@ void StateGridPanel::showAnswers() {
     }
     for (const ShownRun& shown : subject_.runs) {
         parts.insert(parts.end(), shown.abilities().states ? 0 : 1,
-                     shown.letter + " has learned no states; train a probe on it.");
+                     shown.letter + (methodNamed(shown.run.settings.method).trains()
+                                         ? " has learned no states; train a probe on it."
+                                         : " holds no states."));
     }
     if (subject_.transcript &&
         std::ranges::count(worldNamed(subject_.transcript->domain).contextSteps(*subject_.transcript),
@@ -104,6 +159,9 @@ void StateGridPanel::showAnswers() {
         parts.emplace_back("Training and metrics leave this step out.");
     }
     alternatives_->setRows(std::move(alternatives));
+    if (const QString text = qs(join(written, "\n\n")); text != written_->toPlainText()) {
+        written_->setPlainText(text);
+    }
     status_->setText(qs(join(parts, "  ")) + (remark_.isEmpty() ? "" : "  " + remark_));
 }
 

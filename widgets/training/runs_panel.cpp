@@ -15,6 +15,9 @@ std::string jobIdOf(const RunEntry& run) {
 }
 
 TableCell cellOf(const TrainingSettings& settings, const SettingField& field) {
+    if (!belongsTo(field.name, methodNamed(settings.method))) {
+        return {};
+    }
     const Json value = std::visit([&](auto member) { return Json(settings.*member); }, field.member);
     if (field.name == "max-steps" && settings.maxSteps == 0) {
         return {"by epochs", 0.0};
@@ -139,7 +142,7 @@ void RunsPanel::showSelectedRun() {
     stop_->setEnabled((isActive && job->state != JobState::Stopping) || isElsewhere);
     resume_->setEnabled((isIdle || (run != nullptr && run->elsewhere.isOfAnotherAccount)) && !isFinished);
     remove_->setEnabled(run != nullptr && run->study.empty() && (isIdle || !run->elsewhere.doubt.empty()));
-    inspect_->setEnabled(run != nullptr && (run->modelSaved || hasWeightsOnHost));
+    inspect_->setEnabled(run != nullptr && (run->answersSaved || hasWeightsOnHost));
     fetch_->setVisible(hasWeightsOnHost);
     fetch_->setEnabled(!isFetching);
     fetch_->setText(hasWeightsOnHost ? qs(concat("Fetch ", formatBytes(run->weightsOnHost))) : "");

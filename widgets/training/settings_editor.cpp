@@ -9,20 +9,23 @@ namespace statelens {
 namespace {
 
 QString textOf(const Json& value) {
-    return qs(plainText(value));
+    // A prompt's settings take \n for a line break, so one line can hold them.
+    return qs(plainText(value)).replace('\n', "\\n");
 }
 
 } // namespace
 
 SettingsEditor::SettingsEditor(QFormLayout& common, QFormLayout& others, QObject* parent) : QObject(parent) {
     const QStringList callersOwn{"method", "model", "device"};
-    const QStringList commonNames{"seed", "max-steps", "batch-size", "learning-rate", "lora-rank"};
+    const QStringList commonNames{"seed",  "max-steps",       "batch-size",   "learning-rate", "lora-rank",
+                                  "shots", "annotated-shots", "served-model", "key-variable"};
     for (const SettingField& field : settingFields()) {
         if (!callersOwn.contains(qs(field.name))) {
             QWidget* editor = editors_[&field] = makeEditor(field);
             editor->setObjectName(qs(field.name));
             editor->setToolTip(plainTip(qs(field.help + " (--" + field.name + ")")));
-            (commonNames.contains(qs(field.name)) ? common : others).addRow(qs(field.label), editor);
+            forms_[&field] = commonNames.contains(qs(field.name)) ? &common : &others;
+            forms_[&field]->addRow(qs(field.label), editor);
         }
     }
 }
@@ -75,14 +78,34 @@ void SettingsEditor::setSettings(const TrainingSettings& settings) {
 TrainingSettings SettingsEditor::settings() const {
     Json chosen = Json::object();
     for (const auto& [field, text] : typed_) {
-        chosen[field->name] = parseSetting(*field, text.toStdString());
+        if (applies(*field)) {
+            chosen[field->name] = parseSetting(*field, text.toStdString());
+        }
     }
     return settingsFromJson(chosen, defaults_);
+}
+
+bool SettingsEditor::applies(const SettingField& field) const {
+    return belongsTo(field.name, methodNamed(defaults_.method)) &&
+           (!isForServers(field.name) || isServerAddress(defaults_.model));
+}
+
+void showRow(QFormLayout& form, QWidget* field, bool isShown) {
+#if QT_VERSION >= QT_VERSION_CHECK(6, 4, 0)
+    form.setRowVisible(field, isShown);
+#else
+    // This leaves the row's spacing.
+    field->setVisible(isShown);
+    if (QWidget* label = form.labelForField(field)) {
+        label->setVisible(isShown);
+    }
+#endif
 }
 
 void SettingsEditor::display() {
     const Json defaults = toJson(defaults_);
     for (const auto& [field, editor] : editors_) {
+        showRow(*forms_.at(field), editor, applies(*field));
         const bool isTyped = typed_.contains(field);
         const QString text = isTyped ? typed_.at(field) : textOf(defaults[field->name]);
         if (auto* line = qobject_cast<QLineEdit*>(editor)) {

@@ -8,6 +8,7 @@
 namespace statelens {
 
 /// An editor for each setting, made from its description. What the user has not touched follows the defaults.
+/// Only the settings for the defaults' kind of method are shown, and count.
 class SettingsEditor : public QObject {
     Q_OBJECT
 
@@ -29,10 +30,15 @@ private:
     QWidget* makeEditor(const SettingField& field);
     void take(const SettingField& field, const QString& text);
     void display();
+    bool applies(const SettingField& field) const;
 
     TrainingSettings defaults_;
     std::map<const SettingField*, QWidget*> editors_;
+    std::map<const SettingField*, QFormLayout*> forms_;
     std::map<const SettingField*, QString> typed_;
 };
+
+/// A form's row, with its label.
+void showRow(QFormLayout& form, QWidget* field, bool isShown);
 
 } // namespace statelens

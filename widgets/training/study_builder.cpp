@@ -35,7 +35,7 @@ StudyBuilder::StudyBuilder()
     auto* grid = new QGridLayout;
     for (const Method& method : methods()) {
         const auto place = static_cast<int>(methods_.size());
-        if (method.source != SourceKind::MaskedContext) {
+        if (method.source != SourceKind::MaskedContext && method.kind != MethodKind::Imported) {
             grid->addWidget(methods_.emplace_back(new QCheckBox(qs(method.name))), place / 3, place % 3);
             methods_.back()->setObjectName("method-" + qs(method.name));
             methods_.back()->setToolTip(plainTip(qs(method.summary)));

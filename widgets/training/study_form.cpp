@@ -198,6 +198,7 @@ void StudyForm::plan(bool withTrial) {
             Preview preview{workspace.studies().plan(spec, data, task)};
             const Work work(workspace, preview.plan);
             preview.statuses = knownStatus(work).items;
+            preview.servers = describeServers(preview.plan, limitedTo(data.test, spec.testExamples));
             preview.commands = studyCommandLine(resolved, how, workspace.folder()) +
                                (how.place == Launch::Place::Slurm ? "\n\n" + previewSlurm(work, how) : "");
             if (withTrial) {
@@ -223,6 +224,7 @@ void StudyForm::display(const Preview& preview) {
     problem_->clear();
     warnings_->display(preview.plan.warnings);
     cost_->setText(qs(concat(describeCost(preview.statuses, preview.estimates), " ", preview.plan.note,
+                             preview.servers.empty() ? "" : " ", preview.servers,
                              replaces ? " Starting it replaces the study of this name, and reuses its stages." : "")));
     Rows rows{{"Stage", "Status", "Time", "Disk"}, {}, 0};
     for (std::size_t index = 0; index < preview.statuses.size(); ++index) {

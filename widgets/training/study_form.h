@@ -22,6 +22,7 @@ private:
         std::vector<StageStatus> statuses;
         std::vector<StageEstimate> estimates;
         std::string commands;
+        std::string servers; ///< where text would go
     };
 
     QWidget* makeFields();

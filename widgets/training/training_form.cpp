@@ -1,10 +1,13 @@
 #include "widgets/training/training_form.h"
 
+#include "answers/make_run.h"
+#include "answers/served/server.h"
 #include "runners/launch_commands.h"
 #include "training/method.h"
 #include "training/setting_checks.h"
 #include "training/training_data.h"
 #include "widgets/parts/transcript_picker.h"
+#include "widgets/training/prompt_dialog.h"
 #include "workspace/command_lines.h"
 
 #include <QCheckBox>
@@ -17,14 +20,26 @@ namespace {
 
 const std::string otherName = "?name";
 const std::string otherFolder = "?folder";
+const std::string otherServer = "?server";
+const std::string otherAnswers = "?answers";
 
-std::vector<Choice> startChoices(const Catalogue& catalogue, const std::string& current) {
-    auto choices = modelChoices(catalogue);
-    if (std::ranges::count(choices, current, &Choice::id) == 0) {
-        choices.push_back({current, current});
+std::vector<Choice> startChoices(const Catalogue& catalogue, const TrainingSettings& current) {
+    const MethodKind kind = methodNamed(current.method).kind;
+    auto choices = kind == MethodKind::Imported ? std::vector<Choice>() : modelChoices(catalogue);
+    std::erase_if(choices, [&](const Choice& choice) { return kind == MethodKind::Prompted && isTiny(choice.id); });
+    if (std::ranges::count(choices, current.model, &Choice::id) == 0) {
+        choices.push_back(
+            {current.model, kind == MethodKind::Imported && isTiny(current.model) ? "None yet" : current.model});
+    }
+    if (kind == MethodKind::Imported) {
+        choices.push_back({otherAnswers, "A file of answers…"});
+        return choices;
     }
     choices.push_back({otherName, "Another Hugging Face name…"});
     choices.push_back({otherFolder, "A model or run folder…"});
+    if (kind == MethodKind::Prompted) {
+        choices.push_back({otherServer, "A server's address…"});
+    }
     return choices;
 }
 
@@ -75,7 +90,8 @@ TrainingForm::TrainingForm(Session& session)
             keepDraft();
         });
     };
-    bind(method_, chosen_.settings.method);
+    connect(method_, &QComboBox::currentIndexChanged, this, &TrainingForm::chooseMethod);
+    connect(editPrompt_, &QPushButton::clicked, this, &TrainingForm::editPrompt);
     bind(train_, chosen_.trainCorpus);
     bind(dev_, chosen_.devCorpus);
     bind(device_, chosen_.settings.device);
@@ -92,7 +108,7 @@ TrainingForm::TrainingForm(Session& session)
 }
 
 void TrainingForm::layOut() {
-    auto* common = new QFormLayout;
+    auto* common = common_ = new QFormLayout;
     common->addRow("Method", method_);
     common->addRow("", summary_);
     common->addRow("Start from", model_);
@@ -105,6 +121,7 @@ void TrainingForm::layOut() {
     others->setContentsMargins(0, 0, 0, 0);
     others->addRow("Recipe", recipes_);
     editor_ = new SettingsEditor(*common, *others, this);
+    common->addRow("", editPrompt_);
     common->addRow("Name", name_);
     launchFields_ = new LaunchFields(*common, "run");
     name_->setObjectName("runName");
@@ -112,6 +129,7 @@ void TrainingForm::layOut() {
     auto* showMore = new QCheckBox("All settings");
     connect(showMore, &QCheckBox::toggled, more, &QWidget::setVisible);
     more->hide();
+    destination_->hide();
 
     auto* fields = new QWidget;
     auto* column = new QVBoxLayout(fields);
@@ -127,15 +145,15 @@ void TrainingForm::layOut() {
 
     command_->setFixedHeight(4 * command_->fontMetrics().height() + 12);
     command_->setPlaceholderText("The same run as a command");
-    QPushButton* start = makeButton("Start training", "startTraining");
-    connect(start, &QPushButton::clicked, this, &TrainingForm::start);
+    connect(start_, &QPushButton::clicked, this, &TrainingForm::start);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(makeHeading("New run"));
     layout->addWidget(scroll, 1);
+    layout->addWidget(destination_);
     layout->addWidget(warnings_);
     layout->addWidget(problem_);
     layout->addWidget(command_);
-    layout->addWidget(start);
+    layout->addWidget(start_);
     setMinimumWidth(370);
 }
 
@@ -149,11 +167,36 @@ void TrainingForm::showChoices() {
     corpora.insert(corpora.begin(), {"", "Its dev split, or a tenth held out"});
     setChoices(dev_, corpora, chosen_.devCorpus);
     setChoices(method_, choicesOf(methodNames()), chosen_.settings.method);
-    setChoices(model_, startChoices(catalogue, chosen_.settings.model), chosen_.settings.model);
+    setChoices(model_, startChoices(catalogue, chosen_.settings), chosen_.settings.model);
     setChoices(device_, deviceChoices(session_.devices(), launchFields_->launch().place), chosen_.settings.device);
     auto recipes = choicesOf(recipeNames());
     recipes.insert(recipes.begin(), {"", "Usual for the model"});
     setChoices(recipes_, recipes, recipe_);
+}
+
+void TrainingForm::chooseMethod() {
+    TrainingSettings& chosen = chosen_.settings;
+    const MethodKind before = methodNamed(std::exchange(chosen.method, chosenId(method_))).kind;
+    const MethodKind kind = methodNamed(chosen.method).kind;
+    const bool suitsOneKind = isTiny(chosen.model) || isServerAddress(chosen.model) || before == MethodKind::Imported ||
+                              kind == MethodKind::Imported;
+    if (kind != before && suitsOneKind) {
+        chosen.model = usualModelFor(chosen.method);
+    }
+    showChoices();
+    applyDefaults();
+    keepDraft();
+}
+
+void TrainingForm::editPrompt() {
+    try {
+        showPromptDialog(this, request(), [this](const TrainingSettings& edited) {
+            editor_->setSettings(edited);
+            keepDraft();
+        });
+    } catch (const UsageError& failure) {
+        problem_->setText(failure.what());
+    }
 }
 
 void TrainingForm::chooseModel(int index) {
@@ -162,6 +205,13 @@ void TrainingForm::chooseModel(int index) {
         model = QInputDialog::getText(this, "Model", "A model on Hugging Face, such as Qwen/Qwen2.5-0.5B:");
     } else if (model == qs(otherFolder)) {
         model = QFileDialog::getExistingDirectory(this, "A model folder or a run folder");
+    } else if (model == qs(otherServer)) {
+        model = QInputDialog::getText(
+            this, "Server",
+            "The address of a server with the OpenAI protocol, such as vLLM, llama.cpp or Ollama:", QLineEdit::Normal,
+            "http://localhost:8000/v1");
+    } else if (model == qs(otherAnswers)) {
+        model = QFileDialog::getOpenFileName(this, "Answers: predict's lines, or a table");
     }
     if (!model.trimmed().isEmpty()) {
         chosen_.settings.model = model.trimmed().toStdString();
@@ -182,12 +232,29 @@ void TrainingForm::applyDefaults() {
     editor_->setDefaults(
         defaultSettings(chosen.method, chosen.model,
                         recipe_.empty() ? usualRecipe(chosen.method, baseModel, chosen.loraRank > 0) : recipe_));
-    summary_->setText(qs(methodNamed(chosen.method).summary));
+    const Method& method = methodNamed(chosen.method);
+    summary_->setText(qs(method.summary));
+    const bool isImported = method.kind == MethodKind::Imported;
+    const bool loadsModel = !isImported && !isServerAddress(chosen.model);
+    const auto relabel = [&](QWidget* field, const char* text) {
+        qobject_cast<QLabel*>(common_->labelForField(field))->setText(text);
+    };
+    relabel(model_, method.trains() ? "Start from" : isImported ? "Answers" : "Model");
+    relabel(train_, method.trains() ? "Train on" : isImported ? "About" : "Examples from");
+    showRow(*common_, outlook_, loadsModel);
+    showRow(*common_, device_, loadsModel);
+    showRow(*common_, dev_, !isImported);
+    showRow(*common_, editPrompt_, method.kind == MethodKind::Prompted);
+    recipes_->setEnabled(method.trains());
+    start_->setText(method.trains() ? "Start training" : isImported ? "Import" : "Start");
 }
 
 RunPlan TrainingForm::plan() const {
     RunPlan plan{name_->text().toStdString(), chosenId(train_), chosenId(dev_), editor_->settings()};
     plan.settings.device = chosenId(device_);
+    if (methodNamed(plan.settings.method).kind == MethodKind::Imported) {
+        plan.devCorpus.clear();
+    }
     validate(plan.settings);
     return plan;
 }
@@ -209,7 +276,7 @@ void TrainingForm::keepDraft() {
         session_.windowState().draft = plan();
         const TrainingSettings settings = plan().settings;
         outlook_->describeRun(settings, launch().place != Launch::Place::Slurm && launch().place != Launch::Place::Ssh);
-        requirePossibleSettings(settings);
+        requirePossibleRun(settings);
         Warnings warnings;
         addWarning(warnings, checkChosenSettings(settings, changedSettings(settings, editor_->defaults())));
         warnings_->display(warnings);
@@ -218,7 +285,24 @@ void TrainingForm::keepDraft() {
         warnings_->display({});
         problem_->setText(failure.what());
     }
+    describeServer();
     showCommand();
+}
+
+void TrainingForm::describeServer() {
+    counting_.cancel();
+    const bool isServed = problem_->text().isEmpty() && isServerAddress(chosen_.settings.model);
+    destination_->setVisible(isServed);
+    if (!isServed) {
+        return;
+    }
+    const TrainingRequest wanted = request();
+    destination_->setText(qs(describeDestination(wanted.settings)));
+    counting_.ask([wanted](const Task& task) { return loadTrainingData(wanted, task).dev.items.size(); },
+                  [this, settings = wanted.settings](std::size_t contexts) {
+                      destination_->setText(
+                          qs(describeDestination(settings) + " " + describeRequests(settings, contexts)));
+                  });
 }
 
 void TrainingForm::fillIn(const RunPlan& wanted) {
@@ -248,6 +332,18 @@ void TrainingForm::showCommand() {
     }
 }
 
+TrainingRequest TrainingForm::request() const {
+    const RunPlan wanted = plan();
+    const auto fileOf = [&](const std::string& id) {
+        const CorpusEntry* corpus = session_.catalogue().corpus(id);
+        return corpus != nullptr ? corpus->file : std::filesystem::path();
+    };
+    return {fileOf(wanted.trainCorpus),
+            fileOf(wanted.devCorpus.empty() ? wanted.trainCorpus : wanted.devCorpus),
+            {},
+            wanted.settings};
+}
+
 void TrainingForm::start() {
     keepDraft();
     if (!problem_->text().isEmpty()) {
@@ -255,14 +351,12 @@ void TrainingForm::start() {
     }
     RunPlan wanted = plan();
     wanted.devCorpus = wanted.devCorpus.empty() ? wanted.trainCorpus : wanted.devCorpus;
-    const auto fileOf = [&](const std::string& id) {
-        const CorpusEntry* corpus = session_.catalogue().corpus(id);
-        return corpus != nullptr ? corpus->file : std::filesystem::path();
-    };
     // What the data cannot give is told here, before a run is made that would only fail.
     checking_.ask(
-        [request = TrainingRequest{fileOf(wanted.trainCorpus), fileOf(wanted.devCorpus), {}, wanted.settings}](
-            const Task& task) { return !request.train.empty() && loadTrainingData(request, task).world != nullptr; },
+        [asked = request()](const Task& task) {
+            const bool isImported = methodNamed(asked.settings.method).kind == MethodKind::Imported;
+            return !asked.train.empty() && !isImported && loadTrainingData(asked, task).world != nullptr;
+        },
         [this, wanted, how = launch()](bool /*wasChecked*/) { session_.startRun(wanted, how); });
 }
 

@@ -27,6 +27,11 @@ private:
     RunPlan plan() const;
     /// Throws a UsageError, as plan() does.
     Launch launch() const;
+    /// Without its run folder. Its paths are empty until a corpus is chosen.
+    TrainingRequest request() const;
+    void chooseMethod();
+    void editPrompt();
+    void describeServer();
     void start();
 
     Session& session_;
@@ -46,7 +51,12 @@ private:
     LaunchFields* launchFields_ = nullptr;
     WarningsView* warnings_ = new WarningsView("formWarnings", 1);
     ModelOutlookView* outlook_ = new ModelOutlookView;
+    QFormLayout* common_ = nullptr;
+    QPushButton* editPrompt_ = makeButton("See and edit the prompt…", "editPrompt");
+    QLabel* destination_ = makeLabel({}, "serverNotice");
+    QPushButton* start_ = makeButton("Start training", "startTraining");
     Requests checking_;
+    Requests counting_;
 };
 
 } // namespace statelens

@@ -11,7 +11,7 @@ ModelInputPanel::ModelInputPanel(Session& session, const QComboBox* layers)
       step_(new QSpinBox), view_(new QTextBrowser) {
     view_->setObjectName("modelInput");
     models_->setMinimumContentsLength(24);
-    setChoices(methods_, choicesOf(methodNames()), "multitask");
+    setChoices(methods_, choicesOf(trainingMethodNames()), "multitask");
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(
         rowOf({makeLabel("Model"), models_, makeLabel("Method"), methods_, makeLabel("Step"), step_, nullptr}));

@@ -3,6 +3,7 @@
 #include "formats/table.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace statelens {
 namespace {
@@ -23,9 +24,10 @@ std::vector<Row> firstRows(const SourceFile& file, char delimiter) {
     return rows;
 }
 
-std::map<std::string, std::size_t> rolesIn(const Row& header, const std::map<std::string, std::string>& mapping) {
+std::map<std::string, std::size_t> rolesIn(const Row& header, const std::map<std::string, std::string>& mapping,
+                                           const std::vector<std::string>& roles) {
     std::map<std::string, std::size_t> columns;
-    for (const std::string& role : columnRoles()) {
+    for (const std::string& role : roles) {
         const auto mapped = mapping.find(role);
         const auto plays = [&](const std::string& cell) {
             const std::string name = folded(cell);
@@ -72,7 +74,8 @@ const std::vector<std::string>& columnRoles() {
     return roles;
 }
 
-std::optional<TableLayout> findTableLayout(const SourceFile& file, const std::map<std::string, std::string>& mapping) {
+std::optional<TableLayout> findTableLayout(const SourceFile& file, const std::map<std::string, std::string>& mapping,
+                                           const std::vector<std::string>& roles) {
     const std::string extension = asciiLower(file.path.extension().string());
     const bool isNamedAsTable = extension == ".csv" || extension == ".tsv" || !mapping.empty();
     std::optional<TableLayout> best;
@@ -80,7 +83,7 @@ std::optional<TableLayout> findTableLayout(const SourceFile& file, const std::ma
     for (const char delimiter : {extension == ".tsv" ? '\t' : ',', ',', '\t', ';', '|'}) {
         const std::vector<Row> rows = file.isJson() ? std::vector<Row>() : firstRows(file, delimiter);
         for (std::size_t index = 0; index < rows.size(); ++index) {
-            TableLayout layout{delimiter, rows[index], rolesIn(rows[index], mapping)};
+            TableLayout layout{delimiter, rows[index], rolesIn(rows[index], mapping, roles)};
             // Without known names, only the first few rows can be the header.
             const auto below = index < 4 ? std::span(rows).subspan(index) : std::span<const Row>();
             if (const std::size_t merit = meritOf(layout, below, isNamedAsTable); merit > bestMerit) {
@@ -108,6 +111,34 @@ std::optional<TablePreview> previewTable(const std::filesystem::path& file) {
         preview.columns[role] = preview.header[column];
     }
     return preview;
+}
+
+void requireWholeRow(const Row& row, const TableLayout& layout) {
+    if (row.isUnclosed) {
+        throw Error("a quote is opened here and never closed");
+    }
+    if (row.cells.size() > layout.header.cells.size()) {
+        throw Error(concat("the row has ", row.cells.size(), " cells and the header ", layout.header.cells.size(),
+                           "; put quotes around a text that holds the separator"));
+    }
+}
+
+const std::string& cellOf(const Row& row, const TableLayout& layout, const std::string& role) {
+    static const std::string blank;
+    const auto column = layout.columns.find(role);
+    return column == layout.columns.end() || column->second >= row.cells.size() ? blank : row.cells[column->second];
+}
+
+std::int64_t stepNumber(const std::string& cell) {
+    // A data frame writes 3.0 where its column has a gap.
+    std::int64_t number = 0;
+    const auto [end, failure] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
+    const std::string_view rest(end, cell.data() + cell.size());
+    const bool isWhole = rest.empty() || rest == "." || rest == ".0" || rest == ".00" || rest == ",0" || rest == ",00";
+    if (failure != std::errc() || !isWhole || number < 0) {
+        throw Error(concat("the step must be a whole number, but is \"", cell.substr(0, 40), '"'));
+    }
+    return number;
 }
 
 } // namespace statelens

@@ -4,7 +4,6 @@
 #include "formats/table/table_layout.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <unordered_map>
 
@@ -24,37 +23,14 @@ struct Draft {
     std::int64_t lastStep = -1; ///< of its latest row
 };
 
-std::int64_t stepNumber(const std::string& cell) {
-    // A data frame writes 3.0 where its column has a gap.
-    std::int64_t number = 0;
-    const auto [end, failure] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
-    const std::string_view rest(end, cell.data() + cell.size());
-    const bool isWhole = rest.empty() || rest == "." || rest == ".0" || rest == ".00" || rest == ",0" || rest == ",00";
-    if (failure != std::errc() || !isWhole || number < 0) {
-        throw Error(concat("the step must be a whole number, but is \"", cell.substr(0, 40), '"'));
-    }
-    return number;
-}
-
 /// Gathers rows into transcripts. A blank id, step or text repeats the row above, as a merged cell does.
 class TableDrafts {
 public:
     TableDrafts(TableLayout layout, std::string fileName) : layout_(std::move(layout)), lastId_(std::move(fileName)) {}
 
     void add(const Row& row) {
-        if (row.isUnclosed) {
-            throw Error("a quote is opened here and never closed");
-        }
-        if (row.cells.size() > layout_.header.cells.size()) {
-            throw Error(concat("the row has ", row.cells.size(), " cells and the header ", layout_.header.cells.size(),
-                               "; put quotes around a text that holds the separator"));
-        }
-        const auto cell = [&](const char* role) -> const std::string& {
-            static const std::string blank;
-            const auto column = layout_.columns.find(role);
-            return column == layout_.columns.end() || column->second >= row.cells.size() ? blank
-                                                                                         : row.cells[column->second];
-        };
+        requireWholeRow(row, layout_);
+        const auto cell = [&](const char* role) -> const std::string& { return cellOf(row, layout_, role); };
         const Fact fact{cell("entity"), cell("attribute"), cell("value")};
         const bool hasFact = fact != Fact();
         if (hasFact && (fact.entity.empty() || fact.attribute.empty() || fact.value.empty())) {

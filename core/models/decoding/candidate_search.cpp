@@ -40,8 +40,7 @@ public:
 
     std::vector<std::vector<ScoredCandidate>> run() {
         for (std::size_t share = 0; share < shares_.size(); ++share) {
-            const CandidateSet& set = *shares_[share].set;
-            open({share, 0, shares_[share].order.size()}, decoder_.start(set.context, set.prefix));
+            open({share, 0, shares_[share].order.size()}, endOfPrefix(*shares_[share].set));
         }
         for (std::size_t wave = 0; !opened_.empty(); ++wave) {
             settle(edgeLogProbabilities());
@@ -63,6 +62,22 @@ private:
         Branch branch;
         std::optional<std::size_t> opened;
     };
+
+    /// The sets of one context share what their prefixes begin with, as those of a state's facts do.
+    TreeDecoder::Node endOfPrefix(const CandidateSet& set) {
+        if (!roots_.contains(set.context)) {
+            roots_[set.context] = decoder_.start(set.context, {});
+        }
+        TreeDecoder::Node node = roots_.at(set.context);
+        for (const TokenId token : set.prefix) {
+            const auto [child, isNew] = prefixNodes_.try_emplace({node, token}, 0);
+            if (isNew) {
+                child->second = decoder_.add(node, token);
+            }
+            node = child->second;
+        }
+        return node;
+    }
 
     const TokenIds& candidate(std::size_t share, std::size_t rank) const {
         return shares_[share].set->candidates[shares_[share].order[rank]];
@@ -165,6 +180,8 @@ private:
     std::vector<std::vector<ScoredCandidate>> results_;
     std::vector<Opened> opened_;
     std::vector<Edge> edges_;
+    std::map<std::size_t, TreeDecoder::Node> roots_; ///< by context
+    std::map<std::pair<TreeDecoder::Node, TokenId>, TreeDecoder::Node> prefixNodes_;
 };
 
 /// It leaves out empty candidates.

@@ -21,7 +21,7 @@ Contexts::Data EncodingCache::encode(std::span<const TokenIds> sources, std::sto
     // Rounding depends on the batch. Alone, a source gives the same bits after a resume has emptied the cache.
     const std::size_t together = pass.device.is_cpu() ? 1 : missing.size();
     for (std::size_t first = 0; first < missing.size(); first += together) {
-        const Contexts::Data fresh = readContexts(network_, std::span(missing).subspan(first, together), pass);
+        const Contexts::Data fresh = readContexts(network_, std::span(missing).subspan(first, together), nullptr, pass);
         for (std::size_t i = 0; i < together; ++i) {
             const at::Tensor part = parts[places[first + i]] =
                 fresh.hidden.slice(0, fresh.starts[i], fresh.starts[i + 1]);

@@ -30,22 +30,48 @@ StackInput wholeInput(const Stack& stack, const TokenForest& forest, const Pass&
     return input;
 }
 
-Contexts::Data fillCache(const Network& network, std::span<const TokenIds> sources, Pass& pass) {
+/// Adds to the forest what `earlier` holds of the sources' beginnings, and gives each new node's row there.
+std::vector<std::int64_t> takeOver(TokenForest& forest, std::span<const TokenIds> sources,
+                                   const Contexts::Data& earlier) {
+    std::vector<std::int64_t> rows;
+    for (const TokenIds& source : sources) {
+        const std::vector<Forest::Node> path = earlier.text.follow(withoutLast(source));
+        forest.add(Forest::noParent, std::span(source).first(path.size()));
+        rows.insert(rows.end(), path.end() - (forest.shape().size() - std::ssize(rows)), path.end());
+    }
+    return rows;
+}
+
+Contexts::Data fillCache(const Network& network, std::span<const TokenIds> sources, const Contexts::Data* earlier,
+                         Pass& pass) {
     Contexts::Data contexts;
-    TokenForest forest;
+    TokenForest& forest = contexts.text;
     for (const TokenIds& source : sources) {
         network.requireValid(source);
+    }
+    const auto knownRows = earlier != nullptr ? takeOver(forest, sources, *earlier) : std::vector<std::int64_t>();
+    for (const TokenIds& source : sources) {
         contexts.ends.push_back(
             {source.back(), std::ssize(source) - 1, forest.add(Forest::noParent, withoutLast(source))});
     }
     contexts.forest = forest.shape();
-    if (contexts.forest.size() > 0) {
+    if (earlier != nullptr && !knownRows.empty()) {
+        const at::Tensor rows = pass.tensor(knownRows);
+        for (const at::Tensor& ofLayer : earlier->keysAndValues) {
+            contexts.keysAndValues.push_back(ofLayer.index_select(0, rows));
+        }
+    }
+    if (const auto first = std::ssize(knownRows); first < contexts.forest.size()) {
         const Stack& stack = network.decoder(DecoderRole::Main);
-        StackInput input = wholeInput(stack, forest, pass);
+        StackInput input = stack.inputFor(contexts.forest, first, contexts.forest.size());
+        input.tokens = pass.tensor(forest.tokens(first, contexts.forest.size()));
         input.hasResult = false;
-        input.remember = [&](std::size_t /*layer*/, const at::Tensor& added) {
-            contexts.keysAndValues.push_back(added.contiguous());
-            return at::Tensor();
+        input.remember = [&](std::size_t layer, const at::Tensor& added) {
+            if (first == 0) {
+                contexts.keysAndValues.push_back(added.contiguous());
+                return at::Tensor();
+            }
+            return contexts.keysAndValues[layer] = at::cat({contexts.keysAndValues[layer], added});
         };
         stack.run(std::move(input), pass);
     }
@@ -114,8 +140,9 @@ void Contexts::Data::addQueries(AttentionPlan& crossPlan, std::size_t context, s
     segments.back().queryCount += count;
 }
 
-Contexts::Data readContexts(const Network& network, std::span<const TokenIds> sources, Pass& pass) {
-    return network.architecture().isDecoderOnly() ? fillCache(network, sources, pass)
+Contexts::Data readContexts(const Network& network, std::span<const TokenIds> sources, const Contexts::Data* earlier,
+                            Pass& pass) {
+    return network.architecture().isDecoderOnly() ? fillCache(network, sources, earlier, pass)
                                                   : encode(network, network.encoder(), sources, pass);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/network/network.h"
+#include "models/network/token_forest.h"
 
 namespace statelens {
 
@@ -24,12 +25,16 @@ struct Contexts::Data {
     /// begins with it, so that a state decoder has a say in its first word.
     Forest forest;
     std::vector<at::Tensor> keysAndValues;
+    /// The same nodes by their tokens, for a later reading to go on from. Assembled contexts have none.
+    TokenForest text;
 
     /// Lets `count` more decoder tokens look at an encoded context.
     void addQueries(AttentionPlan& crossPlan, std::size_t context, std::int64_t count) const;
 };
 
-Contexts::Data readContexts(const Network& network, std::span<const TokenIds> sources, Pass& pass);
+/// `earlier` may be null.
+Contexts::Data readContexts(const Network& network, std::span<const TokenIds> sources, const Contexts::Data* earlier,
+                            Pass& pass);
 /// As Model::assemble().
 Contexts::Data assembleContexts(const Network& network, const Contexts::Data& parts,
                                 std::span<const std::vector<TokenChoice>> choices);

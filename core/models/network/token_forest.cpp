@@ -14,4 +14,16 @@ Forest::Node TokenForest::add(Forest::Node parent, std::span<const TokenId> sequ
     return parent;
 }
 
+std::vector<Forest::Node> TokenForest::follow(std::span<const TokenId> sequence) const {
+    std::vector<Forest::Node> path;
+    for (const TokenId token : sequence) {
+        const auto child = children_.find({path.empty() ? Forest::noParent : path.back(), token});
+        if (child == children_.end()) {
+            break;
+        }
+        path.push_back(child->second);
+    }
+    return path;
+}
+
 } // namespace statelens

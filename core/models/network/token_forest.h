@@ -11,6 +11,8 @@ class TokenForest {
 public:
     /// Returns the node of the last token, or `parent` if there are none.
     Forest::Node add(Forest::Node parent, std::span<const TokenId> sequence);
+    /// The nodes of as long a beginning of the sequence as the forest holds.
+    std::vector<Forest::Node> follow(std::span<const TokenId> sequence) const;
     /// Later sequences may hang from the nodes so far, but share none of them.
     void stopSharing() { children_.clear(); }
 

@@ -38,7 +38,8 @@ bool isResultFile(const std::string& path) {
     if (folder == "metrics" || folder.ends_with("rounds")) {
         return file.extension() == ".json";
     }
-    return file.filename() == "run.json" || file.filename() == "events.jsonl" || file.filename() == "texts.json";
+    static const std::set<std::string> names{"run.json", "events.jsonl", "texts.json", "values.json", "prompt.json"};
+    return names.contains(file.filename());
 }
 
 FileSizes resultFilesIn(const fs::path& folder) {

@@ -51,6 +51,12 @@ Connection& SshRunner::connect(const Task& task) {
 }
 
 std::string SshRunner::submit(const Work& work, const Task& task) {
+    for (const TrainingSettings& settings : work.settings()) {
+        if (isServerAddress(settings.model) || methodNamed(settings.method).kind == MethodKind::Imported) {
+            throw UsageError("served and imported answers need no GPU, and neither a key nor a file of answers is sent "
+                             "to a host; run them on this machine");
+        }
+    }
     const TransferLock lock(work, task);
     // The choice is stored even if the host cannot be reached now, so that Resume tries the same place.
     storeLaunch(work, launch_);

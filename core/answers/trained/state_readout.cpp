@@ -1,18 +1,9 @@
-#include "evaluation/state_readout.h"
+#include "answers/trained/state_readout.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace statelens {
-
-State bestState(const StatePrediction& prediction) {
-    State state;
-    for (const EntityPrediction& entity : prediction) {
-        const State& facts = entity.alternatives.front().facts;
-        state.insert(state.end(), facts.begin(), facts.end());
-    }
-    return state;
-}
 
 StateReadout::StateReadout(const LanguageModel& language, const World& world, StateFormat format)
     : language_(language), world_(world), format_(format) {
@@ -34,18 +25,8 @@ StateReadout::StateReadout(const LanguageModel& language, const World& world, St
     }
 }
 
-std::vector<StatePrediction> StateReadout::predict(const ContextBatch& batch, std::size_t alternatives) const {
+std::vector<StatePrediction> StateReadout::choose(const ContextBatch& batch, std::size_t alternatives) const {
     std::vector<StatePrediction> predictions(batch.size);
-    if (entities_.empty()) {
-        std::ranges::transform(decode(batch), predictions.begin(), [](const ParsedState& parsed) {
-            StatePrediction prediction;
-            for (const FactsByEntity facts(parsed.facts); const auto& [entity, about] : facts.all()) {
-                prediction.push_back({entity, {{about}}});
-            }
-            return prediction;
-        });
-        return predictions;
-    }
     std::vector<TokenIds> prefixes(batch.size, language_.codec.stateOpening(format_.marked));
     // In a fixed order, an entity is only ever seen after the earlier ones, for which the model's own best stand in.
     const std::size_t together = format_.shuffled ? entities_.size() : 1;
@@ -112,8 +93,8 @@ std::vector<TokenIds> StateReadout::greedyTokens(const ContextBatch& batch) cons
     return states;
 }
 
-std::vector<StateAlternative> StateReadout::decodeWithProbability(const ContextBatch& batch) const {
-    const std::vector<TokenIds> written = greedyTokens(batch);
+std::vector<double> StateReadout::probabilitiesOf(const ContextBatch& batch,
+                                                  const std::vector<TokenIds>& written) const {
     std::vector<CandidateSet> sets;
     std::vector<TokenIds> rests(written.size());
     for (const TokenIds& tokens : written) {
@@ -122,21 +103,43 @@ std::vector<StateAlternative> StateReadout::decodeWithProbability(const ContextB
         rest.assign(tokens.begin() + std::ssize(opening), tokens.end());
         sets.push_back({sets.size(), std::move(opening), {&rest, 1}});
     }
-    std::vector<StateAlternative> states;
+    std::vector<double> probabilities;
     for (const auto& scores :
          language_.model.score(batch.contexts, sets, {.decoder = format_.decoder, .stop = batch.stop})) {
-        states.push_back(
-            {world_.parseState(language_.codec.decode(written[states.size()])).facts, std::exp(scores.at(0))});
+        probabilities.push_back(std::exp(scores.at(0)));
     }
-    return states;
+    return probabilities;
 }
 
-std::vector<ParsedState> StateReadout::decode(const ContextBatch& batch) const {
-    std::vector<ParsedState> states;
-    for (const TokenIds& tokens : greedyTokens(batch)) {
-        states.push_back(world_.parseState(language_.codec.decode(tokens)));
+std::vector<StateAnswer> StateReadout::write(const ContextBatch& batch, const StateWishes& wishes, Matching matching,
+                                             const FactCandidates* candidates) const {
+    const TokenCodec& codec = language_.codec;
+    const std::vector<TokenIds> written = greedyTokens(batch);
+    std::vector<WrittenState> states;
+    std::vector<StateAnswer> answers;
+    for (const TokenIds& tokens : written) {
+        const WrittenState& state = states.emplace_back(readWrittenState(world_, codec.decode(tokens), matching));
+        answers.push_back({predictionOf(state.parsed.facts), state.parsed, state.text});
     }
-    return states;
+    if (wishes.probability) {
+        const std::vector<double> probabilities = probabilitiesOf(batch, written);
+        for (std::size_t index = 0; index < answers.size(); ++index) {
+            answers[index].probability = probabilities[index];
+        }
+    }
+    if (wishes.alternatives > 0) {
+        const PhraseTokens tokens{
+            codec.stateOpening(format_.marked),
+            [&](std::string_view phrase, PiecePlace place) {
+                return codec.statePiece(phrase, place, {world_.phraseDelimiter(), format_.marked});
+            },
+            [&](std::size_t) { return codec.targetLength(); }, format_.decoder};
+        auto weighed = weighStates(language_.model, batch, states, tokens, *candidates, wishes.alternatives);
+        for (std::size_t index = 0; index < answers.size(); ++index) {
+            answers[index].entities = std::move(weighed[index]);
+        }
+    }
+    return answers;
 }
 
 } // namespace statelens

@@ -1,0 +1,136 @@
+#include "answers/imported/answer_file.h"
+
+#include "answers/answer_lines.h"
+#include "answers/imported/answer_table.h"
+
+#include <algorithm>
+#include <set>
+
+namespace statelens {
+namespace {
+
+std::vector<std::string> sentencesIn(const Json& line) {
+    std::vector<std::string> sentences;
+    const Json samples = line.value("samples", Json());
+    for (const Json& sample : samples.is_null() ? line.value("sentence", Json()) : samples) {
+        sentences.push_back((sample.is_object() ? sample.at("text") : sample).get<std::string>());
+    }
+    return sentences;
+}
+
+ImportedAnswer answerIn(const Json& line, const World& world, Matching matching) {
+    if (!line.is_object() || !line.contains("transcript") || !line.contains("step")) {
+        throw Error(R"(an answer must be an object with "transcript" and "step", as predict writes it)");
+    }
+    ImportedAnswer answer{plainText(line["transcript"]), static_cast<std::size_t>(stepNumber(plainText(line["step"]))),
+                          stateIn(line, world, matching), sentencesIn(line), line.value("cut", false)};
+    if (!line.contains("state") && !line.contains("samples") && !line.contains("sentence")) {
+        throw Error(R"(the line has none of "state", "samples" and "sentence")");
+    }
+    return answer;
+}
+
+void readLines(const SourceFile& file, const World& world, std::optional<Matching> chosen, AnswerRecords& records,
+               AnswerFile& found) {
+    std::set<Matching> own;
+    std::map<std::pair<std::string, std::size_t>, std::size_t> lines; // by transcript and step
+    const auto take = [&](const Json& json, std::size_t number) {
+        const std::string name = json.is_object() ? json.value("matching", "exact") : "exact";
+        const std::optional<Matching> matching = matchingNamed(name);
+        if (!matching) {
+            throw Error(concat(R"("matching" must be exact or loose, not ")", name, '"'));
+        }
+        ImportedAnswer answer = answerIn(json, world, chosen.value_or(*matching));
+        if (const auto [first, isNew] = lines.try_emplace({answer.transcript, answer.step}, number); !isNew) {
+            throw Error(concat("step ", answer.step, " of \"", answer.transcript, "\" is also answered by record ",
+                               first->second));
+        }
+        own.insert(*matching);
+        answer.line = number;
+        found.answers.push_back(std::move(answer));
+    };
+    if (file.isJsonLines) {
+        for (const Line& line : file.lines) {
+            records.attempt(line.number, [&] { take(parseJson(line.text, file.path, line.number), line.number); });
+        }
+    } else {
+        const Json whole = parseJson(file.text, file.path);
+        std::size_t number = 0;
+        for (const Json& item : whole.is_array() ? whole : Json::array({whole})) {
+            ++number;
+            records.attempt(number, [&] { take(item, number); });
+        }
+    }
+    if (own.size() > 1 && !chosen) {
+        throw FileError(file.path, "mixes lines that are matched exactly and loosely; choose one way with --matching");
+    }
+    found.matching = chosen.value_or(own.contains(Matching::Loose) ? Matching::Loose : Matching::Exact);
+}
+
+/// Where the domain lists its states, a fact has one spelling, and an entity may go by the name that the text gives it.
+Fact inListedSpelling(const World& world, const Fact& fact) {
+    Fact loose{looseForm(fact.entity), looseForm(fact.attribute), looseForm(fact.value)};
+    for (const EntityCandidates& listed : world.stateCandidates()) {
+        if (loose.entity != listed.entity && looseForm(world.nameInText(listed.entity)) == loose.entity) {
+            loose.entity = listed.entity;
+        }
+    }
+    return loose;
+}
+
+/// Gives how many facts the domain cannot have.
+std::size_t makeCanonical(State& facts, const World& world, Matching matching) {
+    std::size_t dropped = 0;
+    for (Fact& fact : facts) {
+        if (matching == Matching::Loose && !world.stateCandidates().empty() && world.canonical({fact}).empty()) {
+            fact = inListedSpelling(world, fact);
+        }
+        dropped += world.canonical({fact}).empty() ? 1 : 0;
+    }
+    facts = world.canonical(facts);
+    return dropped;
+}
+
+void makeCanonical(StateAnswer& answer, const World& world, Matching matching) {
+    answer.written.unparsablePhrases += makeCanonical(answer.written.facts, world, matching);
+    State best;
+    std::map<State, std::vector<StateAlternative>> alternatives; // by the answer among them
+    for (EntityPrediction& entity : answer.entities) {
+        for (StateAlternative& alternative : entity.alternatives) {
+            makeCanonical(alternative.facts, world, matching);
+        }
+        const State own = asSortedSet(entity.alternatives.front().facts);
+        best.insert(best.end(), own.begin(), own.end());
+        alternatives.emplace(own, std::move(entity.alternatives));
+    }
+    answer.entities = predictionOf(best);
+    for (EntityPrediction& entity : answer.entities) {
+        if (const auto found = alternatives.find(entity.alternatives.front().facts); found != alternatives.end()) {
+            entity.alternatives = std::move(found->second);
+        }
+    }
+}
+
+} // namespace
+
+AnswerFile readAnswerFile(const std::filesystem::path& file, const World& world, std::optional<Matching> chosen,
+                          const ReadOptions& options, const Task& task) {
+    const SourceFile source(file);
+    AnswerRecords records(source, task);
+    AnswerFile found{.matching = chosen.value_or(Matching::Loose)};
+    if (source.isJson()) {
+        readLines(source, world, chosen, records, found);
+    } else {
+        readAnswerTable(source, world, options, records, found);
+    }
+    addWarning(found.warnings, records.finish(options.skipBadRecords));
+    for (ImportedAnswer& answer : found.answers) {
+        throwIfStopped(task.stop);
+        if (answer.state) {
+            makeCanonical(*answer.state, world, found.matching);
+        }
+    }
+    return found;
+}
+
+} // namespace statelens

@@ -1,0 +1,273 @@
+#include "evaluation/inquiry.h"
+
+#include "evaluation/coherence.h"
+#include "text/unicode.h"
+#include "worlds/fact_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace statelens {
+namespace {
+
+constexpr const char* noAnswers = "the run has no answer for any of these contexts";
+
+/// A run that reads states can be asked only where there is one.
+TextCases answerable(TextCases cases, const RunRecord& record) {
+    std::erase_if(cases.examples, [&](const Example& example) {
+        return !canRead(record, cases.corpus.transcripts[example.transcript].steps[example.step]);
+    });
+    return cases;
+}
+
+} // namespace
+
+std::string obstacleToStates(const std::string& metric, const std::vector<StateCase>& cases, const Corpus& corpus,
+                             const std::string& layer) {
+    if (cases.empty()) {
+        const std::vector<std::string> layers = layersOf(corpus);
+        return concat("no context has the layer \"", layer, '"',
+                      layers.empty() ? "" : "; the layers are " + join(layers, ", "));
+    }
+    if (metric == "nontrivial_accuracy" && !hasNontrivialCase(cases, worldOf(corpus))) {
+        return "every entity is as in its opening, or empty";
+    }
+    const bool hasFacts = std::ranges::any_of(cases, [](const StateCase& one) { return !one.gold.empty(); });
+    return metric == "entity_accuracy" && !hasFacts ? "no annotated state holds a fact" : "";
+}
+
+std::string obstacleToText(const std::string& metric, const TextCases& cases) {
+    if (cases.examples.empty()) {
+        return "no context has a next sentence";
+    }
+    if (!Metric{metric}.isLoss() && metric != "contrastive_accuracy" &&
+        choiceCasesOf(judgedCasesOf(cases)).examples.empty()) {
+        return concat("these ", cases.world.name(), " transcripts have no simulator to judge sentences");
+    }
+    return "";
+}
+
+Inquiry::Inquiry(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options, const Task& task)
+    : predictor_(predictor), record_(predictor.record()), corpus_(corpus), world_(worldOf(corpus)),
+      sampling_(options.sampling), task_(task), layer_(options.layer.empty() ? record_.settings.layer : options.layer),
+      textCases_(answerable(textCasesOf(corpus, world_), record_)), judgedCases_(judgedCasesOf(textCases_)),
+      choiceCases_(choiceCasesOf(judgedCases_)), annotated_(annotatedExamplesOf(corpus, world_, layer_)),
+      stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)) {}
+
+std::string Inquiry::obstacleInData(const std::string& metric) const {
+    return isAboutStates(metric) ? obstacleToStates(metric, stateCases_, corpus_, layer_)
+                                 : obstacleToText(metric, textCases_);
+}
+
+void Inquiry::prepare(const std::vector<std::string>& metrics) {
+    const auto wants = [&](const char* metric) { return std::ranges::count(metrics, metric) > 0; };
+    wishes_ = {.entities = wants("entity_accuracy") || wants("world_accuracy") || wants("nontrivial_accuracy"),
+               .written = wants("fact_f1"),
+               .layer = layer_};
+    // These are the most sentences that a context is given to choose among.
+    const std::size_t contrasted =
+        choiceCases_.examples.empty() ? 16 * textCases_.examples.size() : 7 * choiceCases_.examples.size();
+    const std::size_t ranked = 100 * choiceCases_.examples.size();
+    Workload workload{.states = wishes_.entities || wishes_.written ? annotated_ : std::vector<Example>()};
+    workload.samples = wants("coherence") || wants("recall") ? sampling_.count * judgedCases_.examples.size() : 0;
+    workload.scores = (wants("perplexity") || wants("bits_per_byte") ? textCases_.examples.size() : 0) +
+                      (wants("contrastive_accuracy") ? contrasted : 0) + (wants("valid_next_sentence") ? ranked : 0);
+    if (workload.samples + workload.scores > 0) {
+        workload.sentences = textCases_.examples;
+    }
+    predictor_.foretell(workload, task_);
+}
+
+template <typename Answer>
+Inquiry::AnsweredCases<Answer> Inquiry::answeredAmong(const TextCases& cases, std::vector<Answer> answers) {
+    AnsweredCases<Answer> answered{{cases.corpus, cases.world}};
+    for (std::size_t index = 0; index < answers.size(); ++index) {
+        if (!answers[index].empty()) {
+            answered.cases.examples.push_back(cases.examples[index]);
+            answered.answers.push_back(std::move(answers[index]));
+        }
+    }
+    if (answered.answers.empty()) {
+        throw NotMeasurable(noAnswers);
+    }
+    return answered;
+}
+
+void Inquiry::askForStates() {
+    constexpr std::size_t mostShown = 3;
+    constexpr std::size_t longestShown = 200;
+    StateAnswers answers = std::exchange(hasAskedForStates_, true)
+                               ? StateAnswers()
+                               : predictor_.states(corpus_, annotated_, wishes_, task_);
+    for (std::size_t index = 0; index < answers.size(); ++index) {
+        if (!answers[index]) {
+            continue;
+        }
+        StateAnswer& answer = *answers[index];
+        const StateCase& one = stateCases_[index];
+        if (answer.isUnreadable()) {
+            unreadable_.insert(states_.size());
+        }
+        if (answer.isUnreadable() && answer.text && firstUnreadable_.size() < mostShown) {
+            firstUnreadable_.push_back(concat("at step ", one.step, " of \"", one.transcript, "\" it wrote \"",
+                                              validUtf8(simplified(*answer.text).substr(0, longestShown)), '"'));
+        }
+        answeredCases_.push_back(one);
+        states_.push_back(bestState(answer.entities));
+        written_.push_back(std::move(answer.written));
+    }
+    if (answeredCases_.empty()) {
+        throw NotMeasurable(noAnswers);
+    }
+}
+
+Metric Inquiry::aboutStates(Metric metric, std::size_t unreadable) const {
+    metric.matching = nameOf(predictor_.matching());
+    metric.unreadable = static_cast<double>(unreadable) / static_cast<double>(answeredCases_.size());
+    return metric;
+}
+
+Metric Inquiry::entities() {
+    askForStates();
+    return aboutStates(entityAccuracy(answeredCases_, states_), unreadable_.size());
+}
+
+Metric Inquiry::worlds() {
+    askForStates();
+    return aboutStates(worldAccuracy(answeredCases_, states_, world_, unreadable_), unreadable_.size());
+}
+
+Metric Inquiry::nontrivial() {
+    askForStates();
+    return aboutStates(nontrivialAccuracy(answeredCases_, states_, world_, record_.commonestNontrivialState),
+                       unreadable_.size());
+}
+
+Metric Inquiry::facts() {
+    askForStates();
+    // A run that chooses among listed states can still fail to write one.
+    const auto unreadable = std::ranges::count_if(
+        written_, [](const ParsedState& state) { return state.facts.empty() && state.unparsablePhrases > 0; });
+    const State commonest = FactReader(corpus_.transcripts, record_.edition).meaningOf(record_.commonestFacts);
+    return aboutStates(factF1(answeredCases_, written_, commonest), unreadable);
+}
+
+Metric Inquiry::withNoteOnStates(Metric metric) const {
+    if (record_.abilities.writesStateFirst) {
+        metric.note = "Given the model's own state, so not comparable with other runs.";
+    }
+    return metric;
+}
+
+Metric Inquiry::surprise() {
+    return withNoteOnStates(perplexity(trueScores().cases, trueScores().answers));
+}
+
+Metric Inquiry::bits() {
+    return withNoteOnStates(bitsPerByte(trueScores().cases, trueScores().answers));
+}
+
+Metric Inquiry::contrasts() {
+    if (const std::vector<StoryPair> pairs = storyPairsOf(corpus_); !pairs.empty()) {
+        std::vector<Example> stories;
+        for (const StoryPair& pair : pairs) {
+            stories.insert(stories.end(), {pair.plausible, pair.implausible});
+        }
+        const std::vector<Scores> scores = trueScoresOf(stories);
+        if (std::ranges::any_of(scores, &Scores::empty)) {
+            throw NotMeasurable("the run has no answer for some of the pairs of stories");
+        }
+        return pairAccuracy(corpus_, pairs, scores);
+    }
+    const bool knowsImpossible = !choiceCases_.examples.empty();
+    const TextCases& cases = knowsImpossible ? choiceCases_ : textCases_;
+    const auto sentences = knowsImpossible ? withImpossibleSentences(corpus_, world_, pool(), sampling_.seed)
+                                           : withOtherSteps(corpus_, cases.examples, sampling_.seed);
+    const auto scored = answeredAmong(cases, predictor_.sentenceScores(corpus_, cases.examples, sentences, task_));
+    return contrastiveAccuracy(scored.cases, scored.answers);
+}
+
+Metric Inquiry::coherent() {
+    return coherence(samples().cases, samples().answers, constantBaseline(samples().cases, pool(), task_));
+}
+
+Metric Inquiry::recalled() {
+    return recall(samples().cases, samples().answers, task_);
+}
+
+Metric Inquiry::validNext() {
+    if (pool().sentences.empty()) {
+        throw NotMeasurable("the judge can read none of the data's sentences");
+    }
+    const auto likeliest = predictor_.likeliestSentences(corpus_, choiceCases_.examples, pool().sentences, task_);
+    SentencePool answered{pool().sentences};
+    std::vector<std::size_t> chosen;
+    for (std::size_t index = 0; index < likeliest.size(); ++index) {
+        if (likeliest[index]) {
+            answered.examples.push_back(choiceCases_.examples[index]);
+            answered.verdicts.push_back(pool().verdicts[index]);
+            chosen.push_back(*likeliest[index]);
+        }
+    }
+    if (chosen.empty()) {
+        throw NotMeasurable(noAnswers);
+    }
+    return validNextSentence({corpus_, world_, answered.examples}, chosen, answered);
+}
+
+std::vector<Inquiry::Scores> Inquiry::trueScoresOf(const std::vector<Example>& examples) const {
+    std::vector<std::vector<std::string>> sentences;
+    sentences.reserve(examples.size());
+    for (const Example& example : examples) {
+        sentences.push_back({trueSentenceOf(corpus_, example)});
+    }
+    return predictor_.sentenceScores(corpus_, examples, sentences, task_);
+}
+
+const Inquiry::AnsweredCases<Inquiry::Scores>& Inquiry::trueScores() {
+    return trueScores_ ? *trueScores_
+                       : trueScores_.emplace(answeredAmong(textCases_, trueScoresOf(textCases_.examples)));
+}
+
+const Inquiry::AnsweredCases<std::vector<Sample>>& Inquiry::samples() {
+    if (!samples_) {
+        samples_.emplace(
+            answeredAmong(judgedCases_, predictor_.samples(corpus_, judgedCases_.examples, sampling_, task_)));
+    }
+    return *samples_;
+}
+
+const SentencePool& Inquiry::pool() {
+    if (pool_.verdicts.empty()) {
+        pool_ = drawSentencePool(corpus_, world_, choiceCases_.examples, sampling_.seed, task_);
+    }
+    return pool_;
+}
+
+Warnings Inquiry::warnings() const {
+    Warnings warnings;
+    const std::size_t unjudged = samples_ ? textCases_.examples.size() - judgedCases_.examples.size() : 0;
+    addWarning(warnings, {"unjudged_contexts", unjudged,
+                          concat(unjudged, " of ", textCases_.examples.size(),
+                                 " contexts lack what the judge needs, and are left out of the metrics that use it."),
+                          "Give them their full state, or their valid sentences."});
+    // A trained run was taught the wording, so failing at it is one of its errors and no doubt about the figure.
+    const std::size_t unreadable = methodNamed(record_.settings.method).trains() ? 0 : unreadable_.size();
+    addWarning(warnings,
+               {"unreadable_answers", unreadable,
+                concat(unreadable, " of ", answeredCases_.size(),
+                       " answers about the state hold no fact that can be read, and count as wrong."),
+                "Read them in predict's \"written\" or under States, and give more examples or a plainer instruction.",
+                firstUnreadable_});
+    return warnings;
+}
+
+std::vector<ScoredState> Inquiry::scoredStates() const {
+    std::vector<ScoredState> scored;
+    for (std::size_t index = 0; wishes_.entities && index < states_.size(); ++index) {
+        scored.push_back({answeredCases_[index].transcript, answeredCases_[index].step, states_[index]});
+    }
+    return scored;
+}
+
+} // namespace statelens

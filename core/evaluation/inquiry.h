@@ -1,0 +1,86 @@
+#pragma once
+
+#include "evaluation/evaluate.h"
+#include "evaluation/state_metrics.h"
+#include "evaluation/text_metrics.h"
+
+namespace statelens {
+
+/// Why the cases cannot give the metric to any run; empty if they can.
+std::string obstacleToStates(const std::string& metric, const std::vector<StateCase>& cases, const Corpus& corpus,
+                             const std::string& layer);
+std::string obstacleToText(const std::string& metric, const TextCases& cases);
+
+/// Asks a run only what the chosen metrics need, and each thing once. A context without an answer is left out of a
+/// metric, which throws NotMeasurable if none is left. The arguments must outlive it.
+class Inquiry {
+public:
+    Inquiry(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options, const Task& task);
+
+    const std::string& layer() const { return layer_; }
+    /// Why the data cannot give the metric; empty if it can.
+    std::string obstacleInData(const std::string& metric) const;
+    /// Says which metrics will be asked for, before the first of them is.
+    void prepare(const std::vector<std::string>& metrics);
+
+    Metric entities();
+    Metric worlds();
+    Metric nontrivial();
+    Metric facts();
+    Metric surprise();
+    Metric bits();
+    Metric contrasts();
+    Metric coherent();
+    Metric recalled();
+    Metric validNext();
+
+    /// These two are about what has been asked so far.
+    Warnings warnings() const;
+    std::vector<ScoredState> scoredStates() const;
+
+private:
+    /// The cases that have an answer, with those answers.
+    template <typename Answer>
+    struct AnsweredCases {
+        TextCases cases;
+        std::vector<Answer> answers;
+    };
+    using Scores = std::vector<SentenceScore>;
+
+    template <typename Answer>
+    static AnsweredCases<Answer> answeredAmong(const TextCases& cases, std::vector<Answer> answers);
+
+    void askForStates();
+    Metric aboutStates(Metric metric, std::size_t unreadable) const;
+    Metric withNoteOnStates(Metric metric) const;
+    std::vector<Scores> trueScoresOf(const std::vector<Example>& examples) const;
+    const AnsweredCases<Scores>& trueScores();
+    const AnsweredCases<std::vector<Sample>>& samples();
+    const SentencePool& pool();
+
+    const Predictor& predictor_;
+    const RunRecord& record_;
+    const Corpus& corpus_;
+    const World& world_;
+    SamplingOptions sampling_;
+    const Task& task_;
+    std::string layer_;
+    TextCases textCases_;
+    TextCases judgedCases_;
+    TextCases choiceCases_;
+    std::vector<Example> annotated_;
+    std::vector<StateCase> stateCases_;
+
+    StateWishes wishes_;
+    bool hasAskedForStates_ = false;
+    std::vector<StateCase> answeredCases_; ///< these three go together
+    std::vector<State> states_;
+    std::vector<ParsedState> written_;
+    std::set<std::size_t> unreadable_;
+    std::vector<std::string> firstUnreadable_;
+    std::optional<AnsweredCases<std::vector<Sample>>> samples_;
+    std::optional<AnsweredCases<Scores>> trueScores_;
+    SentencePool pool_;
+};
+
+} // namespace statelens

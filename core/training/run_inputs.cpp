@@ -1,0 +1,39 @@
+#include "training/run_inputs.h"
+
+namespace statelens {
+namespace fs = std::filesystem;
+
+fs::path foundNear(const RunFolder& run, const fs::path& path) {
+    std::error_code ignored;
+    fs::path around = fs::weakly_canonical(run.path(), ignored);
+    if (!path.is_absolute() || fs::exists(path, ignored)) {
+        return path;
+    }
+    // A run lies at most three folders deep in a workspace, and so does what it was made from.
+    for (int depth = 0; depth < 3; ++depth) {
+        around = around.parent_path();
+        fs::path former = path;
+        for (int parts = 0; parts < 3; ++parts) {
+            former = former.parent_path();
+            if (fs::path moved = around / path.lexically_relative(former); fs::exists(moved, ignored)) {
+                return moved;
+            }
+        }
+    }
+    return path;
+}
+
+std::optional<TrainingData> recoverTrainingData(const RunFolder& run, const RunRecord& record, const Task& task) {
+    const TrainingRequest request{.train = foundNear(run, record.train.path),
+                                  .dev = foundNear(run, record.dev.path),
+                                  .settings = record.settings,
+                                  .reading = {.skipBadRecords = true, .edition = record.edition}};
+    try {
+        TrainingData data = loadTrainingData(request, {.stop = task.stop});
+        return data.train.fingerprint == record.train.fingerprint ? std::optional(std::move(data)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace statelens
