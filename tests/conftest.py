@@ -23,7 +23,8 @@ class Cli:
         return subprocess.Popen(
             [self.program, *map(str, arguments)],
             cwd=self.folder,
-            env=os.environ | variables,
+            # Agreements to servers are kept in the state folder, which must not be the user's own.
+            env=os.environ | {"XDG_STATE_HOME": str(self.folder / "state")} | variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -122,7 +122,8 @@ void predictWithRun(const RunArguments& given, const Task& task) {
                   {"step", step},
                   {"state", nullptr},
                   {"samples", samplesToJson(samples[index])},
-                  {"matching", nameOf(predictor->matching())}};
+                  {"matching", nameOf(predictor->matching())},
+                  {"text", transcript.steps[step].text}};
         if (const std::optional<StateAnswer>& answer = states[index]) {
             putState(line, *answer);
             if (gold != nullptr) {

@@ -5,13 +5,10 @@
 #include "evaluation/metric_warnings.h"
 
 #include <algorithm>
-#include <deque>
 #include <set>
 
 namespace statelens {
 namespace {
-
-using ContextName = std::pair<std::string, std::size_t>; ///< a transcript's id and a step
 
 struct RowPairs {
     std::vector<MetricRow> a;
@@ -25,31 +22,6 @@ PairedFigure pairedFigure(std::string name, const std::string& metric, RowPairs 
     figure.difference =
         estimateOfDifference(plusTimes({scoresOf(figure.b, places)}, -1, {scoresOf(figure.a, places)}), figure.a);
     return figure;
-}
-
-/// In the order of a's rows. The contexts that only one of the two has are added to `unpaired`.
-RowPairs commonRows(const Metric& a, const Metric& b, std::set<ContextName>& unpaired) {
-    // A plausible story is in one row for each implausible one that it is held against.
-    std::map<ContextName, std::deque<MetricRow>> ofB;
-    for (const MetricRow& row : b.rows) {
-        ofB[{row.transcript, row.step}].push_back(row);
-    }
-    RowPairs rows;
-    for (const MetricRow& row : a.rows) {
-        if (std::deque<MetricRow>& others = ofB[{row.transcript, row.step}]; others.empty()) {
-            unpaired.emplace(row.transcript, row.step);
-        } else {
-            rows.a.push_back(row);
-            rows.b.push_back(others.front());
-            others.pop_front();
-        }
-    }
-    for (const auto& [context, left] : ofB) {
-        if (!left.empty()) {
-            unpaired.insert(context);
-        }
-    }
-    return rows;
 }
 
 /// A context's sentences count as right if most of them are.
@@ -222,7 +194,12 @@ RunComparison compareRuns(const Corpus& corpus, const Evaluation& a, const Evalu
             ++ofOtherLayers;
             continue;
         }
-        RowPairs rows = other != nullptr ? commonRows(metric, *other, unpaired) : RowPairs();
+        if (other == nullptr) {
+            continue;
+        }
+        CommonRows common = commonRowsOf({&metric, other});
+        unpaired.merge(common.unpaired);
+        RowPairs rows{std::move(common.rows[0]), std::move(common.rows[1])};
         if (rows.a.empty()) {
             continue;
         }
@@ -243,10 +220,7 @@ RunComparison compareRuns(const Corpus& corpus, const Evaluation& a, const Evalu
          {ownWarnings(a, world, "A"), ownWarnings(b, world, "B"), unlikeSides(comparison, a, b)}) {
         addWarnings(comparison.warnings, more);
     }
-    addWarning(comparison.warnings,
-               {"unpaired_contexts", unpaired.size(),
-                concat(unpaired.size(), " contexts have a figure of only one run, and are left out for both."),
-                "Measure both on the same transcripts, with an answer for each context."});
+    addWarning(comparison.warnings, unpairedContexts(unpaired.size()));
     addWarning(comparison.warnings, {"unequal_layers", ofOtherLayers,
                                      concat("A is held against the layer \"", a.layer, "\" and B against \"", b.layer,
                                             "\", so their states are not compared."),

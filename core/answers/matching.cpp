@@ -24,6 +24,7 @@ public:
             entities_.emplace(loose.entity, fact.entity);
             attributes_.emplace(loose.attribute, fact.attribute);
             names_.insert(fact.entity);
+            subjects_.emplace(subjectOf(fact), fact);
         }
     }
 
@@ -31,7 +32,8 @@ public:
     State of(const State& facts) const {
         State respelled;
         std::set<Fact> seen;
-        for (const Fact& fact : facts) {
+        for (const Fact& written : facts) {
+            const Fact fact = withMeantSubject(written);
             const Fact loose = looseFact(fact);
             const bool isNew = seen.insert(loose).second;
             if (exact_.contains(fact)) {
@@ -44,6 +46,17 @@ public:
     }
 
 private:
+    static std::string subjectOf(const Fact& fact) { return looseForm(concat(fact.attribute, " of ", fact.entity)); }
+
+    /// The words "the number of legs of dog" do not show where the attribute ends, and are read as about "legs of dog".
+    Fact withMeantSubject(const Fact& fact) const {
+        const auto meant = subjects_.find(subjectOf(fact));
+        if (meant == subjects_.end() || entities_.contains(looseForm(fact.entity))) {
+            return fact;
+        }
+        return {meant->second.entity, meant->second.attribute, fact.value};
+    }
+
     Fact of(Fact fact, const Fact& loose) const {
         // Annotations can tell apart names such as "Box" and "box", and then an answer's own spelling decides.
         const bool isSpelledAsGold = names_.contains(fact.entity);
@@ -67,6 +80,7 @@ private:
     std::set<Fact> exact_;
     const std::map<std::string, std::string>& ofTranscript_;
     std::set<std::string> names_;
+    std::map<std::string, Fact> subjects_;
     std::map<Fact, Fact> facts_; ///< these three are by their loose form
     std::map<std::string, std::string> entities_;
     std::map<std::string, std::string> attributes_;

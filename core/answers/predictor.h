@@ -135,6 +135,8 @@ struct PredictorOptions {
     /// If it is false, a model that is not on this machine is an Error.
     bool mayDownload = true;
     SharedWeights* shared = nullptr;
+    /// Logs of other runs on the same server, whose answers are taken over instead of being asked for again.
+    std::vector<std::filesystem::path> earlierReplies;
 };
 
 std::unique_ptr<Predictor> openPredictor(const RunFolder& run, const PredictorOptions& options, const Task& task);

@@ -19,7 +19,8 @@ struct WrittenState {
     std::vector<WrittenPhrase> phrases; ///< in their order, and without blank ones
 };
 
-/// Loose reading also takes a phrase on each line, list marks, and other case, spacing and first articles.
+/// Loose reading also takes phrases on lines or in running text, list marks, emphasis, and other case, spacing and
+/// first articles.
 WrittenState readWrittenState(const World& world, std::string text, Matching matching);
 /// The same for the answer to a question, in which a blank says nothing and "none" says that no fact holds.
 WrittenState readAnswer(const World& world, std::string text, Matching matching);

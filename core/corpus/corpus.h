@@ -12,6 +12,8 @@ struct Corpus {
     std::string format; ///< of the source, such as "native"
     std::vector<Transcript> transcripts;
     Warnings warnings; ///< about what reading it has skipped or doubted
+    /// The lowest number that the source gives a step, if it is a table that numbers them.
+    std::optional<std::size_t> firstStepNumber;
 };
 
 /// The context that ends with a step. Its next sentence, if there is one, is the following step.

@@ -52,7 +52,7 @@ Inquiry::Inquiry(const Predictor& predictor, const Corpus& corpus, const Evaluat
       sampling_(options.sampling), task_(task), layer_(options.layer.empty() ? record_.settings.layer : options.layer),
       textCases_(answerable(textCasesOf(corpus, world_), record_)), judgedCases_(judgedCasesOf(textCases_)),
       choiceCases_(choiceCasesOf(judgedCases_)), annotated_(annotatedExamplesOf(corpus, world_, layer_)),
-      stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)) {}
+      stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)), doubts_(stateCases_) {}
 
 std::string Inquiry::obstacleInData(const std::string& metric) const {
     return isAboutStates(metric) ? obstacleToStates(metric, stateCases_, corpus_, layer_)
@@ -94,8 +94,6 @@ Inquiry::AnsweredCases<Answer> Inquiry::answeredAmong(const TextCases& cases, st
 }
 
 void Inquiry::askForStates() {
-    constexpr std::size_t mostShown = 3;
-    constexpr std::size_t longestShown = 200;
     StateAnswers answers = std::exchange(hasAskedForStates_, true)
                                ? StateAnswers()
                                : predictor_.states(corpus_, annotated_, wishes_, task_);
@@ -108,10 +106,7 @@ void Inquiry::askForStates() {
         if (answer.isUnreadable()) {
             unreadable_.insert(states_.size());
         }
-        if (answer.isUnreadable() && answer.text && firstUnreadable_.size() < mostShown) {
-            firstUnreadable_.push_back(concat("at step ", one.step, " of \"", one.transcript, "\" it wrote \"",
-                                              validUtf8(simplified(*answer.text).substr(0, longestShown)), '"'));
-        }
+        doubts_.note(one, answer);
         answeredCases_.push_back(one);
         states_.push_back(bestState(answer.entities));
         written_.push_back(std::move(answer.written));
@@ -252,13 +247,9 @@ Warnings Inquiry::warnings() const {
                                  " contexts lack what the judge needs, and are left out of the metrics that use it."),
                           "Give them their full state, or their valid sentences."});
     // A trained run was taught the wording, so failing at it is one of its errors and no doubt about the figure.
-    const std::size_t unreadable = methodNamed(record_.settings.method).trains() ? 0 : unreadable_.size();
-    addWarning(warnings,
-               {"unreadable_answers", unreadable,
-                concat(unreadable, " of ", answeredCases_.size(),
-                       " answers about the state hold no fact that can be read, and count as wrong."),
-                "Read them in predict's \"written\" or under States, and give more examples or a plainer instruction.",
-                firstUnreadable_});
+    if (!methodNamed(record_.settings.method).trains()) {
+        addWarnings(warnings, doubts_.warnings());
+    }
     return warnings;
 }
 

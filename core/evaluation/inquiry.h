@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evaluation/evaluate.h"
+#include "evaluation/reading_doubts.h"
 #include "evaluation/state_metrics.h"
 #include "evaluation/text_metrics.h"
 
@@ -77,7 +78,7 @@ private:
     std::vector<State> states_;
     std::vector<ParsedState> written_;
     std::set<std::size_t> unreadable_;
-    std::vector<std::string> firstUnreadable_;
+    ReadingDoubts doubts_;
     std::optional<AnsweredCases<std::vector<Sample>>> samples_;
     std::optional<AnsweredCases<Scores>> trueScores_;
     SentencePool pool_;

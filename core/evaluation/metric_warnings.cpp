@@ -74,7 +74,7 @@ MetricVersion currentVersion(const std::string& metric, const World& world) {
 Warning belowBaseline(const std::vector<std::string>& figures) {
     return {"below_baseline", figures.size(),
             concat("The trivial baseline, which learns nothing, scores higher than ", join(figures, "; "), "."),
-            "Train for longer, on more data, or from a pretrained model, before drawing conclusions."};
+            "Before drawing conclusions, try a stronger model, more examples or longer training."};
 }
 
 Warnings warningsOf(const Evaluation& evaluation, const World& world) {

@@ -73,6 +73,9 @@ public:
     /// Marks a file as read, since some formats spread over several. False if it had been.
     bool claim(const std::filesystem::path& file) { return claimed_.insert(file.lexically_normal()).second; }
     void noteFormat(const std::string& format);
+    void noteStepNumber(std::size_t number) {
+        corpus_.firstStepNumber = std::min(number, corpus_.firstStepNumber.value_or(number));
+    }
 
     /// Throws BadRecords unless the options say to skip them.
     Corpus finish(const std::filesystem::path& source);

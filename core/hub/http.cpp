@@ -69,7 +69,8 @@ bool isPassingFailure(long status) {
 /// The seconds that the server asks for in Retry-After, or in the hub's RateLimit header, such as "api";r=0;t=55.
 std::optional<std::uint64_t> secondsAskedFor(const HttpResponse& response) {
     if (const auto seconds = response.numericHeader("retry-after")) {
-        return seconds;
+        // A fraction of a second is rounded up.
+        return *seconds + (contains(response.header("retry-after"), ".") ? 1 : 0);
     }
     if (const time_t date = curl_getdate(response.header("retry-after").c_str(), nullptr); date > 0) {
         return std::max<time_t>(0, date - std::time(nullptr));
@@ -229,6 +230,9 @@ HttpResponse HttpClient::send(const Request& request) const {
         std::rethrow_exception(transfer.failure);
     }
     throwIfStopped(task_.stop);
+    if (result == CURLE_OPERATION_TIMEDOUT && request.json) {
+        throw NoConnection(concat(host(), " gave no answer within the ", patience_, " s of request-seconds"));
+    }
     if (result != CURLE_OK) {
         throw NoConnection(concat(transfer.response.status == 0 ? "cannot reach " : "lost the connection to ", host(),
                                   " (", curl_easy_strerror(result), ")"));

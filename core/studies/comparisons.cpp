@@ -1,6 +1,7 @@
 #include "studies/comparisons.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace statelens {
 namespace {
@@ -32,6 +33,37 @@ Estimate withKnownTranscripts(Estimate estimate, const ResultRows& rows) {
     return estimate;
 }
 
+/// For each seed that every side has, a row of each side.
+std::vector<ResultRows> rowsBySeed(const std::vector<ResultRows>& sides) {
+    std::vector<ResultRows> all;
+    for (const ResultRow* row : sides.front()) {
+        ResultRows ofSeed;
+        for (const ResultRows& side : sides) {
+            const auto found =
+                std::ranges::find(side, row->cell.seed, [](const ResultRow* one) { return one->cell.seed; });
+            if (found != side.end()) {
+                ofSeed.push_back(*found);
+            }
+        }
+        if (ofSeed.size() == sides.size()) {
+            all.push_back(std::move(ofSeed));
+        }
+    }
+    return all;
+}
+
+/// A figure that was stored without its rows cannot be narrowed, and then nothing counts as unpaired.
+CommonRows commonContexts(const ResultRows& ofSeed) {
+    std::vector<const Metric*> metrics;
+    for (const ResultRow* row : ofSeed) {
+        if (row->metric.rows.empty()) {
+            return {};
+        }
+        metrics.push_back(&row->metric);
+    }
+    return commonRowsOf(metrics);
+}
+
 } // namespace
 
 Estimate meanOf(const ResultRows& rows) {
@@ -48,20 +80,30 @@ Estimate meanOf(const ResultRows& rows) {
 
 std::vector<ScoreTable> pairedScores(const std::vector<ResultRows>& sides) {
     std::vector<ResultRows> paired(sides.size());
-    for (const ResultRow* row : sides.front()) {
-        ResultRows ofSeed;
-        for (const ResultRows& side : sides) {
-            const auto found =
-                std::ranges::find(side, row->cell.seed, [](const ResultRow* one) { return one->cell.seed; });
-            if (found != side.end()) {
-                ofSeed.push_back(*found);
-            }
+    std::deque<ResultRow> narrowed; // these stand in for rows that have contexts which another side lacks
+    for (const ResultRows& ofSeed : rowsBySeed(sides)) {
+        CommonRows common = commonContexts(ofSeed);
+        if (!common.unpaired.empty() && common.rows.front().empty()) {
+            continue;
         }
-        for (std::size_t side = 0; side < sides.size() && ofSeed.size() == sides.size(); ++side) {
-            paired[side].push_back(ofSeed[side]);
+        for (std::size_t side = 0; side < sides.size(); ++side) {
+            const ResultRow* row = ofSeed[side];
+            if (!common.unpaired.empty()) {
+                row = &narrowed.emplace_back(
+                    ResultRow{row->cell, summarise(row->metric.name, std::move(common.rows[side]))});
+            }
+            paired[side].push_back(row);
         }
     }
     return paired.front().empty() ? std::vector<ScoreTable>() : tablesOf(paired);
+}
+
+Warning unpairedContexts(const ResultRows& a, const ResultRows& b) {
+    std::set<ContextName> unpaired;
+    for (const ResultRows& ofSeed : rowsBySeed({a, b})) {
+        unpaired.merge(commonContexts(ofSeed).unpaired);
+    }
+    return unpairedContexts(unpaired.size());
 }
 
 std::optional<Estimate> pairedDifference(const ResultRows& a, const ResultRows& b) {

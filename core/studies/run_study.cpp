@@ -45,6 +45,27 @@ void trainStage(const StageRunner& runner, const StudyPlan& plan, const StagePla
     makeRun(request, runner.locateModel, task);
 }
 
+/// It lies with the plan's first stage on that server.
+fs::path serverLockOf(const StageStore& store, const StudyPlan& plan, const StagePlan& stage) {
+    const auto first =
+        std::ranges::find(plan.stages, stage.settings.model, [](const StagePlan& one) { return one.settings.model; });
+    createFolders(store.folder(first->key));
+    return store.folder(first->key) / "server.lock";
+}
+
+/// What the stage's server has answered to the workspace's other stages, whose prompts are often the same.
+std::vector<fs::path> repliesFrom(const StageStore& store, const StagePlan& stage) {
+    std::vector<fs::path> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(store.folder(stage.key).parent_path())) {
+        const RunFolder other = store.run(entry.path().filename());
+        if (entry.path().filename() != stage.key && fs::exists(other.replies()) && other.isFinished() &&
+            other.read().settings.model == stage.settings.model) {
+            files.push_back(other.replies());
+        }
+    }
+    return files;
+}
+
 void measureStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
     const StageStore& store = runner.store;
     const RunFolder run = store.run(stage.key);
@@ -62,8 +83,23 @@ void measureStage(const StageRunner& runner, const StudyPlan& plan, const StageP
     if (missing.empty()) {
         return;
     }
-    const auto predictor = openPredictor(run, {.device = runner.device}, task);
-    const Evaluation all = evaluate(*predictor, store.readData(plan.data.test, task), {.metrics = missing}, task);
+    const auto measure = [&](std::vector<fs::path> earlierReplies) {
+        const auto predictor =
+            openPredictor(run, {.device = runner.device, .earlierReplies = std::move(earlierReplies)}, task);
+        return evaluate(*predictor, store.readData(plan.data.test, task), {.metrics = missing}, task);
+    };
+    Evaluation all;
+    if (isServerAddress(stage.settings.model)) {
+        // The stages of one server take turns, so that each finds what the others have paid for.
+        const FileDescriptor turn = openLock(serverLockOf(store, plan, stage));
+        while (!turn.tryLock()) {
+            task.advance({"Waiting for another stage that asks this server"});
+            sleepUnlessStopped(std::chrono::seconds(1), task.stop);
+        }
+        all = measure(repliesFrom(store, stage));
+    } else {
+        all = measure({});
+    }
     for (const Metric& metric : all.metrics) {
         writeEvaluation(store.metric(plan, stage.key, metric.name),
                         {{metric}, all.contexts, all.overlongContexts, all.seenInTraining, all.warnings});

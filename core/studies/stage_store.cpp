@@ -56,6 +56,12 @@ bool isDamaged(const std::function<void()>& read) {
     }
 }
 
+/// A server that refused some requests may have been mended, and what it did answer is not asked again.
+bool lacksServedAnswers(const StagePlan& stage, const fs::path& measurement) {
+    return isServerAddress(stage.settings.model) &&
+           std::ranges::count(readEvaluation(measurement).warnings, "unanswered_contexts", &Warning::kind) > 0;
+}
+
 } // namespace
 
 void writeFailure(const fs::path& file, const std::string& message) {
@@ -217,7 +223,8 @@ void StageStore::removeDamaged(const StudyPlan& plan, const StagePlan& stage) co
     const bool hasDamagedWeights = trained.modelSaved() && trained.hasLostWeights();
     std::vector<fs::path> damaged;
     for (const std::string& name : stage.metrics) {
-        if (const auto file = storedMetric(plan, stage.key, name); file && isDamaged([&] { readEvaluation(*file); })) {
+        if (const auto file = storedMetric(plan, stage.key, name);
+            file && (isDamaged([&] { readEvaluation(*file); }) || lacksServedAnswers(stage, *file))) {
             damaged.push_back(*file);
         }
     }

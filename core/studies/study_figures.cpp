@@ -97,6 +97,7 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
     });
     std::ranges::stable_sort(points, {}, [&](const ResultPoint& point) { return std::pair(placeOf(point), point.x); });
     std::set<double> xs;
+    std::size_t mostCases = 0;
     std::vector<std::string> below;
     for (const ResultPoint& point : points) {
         xs.insert(point.x);
@@ -117,8 +118,12 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
             continue;
         }
         FigurePoint& drawn = series->points.emplace_back(drawnPoint(point));
-        figure.floor = point.rows[0]->metric.baseline;
-        if (figure.floor && drawn.value < *figure.floor - 1e-9) {
+        // A series that lacks some answers has the baseline of its own contexts.
+        if (const Metric& metric = point.rows[0]->metric; metric.n >= mostCases) {
+            mostCases = metric.n;
+            figure.floor = metric.baseline;
+        }
+        if (const auto baseline = point.rows[0]->metric.baseline; baseline && drawn.value < *baseline - 1e-9) {
             const std::string name =
                 concat(point.series, plan.x.empty() || series->isReference ? "" : concat(" at ", point.x), " in ",
                        spec.metric);

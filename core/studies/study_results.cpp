@@ -94,6 +94,8 @@ std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& pla
                 row.usesJudge = usesJudge(name, world);
                 row.warnings = plan.warnings;
                 addWarnings(row.warnings, record.warnings);
+                // The measurement counts these anew for its own contexts.
+                std::erase_if(row.warnings, [](const Warning& one) { return one.kind == "unanswered_steps"; });
                 addWarnings(row.warnings, warningsOf(*evaluation, world));
                 rows.push_back(row);
             }

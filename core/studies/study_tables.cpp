@@ -115,6 +115,7 @@ TextTable pairedDifferences(const StudyPlan& plan, const std::vector<ResultRow>&
                 const std::optional<Bounds>& interval = difference->interval;
                 Warnings warnings = sharedWarnings(point.rows);
                 mergeWarnings(warnings, sharedWarnings(from.rows));
+                addWarning(warnings, unpairedContexts(point.rows, from.rows));
                 table.rows.push_back({point.metric, point.series, plan.x.empty() ? "" : concat(point.x),
                                       text(difference->value),
                                       interval ? concat(text(interval->low), " to ", text(interval->high)) : "none",

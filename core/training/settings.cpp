@@ -164,7 +164,8 @@ const std::vector<SettingField>& settingFields() {
          &S::answerTokens, 0, 100'000},
         {"served-model", "Served model", "Its name on the server; auto is the only one there", &S::servedModel},
         {"key-variable", "Key variable",
-         "The environment variable with the server's key; auto is STATELENS_API_KEY, or else OPENAI_API_KEY",
+         "The environment variable with the server's key; auto is STATELENS_API_KEY, or OPENAI_API_KEY for OpenAI and "
+         "for this machine",
          &S::keyVariable},
         {"requests-at-once", "Requests at once", "To the server", &S::requestsAtOnce, 1, 256, {}, mayChangeOnResume},
         {"request-seconds",

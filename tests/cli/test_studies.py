@@ -104,9 +104,10 @@ def test_every_preset_runs(cli):
         step["states"]["left"] = step["states"]["gold"][:3]
     (cli.folder / "data.jsonl").write_text("\n".join(map(json.dumps, transcripts)))
     presets = [line.split()[0] for line in cli.run("study", "--help").split("Presets:\n")[1].splitlines() if line]
-    assert len(presets) == 8
+    assert len(presets) == 9
     for preset in presets:
-        output = cli.run("study", "run", preset, "--data", "data.jsonl", "--scale", "check", *WHERE)
+        model = ["--model", "tiny-causal"] if preset == "prompting" else []
+        output = cli.run("study", "run", preset, "--data", "data.jsonl", "--scale", "check", *model, *WHERE)
         assert json.loads(cli.run("study", "export", preset, "--json", *WHERE))
         assert ("Is annotating more worth it?" in output) == (preset == "diagnose")
         assert cli.run("study", "plan", preset, "--data", "data.jsonl", "--scale", "paper", "--no-trial", *WHERE)

@@ -7,6 +7,7 @@ namespace statelens::testing {
 
 ScratchPreferences::ScratchPreferences() {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path().c_str());
+    qputenv("XDG_STATE_HOME", path().c_str());
     QCoreApplication::setOrganizationName("statelens");
 }
 

@@ -44,6 +44,9 @@ private slots:
             if (preset.name != presets().front().name) {
                 QTest::keyClick(desk.find<QComboBox>("preset"), Qt::Key_Down);
             }
+            if (preset.name == "prompting") {
+                desk.choose("studyModel", "tiny-causal");
+            }
             desk.click("startStudy");
             QTRY_VERIFY_WITH_TIMEOUT(
                 desk.find<QComboBox>("studies")->currentText().startsWith(QString::fromStdString(preset.name)),

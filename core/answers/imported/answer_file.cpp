@@ -22,8 +22,9 @@ ImportedAnswer answerIn(const Json& line, const World& world, Matching matching)
     if (!line.is_object() || !line.contains("transcript") || !line.contains("step")) {
         throw Error(R"(an answer must be an object with "transcript" and "step", as predict writes it)");
     }
-    ImportedAnswer answer{plainText(line["transcript"]), static_cast<std::size_t>(stepNumber(plainText(line["step"]))),
-                          stateIn(line, world, matching), sentencesIn(line), line.value("cut", false)};
+    ImportedAnswer answer{plainText(line["transcript"]),  static_cast<std::size_t>(stepNumber(plainText(line["step"]))),
+                          stateIn(line, world, matching), sentencesIn(line),
+                          line.value("cut", false),       line.value("text", "")};
     if (!line.contains("state") && !line.contains("samples") && !line.contains("sentence")) {
         throw Error(R"(the line has none of "state", "samples" and "sentence")");
     }
@@ -35,7 +36,12 @@ void readLines(const SourceFile& file, const World& world, std::optional<Matchin
     std::set<Matching> own;
     std::map<std::pair<std::string, std::size_t>, std::size_t> lines; // by transcript and step
     const auto take = [&](const Json& json, std::size_t number) {
-        const std::string name = json.is_object() ? json.value("matching", "exact") : "exact";
+        // The first release wrote no "matching", and matched exactly. A line of another shape is a script's own.
+        const bool isFromPredict = json.is_object() && json.contains("state") && json.contains("samples") &&
+                                   (json["state"].is_object() || json["state"].is_null());
+        found.isFromPredict = found.isFromPredict || isFromPredict;
+        const char* usual = isFromPredict ? "exact" : "loose";
+        const std::string name = json.is_object() ? json.value("matching", usual) : usual;
         const std::optional<Matching> matching = matchingNamed(name);
         if (!matching) {
             throw Error(concat(R"("matching" must be exact or loose, not ")", name, '"'));
@@ -49,18 +55,7 @@ void readLines(const SourceFile& file, const World& world, std::optional<Matchin
         answer.line = number;
         found.answers.push_back(std::move(answer));
     };
-    if (file.isJsonLines) {
-        for (const Line& line : file.lines) {
-            records.attempt(line.number, [&] { take(parseJson(line.text, file.path, line.number), line.number); });
-        }
-    } else {
-        const Json whole = parseJson(file.text, file.path);
-        std::size_t number = 0;
-        for (const Json& item : whole.is_array() ? whole : Json::array({whole})) {
-            ++number;
-            records.attempt(number, [&] { take(item, number); });
-        }
-    }
+    records.forEachJson(take);
     if (own.size() > 1 && !chosen) {
         throw FileError(file.path, "mixes lines that are matched exactly and loosely; choose one way with --matching");
     }
@@ -73,6 +68,13 @@ Fact inListedSpelling(const World& world, const Fact& fact) {
     for (const EntityCandidates& listed : world.stateCandidates()) {
         if (loose.entity != listed.entity && looseForm(world.nameInText(listed.entity)) == loose.entity) {
             loose.entity = listed.entity;
+        }
+    }
+    // Its value may be worded as in a sentence, such as "4 red".
+    for (const char* verb : {" has ", " is "}) {
+        const State read = world.parseState(concat(world.nameInText(loose.entity), verb, loose.value)).facts;
+        if (world.canonical({loose}).empty() && read.size() == 1 && read.front().attribute == loose.attribute) {
+            return read.front();
         }
     }
     return loose;
@@ -118,18 +120,32 @@ AnswerFile readAnswerFile(const std::filesystem::path& file, const World& world,
     const SourceFile source(file);
     AnswerRecords records(source, task);
     AnswerFile found{.matching = chosen.value_or(Matching::Loose)};
-    if (source.isJson()) {
+    if (source.isJson() && source.sample().contains("entity")) {
+        readAnswerRecords(source, world, records, found);
+    } else if (source.isJson()) {
         readLines(source, world, chosen, records, found);
     } else {
         readAnswerTable(source, world, options, records, found);
     }
     addWarning(found.warnings, records.finish(options.skipBadRecords));
+    constexpr std::size_t mostCases = 5;
+    Warning unread{.kind = "unreadable_rows", .remedy = "Word them as the gold states are, which convert shows."};
     for (ImportedAnswer& answer : found.answers) {
         throwIfStopped(task.stop);
-        if (answer.state) {
-            makeCanonical(*answer.state, world, found.matching);
+        if (!answer.state) {
+            continue;
+        }
+        makeCanonical(*answer.state, world, found.matching);
+        const std::size_t count = found.isFromPredict ? 0 : answer.state->written.unparsablePhrases;
+        unread.count += count;
+        if (count > 0 && unread.cases.size() < mostCases) {
+            unread.cases.emplace_back(
+                FileError(file, answer.line, concat(count, " in the answer that begins here")).what());
         }
     }
+    unread.message = concat(unread.count, " facts of ", file.string(), " are blank in part, or are none that ",
+                            world.name(), " states can have, and count as wrong.");
+    addWarning(found.warnings, std::move(unread));
     return found;
 }
 

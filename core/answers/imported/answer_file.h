@@ -20,6 +20,7 @@ struct ImportedAnswer {
 struct AnswerFile {
     std::vector<ImportedAnswer> answers; ///< one for each step
     Matching matching = Matching::Exact;
+    bool isFromPredict = false; ///< so its steps count from 0
     Warnings warnings;
 };
 

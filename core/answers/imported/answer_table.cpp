@@ -1,9 +1,11 @@
 #include "answers/imported/answer_table.h"
 
+#include "answers/answer_lines.h"
 #include "answers/fact_probabilities.h"
 #include "support/numbers.h"
 
 #include <algorithm>
+#include <set>
 
 namespace statelens {
 namespace {
@@ -46,6 +48,42 @@ TableLayout answerLayoutOf(const SourceFile& file, const ReadOptions& options, W
     return *layout;
 }
 
+/// As in "0.85", "0,85" or "85%".
+std::optional<double> probabilityIn(const std::string& cell) {
+    if (cell.empty()) {
+        return std::nullopt;
+    }
+    const std::string number(trim(replaced(replaced(cell, ",", "."), "%", "")));
+    const double probability = parseReal("the probability", number) / (cell.ends_with('%') ? 100 : 1);
+    if (!(probability >= 0 && probability <= 1)) {
+        throw Error(concat("the probability must be from 0 to 1, not ", probability));
+    }
+    return probability;
+}
+
+/// Values of one entity's attribute whose probabilities add up to no more than 1 exclude each other. The likeliest
+/// stays the answer, and the others become its rivals. Gives how many did.
+std::size_t separateRivals(State& facts, std::map<Fact, WeighedFact>& weighed) {
+    constexpr double wholeWhenRounded = 1.02;
+    std::map<std::pair<std::string, std::string>, std::vector<std::pair<Fact, double>>> bySubject;
+    for (const auto& [fact, weight] : weighed) {
+        bySubject[{fact.entity, fact.attribute}].emplace_back(fact, weight.probability);
+    }
+    std::set<Fact> rivals;
+    for (auto& [subject, values] : bySubject) {
+        std::ranges::stable_sort(values, std::greater(), &std::pair<Fact, double>::second);
+        double sum = 0;
+        for (const auto& [fact, probability] : values) {
+            sum += probability;
+        }
+        for (std::size_t index = 1; sum <= wholeWhenRounded && index < values.size(); ++index) {
+            weighed[values.front().first].rivals.push_back(values[index]);
+            rivals.insert(values[index].first);
+        }
+    }
+    return std::erase_if(facts, [&](const Fact& fact) { return rivals.contains(fact); });
+}
+
 /// Gathers rows into answers. A blank transcript or step repeats the row above, as a merged cell does.
 class AnswerRows {
 public:
@@ -55,13 +93,7 @@ public:
     void add(const Row& row) {
         requireWholeRow(row, layout_);
         const auto cell = [&](const char* role) -> const std::string& { return cellOf(row, layout_, role); };
-        const std::optional<double> probability =
-            cell("probability").empty()
-                ? std::nullopt
-                : std::optional(parseReal("the probability", replaced(cell("probability"), ",", ".")));
-        if (probability && !(*probability >= 0 && *probability <= 1)) {
-            throw Error(concat("the probability must be from 0 to 1, not ", *probability));
-        }
+        const std::optional<double> probability = probabilityIn(cell("probability"));
         const std::size_t place = placeOf(cell("transcript"), cell("step"), row.line);
         ImportedAnswer& answer = found_.answers[place];
         ++answer.records;
@@ -82,11 +114,20 @@ public:
     }
 
     void finish() {
+        constexpr std::size_t mostAlternatives = 20;
+        std::size_t rivals = 0;
         for (std::size_t place = 0; place < found_.answers.size(); ++place) {
             if (std::optional<StateAnswer>& state = found_.answers[place].state) {
-                state->entities = predictionOf(state->written.facts, weights_[place], 1);
+                rivals += separateRivals(state->written.facts, weights_[place]);
+                state->entities = predictionOf(state->written.facts, weights_[place], mostAlternatives);
             }
         }
+        addWarning(
+            found_.warnings,
+            {"rival_values", rivals,
+             concat(rivals,
+                    " rows give a less likely value of an attribute that has another, and are taken as alternatives."),
+             "If several values hold at once, leave out the probabilities."});
     }
 
 private:
@@ -113,7 +154,11 @@ private:
         } else if (fact != Fact()) {
             ++state.written.unparsablePhrases;
         } else if (layout_.columns.contains("state") && state.text != words) {
-            const ParsedState parsed = readAnswer(world_, words, found_.matching).parsed;
+            // A script may put a list of facts into the cell.
+            const Json listed = words.starts_with("[[\"") || words == "[]" ? parseJson(words, "the state") : Json();
+            const ParsedState parsed = listed.is_array()
+                                           ? stateIn({{"state", listed}}, world_, found_.matching)->written
+                                           : readAnswer(world_, words, found_.matching).parsed;
             state.written.facts.insert(state.written.facts.end(), parsed.facts.begin(), parsed.facts.end());
             state.written.unparsablePhrases += parsed.unparsablePhrases;
             state.text = state.text ? concat(*state.text, "\n", words) : words;
@@ -149,6 +194,21 @@ void AnswerRecords::attempt(std::size_t line, const std::function<void()>& read)
     }
 }
 
+void AnswerRecords::forEachJson(const std::function<void(const Json&, std::size_t number)>& read) {
+    if (file_.isJsonLines) {
+        for (const Line& line : file_.lines) {
+            attempt(line.number, [&] { read(parseJson(line.text, file_.path, line.number), line.number); });
+        }
+        return;
+    }
+    const Json whole = parseJson(file_.text, file_.path);
+    std::size_t number = 0;
+    for (const Json& item : whole.is_array() ? whole : Json::array({whole})) {
+        ++number;
+        attempt(number, [&] { read(item, number); });
+    }
+}
+
 Warning AnswerRecords::finish(bool skipsBad) const {
     if (bad_ > 0 && !skipsBad) {
         throw BadRecords(problems_);
@@ -167,6 +227,25 @@ void readAnswerTable(const SourceFile& file, const World& world, const ReadOptio
             records.attempt(row.line, [&] { rows.add(row); });
         }
         return true;
+    });
+    rows.finish();
+}
+
+void readAnswerRecords(const SourceFile& file, const World& world, AnswerRecords& records, AnswerFile& found) {
+    TableLayout layout{.header = {.cells = answerRoles, .width = answerRoles.size()}};
+    for (std::size_t column = 0; column < answerRoles.size(); ++column) {
+        if (file.sample().contains(answerRoles[column])) {
+            layout.columns[answerRoles[column]] = column;
+        }
+    }
+    AnswerRows rows(layout, world, found);
+    records.forEachJson([&](const Json& record, std::size_t number) {
+        Row row{.line = number, .width = answerRoles.size()};
+        for (const std::string& role : answerRoles) {
+            const Json cell = record.value(role, Json());
+            row.cells.emplace_back(trim(cell.is_null() ? std::string() : plainText(cell)));
+        }
+        rows.add(row);
     });
     rows.finish();
 }

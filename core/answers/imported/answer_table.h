@@ -12,6 +12,8 @@ public:
 
     /// An Error or a JSON exception from `read` makes the record a bad one.
     void attempt(std::size_t line, const std::function<void()>& read);
+    /// Attempts each line of JSON Lines, each item of a list, or the one object.
+    void forEachJson(const std::function<void(const Json&, std::size_t number)>& read);
     /// Throws BadRecords if there are any, unless they may be skipped. Then it counts them.
     Warning finish(bool skipsBad) const;
 
@@ -25,5 +27,8 @@ private:
 /// A row is one fact, one sentence or a state in words. It reads by `found.matching`.
 void readAnswerTable(const SourceFile& file, const World& world, const ReadOptions& options, AnswerRecords& records,
                      AnswerFile& found);
+
+/// The same for JSON records whose keys are the columns, as a data frame writes them.
+void readAnswerRecords(const SourceFile& file, const World& world, AnswerRecords& records, AnswerFile& found);
 
 } // namespace statelens

@@ -71,7 +71,13 @@ std::vector<const ImportedAnswer*> ImportedPredictor::lookUp(const Corpus& corpu
             steps = nullptr;
             if (const auto copies = answers_.find(textHash(transcript)); copies != answers_.end()) {
                 const auto namesake = copies->second.find(transcript.id);
-                steps = &(namesake != copies->second.end() ? namesake : copies->second.begin())->second;
+                // A copy of the data may have other ids. Where it has the same, a twin's answers are not this one's.
+                const auto twin = copies->second.begin();
+                if (namesake != copies->second.end()) {
+                    steps = &namesake->second;
+                } else if (std::ranges::count(corpus.transcripts, twin->first, &Transcript::id) == 0) {
+                    steps = &twin->second;
+                }
             }
         }
         found.push_back(steps != nullptr && steps->contains(example.step) ? &steps->at(example.step) : nullptr);

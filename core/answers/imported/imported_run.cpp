@@ -22,7 +22,8 @@ DataSplit wholeSplitOf(Corpus corpus, TrainingSettings settings, const std::stri
 }
 
 /// A table of transcripts may number its steps from 1, and its answers then do too, while a corpus counts from 0.
-bool countsFromOne(const AnswerFile& file, const Corpus& corpus, const TranscriptsById& places) {
+/// Nothing if both can be.
+std::optional<bool> countsFromOne(const AnswerFile& file, const Corpus& corpus, const TranscriptsById& places) {
     std::map<std::size_t, std::size_t> lastSteps;
     std::ptrdiff_t byText = 0; // the answers whose own text tells so, less those whose text tells otherwise
     for (const ImportedAnswer& answer : file.answers) {
@@ -42,7 +43,15 @@ bool countsFromOne(const AnswerFile& file, const Corpus& corpus, const Transcrip
     }
     const auto onePastEnd = std::ranges::count_if(
         lastSteps, [&](const auto& entry) { return entry.second == corpus.transcripts[entry.first].steps.size(); });
-    return byText != 0 ? byText > 0 : 2 * onePastEnd > std::ssize(lastSteps);
+    if (byText != 0 || 2 * onePastEnd > std::ssize(lastSteps)) {
+        return byText >= 0;
+    }
+    if (corpus.firstStepNumber) {
+        return corpus.firstStepNumber == 1;
+    }
+    // Where the opening is no context, answers that count from 0 have no step 0 either.
+    const std::vector<std::size_t> contexts = worldOf(corpus).contextSteps(corpus.transcripts.front());
+    return contexts.empty() || contexts.front() > 0 ? std::optional(false) : std::nullopt;
 }
 
 struct MatchedAnswers {
@@ -56,7 +65,9 @@ MatchedAnswers matchAnswers(AnswerFile file, const Corpus& corpus, const Trainin
     for (const Transcript& transcript : corpus.transcripts) {
         places.emplace(transcript.id, &transcript - corpus.transcripts.data());
     }
-    const bool guessesOne = settings.firstStep < 0 && countsFromOne(file, corpus, places);
+    const std::optional<bool> guess =
+        settings.firstStep < 0 && !file.isFromPredict ? countsFromOne(file, corpus, places) : false;
+    const bool guessesOne = guess.value_or(false);
     const std::size_t firstStep = guessesOne || settings.firstStep == 1 ? 1 : 0;
     MatchedAnswers matched;
     Warning unmatched{.kind = "unmatched_answers",
@@ -91,10 +102,16 @@ MatchedAnswers matchAnswers(AnswerFile file, const Corpus& corpus, const Trainin
     unmatched.message = concat(unmatched.count, " of ", records,
                                " rows or lines of answers match no step of the transcripts, and are left out.");
     addWarning(matched.warnings, std::move(unmatched));
-    addWarning(matched.warnings, {"steps_from_one", guessesOne ? matched.answers.size() : 0,
-                                  concat("The answers seem to number steps from 1, so all ", matched.answers.size(),
-                                         " are taken as such."),
+    addWarning(matched.warnings, {"unclear_step_numbers", guess ? 0 : matched.answers.size(),
+                                  concat("No answer is about a step 0, so all ", matched.answers.size(),
+                                         " may count from 1. They are taken as counting from 0."),
                                   "Say how they are numbered with first-step."});
+    // Answers that are numbered as their transcripts' own table is leave no doubt.
+    addWarning(
+        matched.warnings,
+        {"steps_from_one", guessesOne && corpus.firstStepNumber != 1 ? matched.answers.size() : 0,
+         concat("The answers seem to number steps from 1, so all ", matched.answers.size(), " are taken as such."),
+         "Say how they are numbered with first-step."});
     return matched;
 }
 
@@ -121,8 +138,13 @@ void recordCoverage(RunRecord& record, const std::map<Example, ImportedAnswer>& 
         }
     }
     addWarning(record.warnings, unansweredSteps(unanswered, contexts, "an answer"));
-    record.message = concat("It holds answers for ", answers.size(), " steps, which are matched ",
-                            record.matchesLoosely ? "loosely." : "exactly.");
+    const std::size_t answered = contexts - unanswered;
+    const auto given = static_cast<std::size_t>(std::ranges::count_if(
+        answers, [](const auto& entry) { return entry.second.state || !entry.second.sentences.empty(); }));
+    record.message = concat(
+        "It holds answers for ", answered, " contexts, which are matched ",
+        record.matchesLoosely ? "loosely." : "exactly.",
+        given > answered ? concat(" Another ", given - answered, " are at steps that no metric asks about.") : "");
 }
 
 } // namespace
@@ -162,6 +184,9 @@ RunRecord makeImportedRun(const TrainingRequest& request, const Task& task) {
     const MatchedAnswers matched = matchAnswers(std::move(file), data.dev.corpus, request.settings);
     addWarnings(record.warnings, matched.warnings);
     recordCoverage(record, matched.answers, data.dev);
+    if (data.train.fingerprint == data.dev.fingerprint) {
+        record.message += " Its trivial baselines come from the same transcripts.";
+    }
     return storeUntrainedRun(run, std::move(record), data, task,
                              [&](RunRecord&) { writeImportedAnswers(run, matched.answers, data.dev.corpus); });
 }

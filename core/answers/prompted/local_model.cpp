@@ -102,7 +102,8 @@ std::vector<Answered<std::vector<Completion>>> LocalModel::write(std::span<const
             const std::size_t context = requests[index].context;
             const bool isCut = written[index].size() >= std::min(limit, posed[context].room) &&
                                !std::ranges::binary_search(codec_.endTokens(), written[index].back());
-            completions[context].push_back({codec_.answerIn(written[index]), isCut});
+            const std::string text = codec_.answerIn(written[index]);
+            completions[context].push_back({questions.front().kit.isChat ? withoutThoughts(text) : text, isCut});
         }
         return completions;
     };

@@ -43,7 +43,7 @@ std::filesystem::path promptedFolder(const RunFolder& run, const RunRecord& reco
 std::unique_ptr<PromptedModel> openPromptedModel(const RunFolder& run, const RunRecord& record, const PromptKit& kit,
                                                  const PredictorOptions& options, const Task& task) {
     if (kit.server) {
-        return std::make_unique<ServedModel>(run, record.settings, *kit.server);
+        return std::make_unique<ServedModel>(run, record.settings, *kit.server, options.earlierReplies);
     }
     const std::filesystem::path folder = promptedFolder(run, record, options.mayDownload, task);
     return std::make_unique<LocalModel>(

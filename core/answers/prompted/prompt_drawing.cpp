@@ -77,10 +77,17 @@ StateSample sampleStates(const TrainingData& data, const Task& task) {
 /// Without examples a model has only this to tell it how a fact must be worded to be read.
 std::string formatHint(const World& world, const StateSample& sample) {
     constexpr std::size_t mostAttributes = 20;
-    constexpr std::size_t mostPhrases = 6;
+    constexpr std::size_t mostPhrases = 10;
     const std::string parting = concat(", with \"", world.phraseDelimiter(), "\" between facts.");
     const std::vector<std::string> pattern = world.statePhrases({{"ENTITY", "ATTRIBUTE", "VALUE"}});
-    if (!pattern.empty() && contains(pattern.front(), "ATTRIBUTE") && !pattern.front().starts_with('"')) {
+    // A domain such as TextWorld words its own attributes otherwise than one that it does not know.
+    const auto followsPattern = [&](const auto& entry) {
+        const std::vector<std::string> own = world.statePhrases({entry.second});
+        return own.empty() || own.front().starts_with('"') ||
+               own.front().starts_with(concat("the ", entry.first, " of "));
+    };
+    if (!pattern.empty() && pattern.front().starts_with("the ATTRIBUTE of ") &&
+        std::ranges::all_of(sample.firstFacts, followsPattern)) {
         const std::vector<std::string> attributes = commonest(sample.attributes, mostAttributes);
         return concat("Write each fact as \"", pattern.front(), '"', parting,
                       attributes.empty() ? "" : concat(" The attributes are: ", join(attributes, ", "), "."));

@@ -3,6 +3,7 @@
 #include "answers/fact_probabilities.h"
 #include "answers/predictor.h"
 #include "answers/prompted/prompt.h"
+#include "support/strings.h"
 
 namespace statelens {
 
@@ -25,6 +26,15 @@ struct Completion {
     bool isCut = false;              ///< it reached the limit of tokens
     std::vector<ScoredToken> tokens; ///< where a server gives them
 };
+
+/// A chat model may think aloud before it answers, even if it is told not to.
+inline std::string withoutThoughts(std::string_view message) {
+    constexpr std::string_view endOfThought = "</think>";
+    const std::size_t place = message.rfind(endOfThought);
+    const std::string_view rest =
+        place == std::string_view::npos ? message : message.substr(place + endOfThought.size());
+    return std::string(trim(rest.substr(0, rest.find("<think>"))));
+}
 
 /// A model that takes prompts, on this machine or on a server. Each result is for the question of the same place.
 class PromptedModel {

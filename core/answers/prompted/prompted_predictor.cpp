@@ -58,6 +58,11 @@ void PromptedPredictor::fill(const Corpus& corpus, std::span<const Example> step
     std::vector<Reply> replies = model_->write(questions, 0, task);
     for (std::size_t index = 0; index < replies.size(); ++index) {
         const std::size_t step = questions[index].step;
+        if (const std::vector<Completion>& written = replies[index].value;
+            kit_.isChat && !written.empty() && written.front().isCut && written.front().text.empty()) {
+            replies[index] = {{.refusal = "the model spent all of its answer-tokens before it began to answer, as one "
+                                          "that thinks first does"}};
+        }
         if (!replies[index].value.empty()) {
             padOf[index]->notes[step] = simplified(replies[index].value.front().text);
         }

@@ -27,14 +27,10 @@ bool wasCutSilently(const ServerReply& reply, const Prompt& prompt) {
 }
 
 Completion completionOf(const ServerReply& reply, bool isChat) {
-    // Some servers leave the stop text in, or ignore it. A chat model may think aloud before it answers.
-    std::string text = isChat ? reply.text : reply.text.substr(0, reply.text.find('\n'));
+    // Some servers leave the stop text in, or ignore it.
+    const std::string text = isChat ? reply.text : reply.text.substr(0, reply.text.find('\n'));
     const bool hasEnded = text.size() < reply.text.size();
-    constexpr std::string_view endOfThought = "</think>";
-    if (const std::size_t place = text.rfind(endOfThought); isChat && place != std::string::npos) {
-        text.erase(0, place + endOfThought.size());
-    }
-    Completion completion{std::string(trim(text)), reply.isCut && !hasEnded};
+    Completion completion{isChat ? withoutThoughts(text) : std::string(trim(text)), reply.isCut && !hasEnded};
     for (const auto& [token, logProbability] : reply.logProbabilities) {
         completion.tokens.push_back({token, std::exp(logProbability)});
     }
@@ -103,12 +99,23 @@ std::optional<SentenceScore> scoreBetween(const ServerReply& alone, const Server
 
 } // namespace
 
-ServedModel::ServedModel(const RunFolder& run, TrainingSettings settings, ServerTraits traits)
-    : run_(run), settings_(std::move(settings)), traits_(std::move(traits)), store_(run.replies()) {}
+ServedModel::ServedModel(const RunFolder& run, TrainingSettings settings, ServerTraits traits,
+                         const std::vector<std::filesystem::path>& earlierReplies)
+    : run_(run), settings_(std::move(settings)), traits_(std::move(traits)), store_(run.replies()) {
+    for (const std::filesystem::path& file : earlierReplies) {
+        earlier_.emplace_back(file).update();
+    }
+}
 
-void ServedModel::fetch(const std::map<std::string, Json>& requests, Progress progress, const Task& task) {
+void ServedModel::fetch(const std::map<std::string, Json>& requests, std::int64_t questions, Progress progress,
+                        const Task& task) {
     std::vector<const std::pair<const std::string, Json>*> missing;
     for (const auto& request : requests) {
+        for (const ReplyStore& other : earlier_) {
+            if (const auto reply = other.find(request.first); reply && !store_.find(request.first)) {
+                store_.add(request.first, *reply);
+            }
+        }
         if (!store_.find(request.first)) {
             missing.push_back(&request);
         }
@@ -132,6 +139,7 @@ void ServedModel::fetch(const std::map<std::string, Json>& requests, Progress pr
             throw;
         }
     };
+    const std::int64_t before = progress.done;
     std::vector<std::future<void>> senders;
     while (std::ssize(senders) < std::min(settings_.requestsAtOnce, std::ssize(missing))) {
         senders.push_back(std::async(std::launch::async, sendSome));
@@ -139,6 +147,7 @@ void ServedModel::fetch(const std::map<std::string, Json>& requests, Progress pr
     try {
         for (std::future<void>& sender : senders) {
             while (sender.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+                progress.done = before + questions * static_cast<std::int64_t>(answered.load()) / std::ssize(missing);
                 progress.detail = concat(answered.load(), " of ", missing.size(), " requests");
                 client.report(progress);
             }
@@ -174,7 +183,7 @@ std::vector<Answered<std::vector<ServerReply>>> ServedModel::pose(std::span<cons
             }
         }
         store_.update();
-        fetch(requests, progress, task);
+        fetch(requests, std::ssize(keys), progress, task);
         for (const auto& [index, ofQuestion] : keys) {
             std::vector<ServerReply> replies;
             for (const std::string& key : ofQuestion) {

@@ -2,6 +2,7 @@
 
 #include "answers/prompted/prompted_model.h"
 #include "answers/served/reply_store.h"
+#include <list>
 
 namespace statelens {
 
@@ -10,7 +11,8 @@ namespace statelens {
 /// without an answer.
 class ServedModel final : public PromptedModel {
 public:
-    ServedModel(const RunFolder& run, TrainingSettings settings, ServerTraits traits);
+    ServedModel(const RunFolder& run, TrainingSettings settings, ServerTraits traits,
+                const std::vector<std::filesystem::path>& earlierReplies);
 
     std::vector<Answered<std::vector<Completion>>> write(std::span<const PromptQuestion> questions, double temperature,
                                                          const Task& task) override;
@@ -34,12 +36,14 @@ private:
     std::vector<Answered<std::vector<ServerReply>>> pose(std::span<const PromptQuestion> questions,
                                                          const Requester& requestsFor, const Task& task);
     /// Sends those that the store lacks, several at once, and adds their replies to it.
-    void fetch(const std::map<std::string, Json>& requests, Progress progress, const Task& task);
+    void fetch(const std::map<std::string, Json>& requests, std::int64_t questions, Progress progress,
+               const Task& task);
 
     RunFolder run_;
     TrainingSettings settings_;
     ServerTraits traits_;
     ReplyStore store_;
+    std::list<ReplyStore> earlier_;
 };
 
 } // namespace statelens

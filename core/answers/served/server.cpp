@@ -38,7 +38,13 @@ std::string serverRoot(const std::string& address) {
 }
 
 std::string keyVariableInUse(const TrainingSettings& settings) {
-    const std::vector<std::string> usual{"STATELENS_API_KEY", "OPENAI_API_KEY"};
+    std::vector<std::string> usual{"STATELENS_API_KEY"};
+    // Many people keep OpenAI's key in their environment, and somebody else's server must not get it by default.
+    const std::string root = serverRoot(settings.model);
+    if (root.starts_with("https://api.openai.com/") || isLoopback(root) ||
+        root == serverRoot(variable("OPENAI_BASE_URL"))) {
+        usual.emplace_back("OPENAI_API_KEY");
+    }
     for (const std::string& name : settings.keyVariable == automatic ? usual : std::vector{settings.keyVariable}) {
         if (!trim(variable(name)).empty()) {
             return name;

@@ -18,6 +18,18 @@ std::string keyIn(const std::string& variable) {
     return key;
 }
 
+/// A server's complaint may quote only a part of the key.
+std::string withoutPartsOf(const std::string& key, const std::string& text) {
+    constexpr std::size_t shortest = 8;
+    std::string hidden = text;
+    for (std::size_t place = 0; place + shortest <= text.size(); ++place) {
+        if (contains(key, std::string_view(text).substr(place, shortest))) {
+            hidden.replace(place, shortest, shortest, '*');
+        }
+    }
+    return hidden;
+}
+
 /// Completions have two lists, and chat has one of objects. llama.cpp gives the second shape on both routes.
 std::vector<std::pair<std::string, double>> logProbabilitiesIn(const Json& choice) {
     const Json given = choice.value("logprobs", Json());
@@ -50,12 +62,16 @@ ServerReply replyIn(const Json& body, bool isChat, bool echoes) {
         usage.is_object() && usage.value("prompt_tokens", Json()).is_number_unsigned()) {
         reply.promptTokens = usage["prompt_tokens"];
     }
-    if (finish == "content_filter" || (text.is_null() && !reply.isCut)) {
-        return {.refusalStatus = 200,
-                .refusal = concat("the server sent no text", finish.empty() ? "" : " and said " + finish)};
-    }
     if (finish == "error" || finish == "abort") {
         throw Error(concat("the answer ended with \"", finish, '"'));
+    }
+    // Any other reason, such as a filter or a lack of resources, says that the server ended the answer, not the model.
+    constexpr std::array ordinary{"stop", "length", "eos", "eos_token", "stop_sequence", "end_turn"};
+    const bool gaveNoReason = choice.value("finish_reason", Json()).is_null() || finish.empty();
+    const bool isWhole = gaveNoReason ? !reply.text.empty() : std::ranges::count(ordinary, finish) > 0;
+    if (!isWhole || (text.is_null() && !reply.isCut)) {
+        return {.refusalStatus = 200,
+                .refusal = concat("the server sent no whole answer", gaveNoReason ? "" : " and said " + finish)};
     }
     // Only a prompt's end is ever scored, and its text is known.
     if (constexpr std::ptrdiff_t kept = 1024; echoes) {
@@ -113,7 +129,8 @@ std::string ServerClient::complaintIn(const HttpResponse& response) const {
             said = Json(said[field]);
         }
     }
-    const std::string words = simplified(withoutKey(said.is_discarded() ? response.body : plainText(said)));
+    const std::string words = withoutPartsOf(
+        key_, simplified(withoutKey(said.is_discarded() ? response.body : plainText(said))).substr(0, 2 * longest));
     return concat("HTTP ", response.status, words.empty() ? "" : ", " + validUtf8(words.substr(0, longest)));
 }
 

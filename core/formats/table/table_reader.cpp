@@ -156,6 +156,9 @@ std::string readTable(const SourceFile& file, Reading& reading) {
             withGaps.push_back(draft.id);
         }
         reading.attempt(file.path, draft.steps.begin()->second.line, [&] { reading.add(std::move(transcript)); });
+        if (layout.columns.contains("step")) {
+            reading.noteStepNumber(draft.steps.begin()->first);
+        }
         draft.steps.clear();
     }
     if (!withGaps.empty()) {
