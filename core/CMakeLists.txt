@@ -10,10 +10,10 @@ pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 # Each library may depend only on those above it.
 statelens_library(support PUBLIC nlohmann_json::nlohmann_json Threads::Threads PRIVATE OpenSSL::Crypto)
 statelens_library(corpus PUBLIC statelens_support)
-statelens_library(worlds PUBLIC statelens_corpus)
-statelens_library(formats PUBLIC statelens_corpus PRIVATE statelens_worlds ${LIBCSV})
 statelens_library(text PUBLIC statelens_support
     PRIVATE OpenSSL::Crypto PkgConfig::PCRE2 PkgConfig::SentencePiece PkgConfig::Utf8proc)
+statelens_library(worlds PUBLIC statelens_corpus PRIVATE statelens_text)
+statelens_library(formats PUBLIC statelens_corpus PRIVATE statelens_worlds ${LIBCSV})
 statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch ${OpenMP_CXX_FLAGS} ${CMAKE_DL_LIBS})
 statelens_library(hub PUBLIC statelens_support PRIVATE statelens_models CURL::libcurl)
 statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_text statelens_models statelens_hub)
@@ -27,10 +27,11 @@ statelens_library(example PUBLIC statelens_workspace PRIVATE LibArchive::LibArch
 statelens_library(runners PUBLIC statelens_workspace statelens_doctor)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
-file(GLOB bundled ${PROJECT_SOURCE_DIR}/datasets/*.* ${PROJECT_SOURCE_DIR}/resources/*.*)
-set_source_files_properties(answers/prompted/usual_prompts.cpp workspace/bundled.cpp example/example.cpp
+file(GLOB_RECURSE resources ${PROJECT_SOURCE_DIR}/resources/*)
+file(GLOB bundled ${PROJECT_SOURCE_DIR}/datasets/*.*)
+set_source_files_properties(answers/prompted/usual_prompts.cpp worlds/blocks_world.cpp workspace/bundled.cpp example/example.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-    COMPILE_DEFINITIONS STATELENS_ROOT="${PROJECT_SOURCE_DIR}" OBJECT_DEPENDS "${bundled}")
+    COMPILE_DEFINITIONS STATELENS_ROOT="${PROJECT_SOURCE_DIR}" OBJECT_DEPENDS "${bundled};${resources}")
 
 foreach(library hub answers doctor studies workspace example runners)
     statelens_optimise_lightly(statelens_${library})

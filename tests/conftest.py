@@ -1,3 +1,4 @@
+import ctypes
 import json
 import os
 import shutil
@@ -9,6 +10,11 @@ import pytest
 pytest.register_assert_rewrite("causal")
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# Transformers allocates its gradients anew in each step, and the system would clear their memory every time.
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
+ctypes.CDLL(None).mallopt(M_MMAP_MAX, 0)
+ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 class Cli:

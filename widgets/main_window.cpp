@@ -63,6 +63,8 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
     statusBar()->addPermanentWidget(device_);
     stopGames_->hide();
     connect(stopGames_, &QPushButton::clicked, this, [this] { session_.jobs().stop(textWorldJobId); });
+    connect(&session_, &Session::worldWanted, this,
+            [this](const WorldFiles& files) { showWorld(this, session_, files); });
     connect(&session_, &Session::columnsWanted, this, [this](const QString& path, const TablePreview& preview) {
         showColumnMapping(this, session_, path, preview);
     });

@@ -42,6 +42,10 @@ void addFileMenu(QMainWindow& window, Session& session) {
     add(file, "Import &answers to the selected transcripts…", {}, [&] { askForAnswers(&window, session); });
     add(file, "Public &data sets…", {}, [&] { showDataSets(&window, session); });
     file->addSeparator();
+    add(file, "Open a &PDDL world…", {}, [&] { askForWorld(&window, session); });
+    add(file, "&Edit the world of the selected transcripts…", {}, [&] { session.openOwnWorld(); });
+    add(file, "Open the b&locks world…", {}, [&] { emit session.worldWanted(blocksWorldFiles()); });
+    add(file, "Generate &Boxes transcripts", {}, [&] { session.generateBoxes(); });
     add(file, "&Generate Alchemy transcripts", {}, [&] { session.generateSample(); });
     add(file, "Open the TextWorld &sample", {}, [&] { session.openTextWorldSample(); });
     add(file, "&Make TextWorld games…", {}, [&] { showTextWorldMaker(&window, session); });

@@ -67,10 +67,9 @@ void printErrors(const Arguments& given, const Task& task) {
               {"faults", Json::object()},
               {"matching", nameOf(predictor->matching())}};
     const World& world = worldOf(corpus);
-    const std::vector<FaultKind> kinds = world.faultKinds();
     for (const SurveyedContext& context : survey.contexts) {
         for (const SurveyedSample& sample : context.samples) {
-            if (const std::string fault = faultOf(kinds, sample); !fault.empty()) {
+            if (const std::string fault = faultOf(sample); !fault.empty()) {
                 json["faults"][fault] = json["faults"].value(fault, 0) + 1;
             }
         }

@@ -44,6 +44,7 @@ Command inputCommand();
 Command dataSetsCommand();
 Command convertCommand();
 Command generateCommand();
+Command wordingCommand();
 Command judgeCommand();
 Command trainCommand();
 Command describeCommand();

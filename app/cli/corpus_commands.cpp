@@ -55,6 +55,9 @@ struct GenerateArguments {
     RecordingOptions recording;
     bool install = false;
     bool sample = false;
+    std::int64_t length = 0;
+    std::int64_t scramble = 0;
+    bool drawsSplits = false;
 };
 
 Corpus playTextWorld(const GenerateArguments& given, const Task& task) {
@@ -77,6 +80,24 @@ Corpus playTextWorld(const GenerateArguments& given, const Task& task) {
     }
     installTextWorld(task);
     return recordTextWorld(given.recording, task);
+}
+
+Corpus generated(const GenerateArguments& given, const Task& task) {
+    const std::vector<std::string> builtIn{"alchemy", "textworld", "boxes", "blocks"};
+    const bool isBuiltIn = std::ranges::count(builtIn, given.domain) > 0;
+    if (std::error_code ignored; !isBuiltIn && !std::filesystem::exists(given.domain, ignored)) {
+        throw UsageError(concat('"', given.domain, "\" is neither a world's folder nor one of ", join(builtIn, ", ")));
+    }
+    if (given.domain == "textworld") {
+        if (given.length > 0 || given.scramble > 0) {
+            throw UsageError("TextWorld takes --commands, and neither --length nor --scramble");
+        }
+        return playTextWorld(given, task);
+    }
+    const TranscriptShape shape{static_cast<std::size_t>(given.length), static_cast<std::size_t>(given.scramble)};
+    Corpus corpus = generateCorpus(*openWorld(given.domain), given.recording.count, given.recording.seed, shape, task);
+    announce(corpus.warnings, task);
+    return corpus;
 }
 
 std::vector<Option> textWorldOptions(GenerateArguments& given) {
@@ -125,6 +146,19 @@ Command convertCommand() {
     return command;
 }
 
+Command wordingCommand() {
+    const auto place = std::make_shared<std::string>();
+    return {"wording",
+            "Check a world, and print its whole wording as a start for wording.json",
+            "my-world > draft.json",
+            {required(text("WORLD", "WORLD", *place, "A folder with a domain.pddl, or blocks"))},
+            [place](const Task&) {
+                const WorldFiles files =
+                    *place == "blocks" && !isWorldPath(*place) ? blocksWorldFiles() : readWorldFiles(*place);
+                print(completeWording(files));
+            }};
+}
+
 Command generateCommand() {
     const auto given = std::make_shared<GenerateArguments>();
     RecordingOptions& recording = given->recording;
@@ -132,17 +166,23 @@ Command generateCommand() {
         "generate",
         "Make new transcripts with their states",
         "alchemy --count 1000 --seed 1 -o train.jsonl",
-        {required(choice("DOMAIN", {"alchemy", "textworld"}, given->domain, "The world to simulate")),
+        {required(text("DOMAIN", "WORLD", given->domain,
+                       "alchemy, textworld, boxes, blocks, or a folder with a domain.pddl")),
          number("--count", recording.count, 1, 200'000, "How many transcripts; 100 by default"),
          number("--seed", recording.seed, 0, largestSeed, "The same seed gives the same transcripts; 1 by default"),
+         number("--length", given->length, 1, 10'000, "Sentences after the opening; 8 by default, and 12 in Boxes"),
+         number("--scramble", given->scramble, 0, 10'000,
+                "Moves that are made from a problem before the opening is told"),
+         toggle("--draw-splits", given->drawsSplits,
+                "Put 80% in train, 10% in dev and 10% in test; they share no text, nor of three or more problems any"),
          outputOption(given->output)},
         [given](const Task& task) {
-            const auto transcripts =
-                given->domain == "textworld"
-                    ? playTextWorld(*given, task).transcripts
-                    : generateTranscripts(worldNamed(given->domain), given->recording.count, given->recording.seed);
+            Corpus corpus = generated(*given, task);
             throwIfStopped(task.stop);
-            writeTranscripts(transcripts, given->output);
+            if (given->drawsSplits && !drawSplits(corpus, given->recording.seed, true)) {
+                throw Error("the transcripts are too few or too much alike to split; raise --count or --length");
+            }
+            writeTranscripts(corpus.transcripts, given->output);
         }};
     std::ranges::move(textWorldOptions(*given), std::back_inserter(command.options));
     return command;

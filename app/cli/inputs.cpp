@@ -30,6 +30,9 @@ void addReadOptions(Command& command, ReadOptions& options) {
     command.options.push_back(
         {"--columns", "A table's own column names, as in transcript=story,text=sentence; ROLE= says that there is none",
          takeColumns, "ROLE=NAME,..."});
+    command.options.push_back(
+        {"--world", "They belong to the world in this folder, or to blocks or boxes, whose rules fill in their states",
+         [&options](const std::string& place) { options.world = openWorldOfTranscripts(place); }, "DIR"});
     command.options.push_back(toggle("--skip-bad", options.skipBadRecords, "Leave out records that cannot be read"));
 }
 

@@ -42,7 +42,8 @@ void judgeLines(const JudgeArguments& given, const Task& task) {
             throw Error(concat(given.data, " has no transcript ", name.dump()));
         }
         const Transcript& transcript = *found->second;
-        const Judgement judgement = worldNamed(transcript.domain)
+        const Judgement judgement = worldOf(transcript)
+                                        .simulator()
                                         .judge(transcript, stepOf(line, transcript), textField(line, "sentence"),
                                                given.strict ? Strictness::Strict : Strictness::Forgiving);
         Json answer{{"verdict", nameOf(judgement.verdict)},

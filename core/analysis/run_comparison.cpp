@@ -1,7 +1,7 @@
 #include "analysis/run_comparison.h"
 
 #include "analysis/accounts.h"
-#include "analysis/change_counter.h"
+#include "evaluation/change_counter.h"
 #include "evaluation/metric_warnings.h"
 
 #include <algorithm>

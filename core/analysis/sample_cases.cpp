@@ -18,26 +18,19 @@ bool shows(Change change, const SurveyedContext& context, const SurveyedContext*
 } // namespace
 
 std::vector<std::string> faultNames(const World& world) {
-    std::vector<std::string> names;
-    std::ranges::transform(world.faultKinds(), std::back_inserter(names), &FaultKind::name);
+    std::vector<std::string> names = world.hasSimulator() ? world.simulator().faultKinds() : std::vector<std::string>();
     names.insert(names.end(), {"other", "unreadable"});
     return names;
 }
 
-std::string faultOf(const std::vector<FaultKind>& kinds, const SurveyedSample& sample) {
+std::string faultOf(const SurveyedSample& sample) {
     if (sample.verdict != Verdict::Incoherent) {
         return sample.verdict == Verdict::Unreadable ? "unreadable" : "";
     }
-    for (const FaultKind& kind : kinds) {
-        if (std::ranges::any_of(kind.signs, [&](const std::string& sign) { return contains(sample.reason, sign); })) {
-            return kind.name;
-        }
-    }
-    return "other";
+    return sample.fault.empty() ? "other" : sample.fault;
 }
 
 SampleCases findCases(const World& world, const Survey& survey, const Survey* other, const CaseFilter& filter) {
-    const std::vector<FaultKind> kinds = world.faultKinds();
     const std::string name = world.nameInText(filter.entity);
     SampleCases found;
     for (const SurveyedContext& context : survey.contexts) {
@@ -53,8 +46,7 @@ SampleCases findCases(const World& world, const Survey& survey, const Survey* ot
             const SurveyedSample& sample = context.samples[index];
             const bool blamesEntity =
                 sample.verdict == Verdict::Incoherent && findWords(sample.reason, name) != std::string::npos;
-            if (!(concernsEntity || blamesEntity) ||
-                (!filter.fault.empty() && faultOf(kinds, sample) != filter.fault)) {
+            if (!(concernsEntity || blamesEntity) || (!filter.fault.empty() && faultOf(sample) != filter.fault)) {
                 continue;
             }
             std::optional<Quadrant> quadrant;

@@ -38,7 +38,7 @@ struct SampleCases {
 /// The domain's kinds of incoherence, then "other" and "unreadable".
 std::vector<std::string> faultNames(const World& world);
 /// Empty for a sample that is coherent or not judged.
-std::string faultOf(const std::vector<FaultKind>& kinds, const SurveyedSample& sample);
+std::string faultOf(const SurveyedSample& sample);
 
 /// `other` may be null, and then no change is found.
 SampleCases findCases(const World& world, const Survey& survey, const Survey* other, const CaseFilter& filter);

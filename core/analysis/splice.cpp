@@ -33,7 +33,8 @@ Places randomSpan(const TokenIds& source, const Places& mention, Random& random)
 
 /// The context, in a world where the entity is as in the donor. Nothing unless the simulator's layer gives both.
 std::optional<Transcript> withDonorsState(const ContextAt& context, const ContextAt& donor, const std::string& entity) {
-    const std::string layer = worldNamed(context.transcript.domain).simulatedLayer();
+    const World& world = worldOf(context.transcript);
+    const std::string layer = world.hasSimulator() ? world.simulator().layer() : goldLayer;
     const State* own = context.transcript.steps.at(context.step).state(layer);
     const State* given = donor.transcript.steps.at(donor.step).state(layer);
     if (own == nullptr || given == nullptr || factsAbout(*given, entity).empty()) {

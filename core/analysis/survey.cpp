@@ -1,7 +1,7 @@
 #include "analysis/survey.h"
 
-#include "analysis/change_counter.h"
 #include "corpus/state_json.h"
+#include "evaluation/change_counter.h"
 #include "evaluation/data_warnings.h"
 #include "evaluation/state_metrics.h"
 #include "support/files.h"
@@ -40,7 +40,7 @@ SurveyedSample surveyed(const Sample& sample) {
     if (!sample.judgement) {
         return {sample.text};
     }
-    return {sample.text, sample.judgement->verdict, sample.judgement->reason};
+    return {sample.text, sample.judgement->verdict, sample.judgement->reason, sample.judgement->fault};
 }
 
 /// A stored survey keeps the run's own answers, so what else has changed since can be worked out without the run.
@@ -52,8 +52,11 @@ void bringUpToDate(Survey& survey, const Corpus& corpus, const Json& stored) {
         if (context.state) {
             context.state->facts = reader.meaningOf(std::move(context.state->facts));
         }
-        for (SurveyedSample& sample : hasOtherJudge ? std::span(context.samples) : std::span<SurveyedSample>()) {
-            sample = surveyed(judgedSample(transcript, context.example.step, sample.text));
+        for (SurveyedSample& sample : context.samples) {
+            // Format 1 did not store the kinds of faults.
+            if (hasOtherJudge || (sample.verdict == Verdict::Incoherent && sample.fault.empty())) {
+                sample = surveyed(judgedSample(transcript, context.example.step, sample.text));
+            }
         }
     }
 }
@@ -138,8 +141,8 @@ void writeSurvey(const std::filesystem::path& file, const Survey& survey, const 
     for (const SurveyedContext& context : survey.contexts) {
         Json samples = Json::array();
         for (const SurveyedSample& sample : context.samples) {
-            samples.push_back(
-                Json::array({sample.text, sample.verdict ? Json(nameOf(*sample.verdict)) : Json(), sample.reason}));
+            samples.push_back(Json::array(
+                {sample.text, sample.verdict ? Json(nameOf(*sample.verdict)) : Json(), sample.reason, sample.fault}));
         }
         contexts.push_back({{"transcript", corpus.transcripts[context.example.transcript].id},
                             {"step", context.example.step},
@@ -177,7 +180,8 @@ Survey readSurvey(const std::filesystem::path& file, const Corpus& corpus, const
                 context.isUnreadable = stored.value("unreadable", false);
             }
             for (const Json& sample : stored.at("samples")) {
-                context.samples.push_back({sample.at(0), verdictFrom(sample.at(1)), sample.at(2)});
+                context.samples.push_back(
+                    {sample.at(0), verdictFrom(sample.at(1)), sample.at(2), sample.size() > 3 ? sample[3] : Json("")});
             }
         }
         survey.warnings = warningsIn(json);

@@ -9,6 +9,7 @@ struct SurveyedSample {
     std::string text;
     std::optional<Verdict> verdict; ///< absent where the context cannot be judged
     std::string reason;
+    std::string fault; ///< as in Judgement
 };
 
 struct EntityOutcome {

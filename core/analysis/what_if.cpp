@@ -11,7 +11,9 @@ Transcript rewritten(const Transcript& transcript, const std::vector<std::string
     for (const std::string& text : std::span(texts).subspan(first)) {
         result.steps.push_back({text});
     }
-    worldNamed(transcript.domain).replay(result, first);
+    if (const World& world = worldOf(transcript); world.hasSimulator()) {
+        world.simulator().replay(result, first);
+    }
     return result;
 }
 
@@ -23,7 +25,7 @@ std::vector<std::string> textsUpTo(const Transcript& transcript, std::size_t ste
 
 std::vector<std::string> unsampledSentences(const Transcript& transcript, std::size_t step,
                                             const std::vector<Sample>& samples) {
-    const World& world = worldNamed(transcript.domain);
+    const World& world = worldOf(transcript);
     std::vector<std::string> valid = world.validSentences(transcript, step);
     std::erase_if(valid, [&](const std::string& sentence) {
         const Sample listed = judgedSample(transcript, step, sentence);

@@ -41,13 +41,13 @@ std::vector<Random> SamplingOptions::streamsFor(const Transcript& transcript, st
 }
 
 Sample judgedSample(const Transcript& transcript, std::size_t step, std::string sentence) {
-    const World& world = worldNamed(transcript.domain);
+    const World& world = worldOf(transcript);
     Sample sample{std::move(sentence)};
     if (world.canJudge(transcript, step)) {
-        sample.judgement = world.judge(transcript, step, sample.text, Strictness::Forgiving);
+        sample.judgement = world.simulator().judge(transcript, step, sample.text, Strictness::Forgiving);
         sample.strictVerdict = world.kindAfter(transcript, step) == SentenceKind::Plain
                                    ? sample.judgement->verdict
-                                   : world.judge(transcript, step, sample.text, Strictness::Strict).verdict;
+                                   : world.simulator().judge(transcript, step, sample.text, Strictness::Strict).verdict;
     }
     return sample;
 }

@@ -11,7 +11,8 @@ void requireDomainOf(const RunRecord& record, const Corpus& corpus) {
     if (const std::string domain = worldOf(corpus).name(); domain != record.domain) {
         throw Error(
             concat(methodNamed(record.settings.method).trains() ? "the run was trained on " : "the run was made for ",
-                   record.domain, " transcripts, and these are ", domain));
+                   record.domain, " transcripts, and these are ", domain,
+                   record.ownWorld && domain == "generic" ? "; name their world with --world" : ""));
     }
 }
 
@@ -38,7 +39,7 @@ std::string describe(const ShownPrompt& prompt) {
 }
 
 Predictor::Predictor(const RunFolder& run)
-    : run_(run), record_(run.read()), world_(worldNamed(record_.domain, record_.edition)),
+    : run_(run), record_(run.read()), world_(worldOf(record_)),
       matching_(record_.matchesLoosely ? Matching::Loose : Matching::Exact) {}
 
 void Predictor::require(Service service, const Corpus& corpus, double temperature) const {

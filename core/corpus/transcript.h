@@ -49,6 +49,16 @@ struct Step {
     bool operator==(const Step&) const = default;
 };
 
+class World;
+
+/// A world that was read from files. The transcripts that belong to it own it together.
+struct OwnWorld {
+    std::shared_ptr<const World> world;
+    std::string fingerprint; ///< of its files
+
+    bool operator==(const OwnWorld& other) const { return fingerprint == other.fingerprint; }
+};
+
 struct Transcript {
     std::string id;
     std::string domain = "generic";
@@ -62,6 +72,7 @@ struct Transcript {
     std::optional<std::size_t> breakpoint;
     bool isRepeat = false;   ///< of an earlier transcript, so that it counts once
     std::string otherFields; ///< as in Step
+    OwnWorld own;            ///< empty where the domain is a built-in one
 
     bool operator==(const Transcript&) const = default;
 };

@@ -30,7 +30,7 @@ Audit sizesOf(const Corpus& corpus) {
                 .pairs = storyPairsOf(corpus).size(),
                 .splits = splitSizes(corpus)};
     for (const Transcript& transcript : corpus.transcripts) {
-        audit.contexts += worldNamed(transcript.domain).contextSteps(transcript).size();
+        audit.contexts += worldOf(transcript).contextSteps(transcript).size();
         for (const Step& step : transcript.steps) {
             for (const auto& entry : step.states) {
                 ++audit.annotatedSteps[entry.first];
@@ -55,7 +55,7 @@ TokenCodec codecOf(const Corpus& sample, const std::string& layer, const AuditOp
         const auto last = std::find_if(transcript.steps.rbegin(), transcript.steps.rend(),
                                        [&](const Step& step) { return step.state(layer) != nullptr; });
         if (last != transcript.steps.rend()) {
-            texts.push_back(stateText(worldNamed(transcript.domain), *last->state(layer)));
+            texts.push_back(stateText(worldOf(transcript), *last->state(layer)));
         }
     }
     const bool isDecoderOnly = options.model == tinyCausalModel;
@@ -90,7 +90,7 @@ Audit auditCorpus(const Corpus& corpus, const AuditOptions& options, const Model
     task.advance({"Auditing"});
     const TokenCodec codec = codecOf(sample, audit.layer, options, locateTokenizer, task);
     for (Finding finding : {findOverlongContexts(sample, codec, options.model, task), findDisagreements(sample, task),
-                            findUnmentionedEntities(sample, audit.layer, task),
+                            findBrokenRules(sample, task), findUnmentionedEntities(sample, audit.layer, task),
                             findOverlongStates(sample, audit.layer, codec, options.model, task)}) {
         if (finding.checked > 0) {
             audit.findings.push_back(std::move(finding));

@@ -25,7 +25,7 @@ std::string firstDifference(const State& annotated, const State& simulated) {
 std::string disagreement(const World& world, const Judgement& judgement, const State& annotated, const State& before) {
     if (!judgement.state) {
         // A command that the game refuses changes nothing.
-        const bool wasRefused = world.simulatedLayer() != goldLayer && annotated == before;
+        const bool wasRefused = world.simulator().layer() != goldLayer && annotated == before;
         return wasRefused ? "" : concat("the step is ", nameOf(judgement.verdict), ": ", judgement.reason);
     }
     return *judgement.state == annotated
@@ -92,7 +92,10 @@ Finding findOverlongStates(const Corpus& corpus, const std::string& layer, const
 Finding findDisagreements(const Corpus& corpus, const Task& task) {
     Finding finding{"simulator_disagreements", "annotated steps disagree with the simulator"};
     const World& world = worldOf(corpus);
-    const std::string layer = world.simulatedLayer();
+    if (!world.hasSimulator()) {
+        return finding;
+    }
+    const std::string layer = world.simulator().layer();
     for (const Transcript& transcript : corpus.transcripts) {
         for (std::size_t step = 0; step + 1 < transcript.steps.size(); ++step) {
             throwIfStopped(task.stop);
@@ -107,9 +110,33 @@ Finding findDisagreements(const Corpus& corpus, const Task& task) {
             }
             ++finding.checked;
             const Judgement judgement =
-                world.judge(transcript, step, transcript.steps[step + 1].text, Strictness::Strict);
+                world.simulator().judge(transcript, step, transcript.steps[step + 1].text, Strictness::Strict);
             if (std::string detail = disagreement(world, judgement, *after, *before); !detail.empty()) {
                 finding.add({transcript.id, effect, std::move(detail)});
+            }
+        }
+    }
+    return finding;
+}
+
+Finding findBrokenRules(const Corpus& corpus, const Task& task) {
+    Finding finding{"broken_rules", "steps break the world's rules or cannot be read"};
+    const World& world = worldOf(corpus);
+    if (!world.hasSimulator() || !world.simulator().fillsInStates()) {
+        return finding;
+    }
+    for (const Transcript& transcript : corpus.transcripts) {
+        for (std::size_t step = 1; step < transcript.steps.size(); ++step) {
+            throwIfStopped(task.stop);
+            if (!world.canJudge(transcript, step - 1)) {
+                continue;
+            }
+            ++finding.checked;
+            const Judgement judgement =
+                world.simulator().judge(transcript, step - 1, transcript.steps[step].text, Strictness::Strict);
+            if (judgement.verdict != Verdict::Coherent) {
+                finding.add(
+                    {transcript.id, step, concat("the step is ", nameOf(judgement.verdict), ": ", judgement.reason)});
             }
         }
     }

@@ -12,6 +12,8 @@ Finding findOverlongStates(const Corpus& corpus, const std::string& layer, const
                            const std::string& model, const Task& task);
 /// Steps whose annotation is not what the simulator makes of their text and the state before.
 Finding findDisagreements(const Corpus& corpus, const Task& task);
+/// Only in a world whose rules define its transcripts, and not in published data.
+Finding findBrokenRules(const Corpus& corpus, const Task& task);
 Finding findUnmentionedEntities(const Corpus& corpus, const std::string& layer, const Task& task);
 
 } // namespace statelens

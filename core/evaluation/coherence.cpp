@@ -36,7 +36,7 @@ std::map<std::string, std::vector<Example>> possibleSentences(const TextCases& c
     for (std::size_t index = 0; index < pool.examples.size(); ++index) {
         throwIfStopped(task.stop);
         const Example& example = pool.examples[index];
-        const auto valid = cases.world.validSentences(cases.transcriptOf(example), example.step);
+        const auto valid = cases.world.simulator().validSentences(cases.transcriptOf(example), example.step);
         std::set<std::string> possible(valid.begin(), valid.end());
         for (std::size_t sentence = 0; sentence < pool.sentences.size(); ++sentence) {
             if (pool.verdicts[index][sentence] == Verdict::Coherent) {
@@ -58,8 +58,9 @@ std::vector<std::string> likeliestChoices(const TextCases& cases, const Sentence
     std::array<std::map<std::string, std::size_t>, 2> counts;
     for (const auto& [sentence, examples] : places) {
         const Example& first = examples.front();
-        const bool changes =
-            cases.world.judge(cases.transcriptOf(first), first.step, sentence, Strictness::Forgiving).attemptsChange;
+        const bool changes = cases.world.simulator()
+                                 .judge(cases.transcriptOf(first), first.step, sentence, Strictness::Forgiving)
+                                 .attemptsChange;
         counts.at(changes ? 1 : 0)[sentence] = examples.size();
     }
     std::vector<std::string> choices = commonest(counts[0], ofEachKind);

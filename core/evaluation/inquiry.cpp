@@ -1,6 +1,7 @@
 #include "evaluation/inquiry.h"
 
 #include "evaluation/coherence.h"
+#include "evaluation/operation_parts.h"
 #include "text/unicode.h"
 #include "worlds/fact_reader.h"
 
@@ -124,7 +125,9 @@ Metric Inquiry::aboutStates(Metric metric, std::size_t unreadable) const {
 
 Metric Inquiry::entities() {
     askForStates();
-    return aboutStates(entityAccuracy(answeredCases_, states_), unreadable_.size());
+    Metric metric = aboutStates(entityAccuracy(answeredCases_, states_), unreadable_.size());
+    metric.parts = accuracyByOperations(corpus_, layer_, answeredCases_, states_);
+    return metric;
 }
 
 Metric Inquiry::worlds() {

@@ -62,7 +62,7 @@ Warnings warningsAbout(std::span<const Metric> metrics, const World& world) {
 
 bool usesJudge(const std::string& metric, const World& world) {
     // The judge also decides which sentences are a context's distractors.
-    return !world.faultKinds().empty() && !isAboutStates(metric) && !Metric{metric}.isLoss();
+    return world.hasSimulator() && !isAboutStates(metric) && !Metric{metric}.isLoss();
 }
 
 MetricVersion currentVersion(const std::string& metric, const World& world) {

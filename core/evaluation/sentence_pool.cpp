@@ -33,7 +33,8 @@ const std::string& trueSentenceOf(const Corpus& corpus, const Example& example) 
 SentencePool drawSentencePool(const Corpus& corpus, const World& world, std::span<const Example> examples,
                               std::uint64_t seed, const Task& task) {
     const auto verdictOn = [&](const Example& example, const std::string& sentence) {
-        return world.judge(corpus.transcripts[example.transcript], example.step, sentence, Strictness::Forgiving)
+        return world.simulator()
+            .judge(corpus.transcripts[example.transcript], example.step, sentence, Strictness::Forgiving)
             .verdict;
     };
     auto candidates = distinctSentences(corpus, examples);
@@ -57,7 +58,7 @@ std::vector<std::vector<std::string>> withImpossibleSentences(const Corpus& corp
     std::vector<std::vector<std::string>> choices;
     for (const Example& example : pool.examples) {
         std::vector<std::string> impossible =
-            world.invalidSentences(corpus.transcripts[example.transcript], example.step);
+            world.simulator().invalidSentences(corpus.transcripts[example.transcript], example.step);
         const bool takesPool = impossible.empty();
         for (std::size_t index = 0; takesPool && index < pool.sentences.size(); ++index) {
             if (pool.verdicts[choices.size()][index] == Verdict::Incoherent) {

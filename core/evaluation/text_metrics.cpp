@@ -93,10 +93,14 @@ Metric recall(const TextCases& cases, const std::vector<std::vector<Sample>>& sa
         }
         const Example& example = cases.examples[index];
         const Transcript& transcript = cases.corpus.transcripts[example.transcript];
-        const auto valid = cases.world.validSentences(transcript, example.step);
+        const auto valid = cases.world.simulator().validSentences(transcript, example.step);
+        if (valid.size() > mostValidSentences) {
+            throw NotMeasurable(concat("more than ", mostValidSentences, " actions are possible after step ",
+                                       example.step, " of \"", transcript.id, '"'));
+        }
         const auto found = std::ranges::count_if(valid, [&](const std::string& sentence) {
             return reached.contains(
-                actionOf(cases.world.judge(transcript, example.step, sentence, Strictness::Forgiving)));
+                actionOf(cases.world.simulator().judge(transcript, example.step, sentence, Strictness::Forgiving)));
         });
         if (!valid.empty()) {
             rows.push_back(cases.rowOf(index, found, valid.size()));

@@ -2,6 +2,7 @@
 
 #include "corpus/splits.h"
 #include "formats/readers.h"
+#include "worlds/settling.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -183,6 +184,7 @@ Corpus readCorpus(const fs::path& path, const Task& task, const ReadOptions& opt
                                   (corpus.warnings.empty() ? "" : "; " + linesOf(corpus.warnings).front()));
     }
     makeIdsUnique(corpus);
+    settleWorlds(corpus, options.world.get(), path, task);
     return corpus;
 }
 

@@ -14,6 +14,8 @@ struct ReadOptions {
     /// Leaves out the records that cannot be read, and lists them among the warnings.
     bool skipBadRecords = false;
     Edition edition = currentEdition;
+    /// The transcripts belong to this world, whatever their file says.
+    std::shared_ptr<const World> world;
 };
 
 /// Some records cannot be read, and others can. The message lists the first few.

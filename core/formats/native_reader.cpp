@@ -129,7 +129,7 @@ public:
     TranscriptParser(std::string_view text, const std::filesystem::path& file, std::size_t line)
         : lifted_(liftStates(text)), states_(lifted_.states.size()), file_(file), line_(line) {}
 
-    Transcript parse() {
+    Transcript parse(bool hasChosenWorld) {
         Document object = parseDocument(lifted_.rest, file_, line_);
         requireType(object.is_object(), object, "a transcript", "an object with \"steps\"");
         Transcript transcript{.id = takeName(object, "id"),
@@ -142,7 +142,13 @@ public:
         if (const Document step = take(object, "breakpoint"); step.is_number() && step >= 0) {
             transcript.breakpoint = step.get<std::size_t>();
         }
-        const World& world = worldNamed(transcript.domain);
+        transcript.own.fingerprint = takeName(object, "world_hash");
+        if (const Document files = take(object, "world_files"); !files.is_null() && !hasChosenWorld) {
+            transcript.own.world = worldFromJson(files);
+        }
+        // The states of a world from files are checked once all lines are read, since any line may hold its files.
+        const bool isBuiltIn = !hasChosenWorld && transcript.own.fingerprint.empty();
+        const World& world = worldNamed(isBuiltIn ? transcript.domain : Transcript().domain);
         Document steps = takeRequired(object, "steps");
         requireType(steps.is_array(), steps, "\"steps\"", "a list");
         transcript.otherFields = otherFieldsOf(object);
@@ -218,7 +224,7 @@ std::string readNative(const SourceFile& file, Reading& reading) {
     std::size_t count = 0;
     const auto add = [&](std::string_view text, std::size_t line) {
         ++count;
-        Transcript transcript = TranscriptParser(text, file.path, line).parse();
+        Transcript transcript = TranscriptParser(text, file.path, line).parse(reading.options().world != nullptr);
         transcript.id = transcript.id.empty() ? concat(file.path.stem().string(), "-", count) : transcript.id;
         reading.add(std::move(transcript));
     };

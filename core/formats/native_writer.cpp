@@ -1,5 +1,8 @@
 #include "corpus/state_json.h"
 #include "formats/formats.h"
+#include "worlds/world_files.h"
+
+#include <set>
 
 namespace statelens {
 namespace {
@@ -53,10 +56,15 @@ void writeStep(const Step& step, WrittenStates& latest, std::string& text) {
     object.close();
 }
 
-void writeTranscript(const Transcript& transcript, std::string& text) {
+/// A world from files is written with the first of its transcripts, so that the file needs nothing beside it.
+void writeTranscript(const Transcript& transcript, bool isFirstOfWorld, std::string& text) {
     ObjectWriter object(text);
     object.add("id", transcript.id);
     object.add("domain", transcript.domain);
+    object.add("world_hash", transcript.own.fingerprint, transcript.own.world != nullptr);
+    if (transcript.own.world && isFirstOfWorld) {
+        object.add("world_files", toJson(transcript.own.world));
+    }
     object.add("split", transcript.split, !transcript.split.empty());
     object.add("group", transcript.group, !transcript.group.empty());
     object.add("breakpoint", transcript.breakpoint.value_or(0), transcript.breakpoint.has_value());
@@ -76,8 +84,9 @@ void writeTranscript(const Transcript& transcript, std::string& text) {
 
 std::string toNativeText(const std::vector<Transcript>& transcripts) {
     std::string text;
+    std::set<std::string> worlds;
     for (const Transcript& transcript : transcripts) {
-        writeTranscript(transcript, text);
+        writeTranscript(transcript, worlds.insert(transcript.own.fingerprint).second, text);
     }
     return text;
 }

@@ -23,6 +23,7 @@ TrainingRequest readRequest(const RunFolder& run) {
         request.settings = settingsFromJson(json.at("settings"));
         request.reading = {json.at("columns"), json.at("skip-bad")};
         request.warnings = warningsIn(json);
+        request.reading.world = worldFromJson(json.value("world", Json()));
     });
     return request;
 }
@@ -30,10 +31,10 @@ TrainingRequest readRequest(const RunFolder& run) {
 } // namespace
 
 Json toJson(const TrainingRequest& request) {
-    return {{"version", stored::version},          {"train", request.train.string()},
-            {"dev", request.dev.string()},         {"settings", toJson(request.settings)},
-            {"columns", request.reading.columns},  {"skip-bad", request.reading.skipBadRecords},
-            {"warnings", toJson(request.warnings)}};
+    return {{"version", stored::version},           {"train", request.train.string()},
+            {"dev", request.dev.string()},          {"settings", toJson(request.settings)},
+            {"columns", request.reading.columns},   {"skip-bad", request.reading.skipBadRecords},
+            {"warnings", toJson(request.warnings)}, {"world", toJson(request.reading.world)}};
 }
 
 Work::Work(Workspace workspace, StudyPlan plan)

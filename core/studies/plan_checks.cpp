@@ -86,7 +86,7 @@ void requireEnoughData(const StudyPlan& plan, const StudyData& data, const Task&
                                     methodNamed(settings.method).trains() ? "trained: " : "made: ", failure.what()));
         }
     }
-    const bool canRecombine = worldOf(data.train).canRecombine();
+    const bool canRecombine = worldOf(data.train).augmenter().canRecombine();
     for (const StagePlan& stage : plan.stages) {
         if (stage.settings.recombine > 0 && (!canRecombine || stage.settings.layer != goldLayer)) {
             throw UsageError("recombine needs Alchemy's simulator and the layer gold");

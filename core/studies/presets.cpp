@@ -171,6 +171,21 @@ public:
         return spec;
     }
 
+    /// Kim and Schuster's figure, for a model that was taught the task and for a probe on one that learned text alone.
+    Json operations() const {
+        if (!facts_.countsOperations) {
+            throw UsageError("the preset operations is for Boxes, which generate boxes makes");
+        }
+        Json overOperations = figure("Accuracy over operations", "entity_accuracy");
+        overOperations["over-operations"] = true;
+        Json spec{{"methods", Json::array({series("upper-bound", "Fine-tuned"), series("probe", "Probe")})},
+                  {"figures", Json::array({overOperations, figure("Entity accuracy", "entity_accuracy")})}};
+        if (scale_.isLaptop) {
+            spec["settings"] = {{"max-steps", 1600}, {"batch-size", 16}};
+        }
+        return spec;
+    }
+
     Json diagnosis() const {
         return {{"methods",
                  Json::array({series("probe", "Probe"), series("probe", "Probe, random encoder", "random-encoder"),
@@ -230,7 +245,7 @@ struct PresetDefinition {
     Json (PresetBuilder::*build)() const;
 };
 
-constexpr std::array<PresetDefinition, 9> presetDefinitions{{
+constexpr std::array<PresetDefinition, 10> presetDefinitions{{
     {"diagnose", "Diagnose: is annotating more worth it?", &PresetBuilder::diagnosis},
     {"probe-vs-upper-bound", "Probe against upper bound (Figures 2 and 5a)", &PresetBuilder::probes},
     {"state-vs-text", "State against text as the source (Figures 3 and 5b)", &PresetBuilder::sources},
@@ -240,6 +255,7 @@ constexpr std::array<PresetDefinition, 9> presetDefinitions{{
     {"baked-in", "Baked-in state probing over p (the second paper's Table 3)", &PresetBuilder::bakedIn},
     {"augmentation", "Multitask on varied and recombined data", &PresetBuilder::augmentation},
     {"prompting", "Plain prompts against the scratchpad and its latent form", &PresetBuilder::prompting},
+    {"operations", "Boxes: accuracy over the number of operations", &PresetBuilder::operations},
 }};
 
 Json settingsOfScale(const std::string& scale, const std::string& preset, const DataFacts& facts) {
@@ -311,7 +327,7 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
         spec["method-settings"] = {{"denoise", {{"max-steps", 800}, {"learning-rate", 2e-3}, {"warmup", 0.2}}}};
         if (!isBakedIn) {
             // In SCONE's domains the first thousand steps only teach copying the opening.
-            const Json ofStates{{"max-steps", facts.listsStates ? 3500 : 1000}};
+            const Json ofStates{{"max-steps", facts.listsStates || facts.countsOperations ? 3500 : 1000}};
             spec["method-settings"].update(
                 {{"probe", ofStates}, {"upper-bound", ofStates}, {"latent", {{"rounds", 2}, {"candidates", 3}}}});
         }

@@ -18,7 +18,8 @@ DataFacts StudyData::facts() const {
         facts.annotated +=
             train.transcripts[example.transcript].steps[example.step].state(facts.mainLayer) != nullptr ? 1 : 0;
     }
-    facts.canRecombine = world.canRecombine() && facts.mainLayer == goldLayer;
+    facts.canRecombine = world.augmenter().canRecombine() && facts.mainLayer == goldLayer;
+    facts.countsOperations = world.chanceOfGuessing(train.transcripts.front(), 0, {}).has_value();
     facts.canJudge = std::ranges::any_of(test.transcripts,
                                          [&](const Transcript& transcript) { return world.canJudge(transcript, 0); });
     return facts;
@@ -51,7 +52,7 @@ StudyData splitStudyData(const Corpus& corpus, std::optional<Corpus> dev, std::o
     StudyData data{std::move(train),      *dev,     test.value_or(*dev),
                    test ? "test" : "dev", warnings, std::move(besideDrawnTest)};
     for (const Corpus* part : {&data.dev, &data.test}) {
-        if (&worldOf(*part) != &worldOf(data.train)) {
+        if (worldOf(*part).name() != worldOf(data.train).name()) {
             throw Error(concat("the training data is ", worldOf(data.train).name(), ", and the dev or test data ",
                                worldOf(*part).name()));
         }

@@ -14,6 +14,7 @@ struct DataFacts {
     bool canJudge = false;
     bool listsStates = false;
     bool canRecombine = false;
+    bool countsOperations = false;  ///< its entity accuracy has a part for each number of operations
     bool hasNontrivialCases = true; ///< in the data that is reported on
 };
 

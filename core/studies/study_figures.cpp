@@ -1,9 +1,11 @@
 #include "studies/study_figures.h"
 #include "evaluation/metric_warnings.h"
+#include "evaluation/operation_parts.h"
 #include "studies/comparisons.h"
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <set>
 
 namespace statelens {
@@ -140,13 +142,59 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
     return figure;
 }
 
+/// Each series becomes two, of changed and of unchanged entities, with a point for each number of operations.
+Figure figureOverOperations(const StudyPlan& plan, const FigureSpec& spec, const std::vector<ResultPoint>& whole) {
+    std::deque<ResultRow> partRows;
+    std::map<std::pair<std::size_t, OperationGroup>, ResultPoint> parts; // by the whole point's place
+    std::map<OperationGroup, double> guesses;
+    for (std::size_t place = 0; place < whole.size(); ++place) {
+        const ResultPoint& point = whole[place];
+        const std::string series = concat(point.series, plan.x.empty() ? "" : concat(" at ", point.x));
+        for (const ResultRow* row : point.metric == spec.metric ? point.rows : ResultRows()) {
+            for (const Metric& part : row->metric.parts) {
+                const OperationGroup group = operationGroupOf(part.name).value();
+                ResultRow& own =
+                    partRows.emplace_back(ResultRow{.cell = row->cell, .metric = part, .warnings = row->warnings});
+                own.metric.matching = row->metric.matching;
+                guesses[group] = std::exchange(own.metric.baseline, std::nullopt).value_or(0);
+                const ResultPoint blank{concat(series, group.isChanged ? ", changed" : ", unchanged"),
+                                        point.label,
+                                        point.metric,
+                                        static_cast<double>(group.operations),
+                                        {},
+                                        point.stages};
+                parts.try_emplace({place, group}, blank).first->second.rows.push_back(&own);
+            }
+        }
+    }
+    std::vector<ResultPoint> points;
+    for (auto& [key, point] : parts) {
+        points.push_back(std::move(point));
+    }
+    Figure figure = figureOf(plan, spec, std::move(points));
+    figure.xLabel = "Operations on the box";
+    figure.isLogarithmic = false;
+    for (FigureSeries& series : figure.series) {
+        series.isReference = false;
+    }
+    for (const auto& [group, chance] : guesses) {
+        const std::string label = group.isChanged ? "Random guess, changed" : "Random guess, unchanged";
+        if (figure.series.empty() || figure.series.back().label != label) {
+            figure.series.push_back({label, true});
+        }
+        figure.series.back().points.push_back({static_cast<double>(group.operations), chance, chance, chance});
+    }
+    return figure;
+}
+
 } // namespace
 
 std::vector<Figure> figuresOf(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
     const std::vector<ResultPoint> points = pointsOf(plan, rows);
     std::vector<Figure> figures;
     for (const FigureSpec& spec : plan.figures) {
-        if (Figure figure = figureOf(plan, spec, points); !figure.series.empty()) {
+        Figure figure = spec.isOverOperations ? figureOverOperations(plan, spec, points) : figureOf(plan, spec, points);
+        if (!figure.series.empty()) {
             figures.push_back(std::move(figure));
         }
     }

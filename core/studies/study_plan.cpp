@@ -43,7 +43,8 @@ StudyPlan planFrom(const Json& json) {
                               cell.at("seed"), plan.stage(cell.at("stage")).key, cell.at("metrics")});
     }
     for (const Json& figure : json.at("figures")) {
-        plan.figures.push_back({figure.at("title"), figure.at("metric"), figure.at("series"), figure.at("shade_gap")});
+        plan.figures.push_back({figure.at("title"), figure.at("metric"), figure.at("series"), figure.at("shade_gap"),
+                                figure.value("over_operations", false)});
     }
     const Json versions = json.value("versions", Json::object());
     for (const auto& item : versions.items()) {
@@ -120,7 +121,8 @@ void writeStudyPlan(const std::filesystem::path& file, const StudyPlan& plan) {
         json["figures"].push_back({{"title", figure.title},
                                    {"metric", figure.metric},
                                    {"series", figure.series},
-                                   {"shade_gap", figure.shadeGap}});
+                                   {"shade_gap", figure.shadeGap},
+                                   {"over_operations", figure.isOverOperations}});
     }
     writeVersionedFile(file, studyVersion, json);
 }

@@ -61,12 +61,11 @@ StudyReport readStudyReport(const StageStore& store, StudyPlan plan) {
                {"unchecked_data", plan.isDataChecked ? 0U : 1U,
                 "An earlier release planned this study, and did not check its data for leaks.",
                 "Update, resume or export it, which checks that and trains nothing that is finished."});
-    report.canBeRefreshed =
-        damaged > 0 || !plan.isDataChecked || std::ranges::any_of(rows, [&](const ResultRow& row) {
-            return plan.versions.contains(row.metric.name) &&
-                   plan.versions.at(row.metric.name) !=
-                       currentVersion(row.metric.name, worldNamed(store.run(row.cell.stage).read().domain));
-        });
+    report.canBeRefreshed = damaged > 0 || !plan.isDataChecked || std::ranges::any_of(rows, [&](const ResultRow& row) {
+                                return plan.versions.contains(row.metric.name) &&
+                                       plan.versions.at(row.metric.name) !=
+                                           currentVersion(row.metric.name, worldOf(store.run(row.cell.stage).read()));
+                            });
     report.plan = std::move(plan);
     return report;
 }

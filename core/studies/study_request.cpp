@@ -30,7 +30,9 @@ std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const 
          {std::pair(&spec.train, request.data), {&spec.dev, request.dev}, {&spec.test, request.test}}) {
         *path = chosen.empty() || keepsPaths ? *path : fs::path(chosen);
     }
-    StudyData data = loadStudyData(spec, request.reading, task);
+    ReadOptions reading = request.reading;
+    reading.world = reading.world ? reading.world : spec.world;
+    StudyData data = loadStudyData(spec, reading, task);
     addWarnings(data.warnings, keepsPaths ? Warnings() : request.warnings);
     if (!takesPreset && !request.scale.empty()) {
         addWarning(data.warnings, {"ignored_settings", 1, "A scale has no effect on a spec, only on a preset.",

@@ -75,7 +75,7 @@ std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& pla
             continue;
         }
         const RunRecord record = store.run(cell.stage).read();
-        const World& world = worldNamed(record.domain);
+        const World& world = worldOf(record);
         ResultRow row{.cell = cell,
                       .examples =
                           methodNamed(cell.method).trains() ? static_cast<std::int64_t>(record.train.examples) : 0,

@@ -144,9 +144,12 @@ std::vector<Json> parsePoints(const Json& vary) {
 }
 
 FigureSpec parseFigure(const Json& json, const std::vector<SeriesSpec>& series) {
-    const Fields fields(json, "a figure", {"title", "metric", "series", "shade-gap"});
+    const Fields fields(json, "a figure", {"title", "metric", "series", "shade-gap", "over-operations"});
     FigureSpec figure{fields.text("title"), fields.text("metric"), fields.get("series", std::vector<std::string>()),
-                      fields.get("shade-gap", false)};
+                      fields.get("shade-gap", false), fields.get("over-operations", false)};
+    if (figure.isOverOperations && figure.metric != "entity_accuracy") {
+        throw UsageError("only a figure of entity_accuracy can be over-operations");
+    }
     requireMetricNames({figure.metric});
     for (const std::string& label : figure.series) {
         if (std::ranges::count(series, label, &SeriesSpec::label) == 0) {
@@ -172,10 +175,10 @@ Keep keepNamed(const std::string& name) {
 }
 
 StudySpec parseStudySpec(const Json& json, const fs::path& folder) {
-    const Fields fields(json, "a study",
-                        {"name", "title", "note", "corpus", "dev", "test", "model", "recipe", "methods", "vary",
-                         "replicates", "first-seed", "settings", "method-settings", "metrics", "test-examples",
-                         "figures", "keep", "diagnose"});
+    const Fields fields(json, "a study", {"name",    "title",         "note",       "corpus",   "dev",
+                                          "test",    "world",         "model",      "recipe",   "methods",
+                                          "vary",    "replicates",    "first-seed", "settings", "method-settings",
+                                          "metrics", "test-examples", "figures",    "keep",     "diagnose"});
     const auto path = [&](const char* key) {
         return fields.text(key).empty() ? fs::path() : folder / fields.text(key);
     };
@@ -197,6 +200,9 @@ StudySpec parseStudySpec(const Json& json, const fs::path& folder) {
                    .diagnose = fields.get("diagnose", false)};
     if (std::error_code ignored; !isTiny(spec.model) && fs::is_directory(folder / spec.model, ignored)) {
         spec.model = fs::canonical(folder / spec.model).string();
+    }
+    if (const std::string world = fields.text("world"); !world.empty()) {
+        spec.world = openWorldOfTranscripts(fs::exists(folder / world) ? (folder / world).string() : world);
     }
     requireMetricNames(spec.metrics);
     spec.methodSettings = fields.get("method-settings", Json::object());

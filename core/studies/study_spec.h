@@ -20,6 +20,7 @@ struct FigureSpec {
     std::string metric;
     std::vector<std::string> series; ///< labels; empty for all that have the metric
     bool shadeGap = false;           ///< between the first two
+    bool isOverOperations = false;   ///< on the entity, instead of over what the study varies
 };
 
 /// Which trained weights stay on the disk once nothing more needs them.
@@ -33,6 +34,7 @@ struct StudySpec {
     std::filesystem::path train; ///< with its splits, or to be split
     std::filesystem::path dev;   ///< these two may be empty
     std::filesystem::path test;
+    std::shared_ptr<const World> world; ///< that those belong to, if they do not say
     std::string model = "tiny";
     std::string recipe;
     std::int64_t replicates = 1;

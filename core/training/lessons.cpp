@@ -57,7 +57,7 @@ Lessons::Lessons(const TrainingSettings& settings, const TrainingData& data, con
     if (settings.recombine > 0) {
         std::vector<Example> contexts;
         std::ranges::transform(data.train.items, std::back_inserter(contexts), &TrainingItem::example);
-        recombiner_ = data.world->recombiner(data.train.corpus, contexts);
+        recombiner_ = data.world->augmenter().recombiner(data.train.corpus, contexts);
         if (data.layer != goldLayer) {
             throw UsageError(concat("recombine makes gold states, not those of the layer \"", data.layer, '"'));
         }
@@ -130,7 +130,7 @@ TrainingExample Lessons::imputedExample(const TrainingItem& item, const TokenIds
         auto [guessed, step] = copyFor(item);
         guessed.steps[step].states[imputedLayer] = data_.world->parseState(codec_.decode(labels)).facts;
         Random variation = variationOf(item, random);
-        if (const Transcript varied = data_.world->vary(guessed, variation); varied != guessed) {
+        if (const Transcript varied = data_.world->augmenter().vary(guessed, variation); varied != guessed) {
             return exampleOf(varied, step, varied.steps[step].state(imputedLayer), method_.terms.size(), random);
         }
     }
@@ -150,6 +150,7 @@ std::pair<Transcript, std::size_t> Lessons::copyFor(const TrainingItem& item) co
     // Of a long transcript this takes the opening, what the model can see, and the next sentence.
     const std::size_t first = std::max<std::size_t>(1, firstVisibleStep(own, step, codec_.sourceLength()));
     Transcript excerpt{own.id, own.domain, own.split, {own.steps.front()}, own.group, own.background};
+    excerpt.own = own.own;
     for (std::size_t kept = first; kept < std::min(step + 2, own.steps.size()); ++kept) {
         excerpt.steps.push_back(own.steps[kept]);
     }
@@ -168,7 +169,8 @@ std::optional<std::pair<Transcript, std::size_t>> Lessons::altered(const Trainin
         transcript = recombiner_(std::min(step + 1, transcript.steps.size() - 1), making);
     }
     Random variation = variationOf(item, random);
-    return std::pair(settings_.augment ? data_.world->vary(transcript, variation) : std::move(transcript), step);
+    return std::pair(settings_.augment ? data_.world->augmenter().vary(transcript, variation) : std::move(transcript),
+                     step);
 }
 
 void Lessons::setImputed(std::vector<TokenIds> labels) {

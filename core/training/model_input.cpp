@@ -40,9 +40,8 @@ TokenCodec codecFor(const TrainingSettings& settings, const Corpus& corpus, cons
 std::vector<InputPart> modelInput(const Transcript& transcript, std::size_t step, const TrainingSettings& settings,
                                   const TokenCodec& codec) {
     const TrainingItem item{{0, step}, transcript.steps.at(step).state(settings.layer) != nullptr};
-    const TrainingData data{.world = &worldNamed(transcript.domain),
-                            .layer = settings.layer,
-                            .dev = {{.transcripts = {transcript}}, {item}}};
+    const TrainingData data{
+        .world = &worldOf(transcript), .layer = settings.layer, .dev = {{.transcripts = {transcript}}, {item}}};
     const Lessons lessons(settings, data, codec);
     const TrainingExample example = lessons.devExamples(0, 1).front();
     const State* state = transcript.steps[step].state(settings.layer);

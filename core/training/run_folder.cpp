@@ -2,6 +2,7 @@
 
 #include "corpus/state_json.h"
 #include "support/files.h"
+#include "worlds/world.h"
 
 #include <algorithm>
 #include <array>
@@ -80,6 +81,7 @@ RunRecord recordFrom(const Json& json) {
             .baseModel = json.at("base_model"),
             .parentFingerprint = json.at("parent_fingerprint"),
             .domain = json.at("domain"),
+            .ownWorld = worldFromJson(json.value("world", Json())),
             .train = sourceFrom(json.at("train")),
             .dev = sourceFrom(json.at("dev")),
             .abilities = abilitiesFrom(json.at("abilities")),
@@ -105,6 +107,10 @@ RunRecord recordFrom(const Json& json) {
 
 std::string_view nameOf(RunStatus status) {
     return statusNames.at(static_cast<std::size_t>(status));
+}
+
+const World& worldOf(const RunRecord& record) {
+    return record.ownWorld ? *record.ownWorld : worldNamed(record.domain, record.edition);
 }
 
 bool RunFolder::exists() const {
@@ -196,6 +202,7 @@ void RunFolder::write(const RunRecord& record) const {
                         {"answered_split", record.answeredSplit},
                         {"parent_fingerprint", record.parentFingerprint},
                         {"domain", record.domain},
+                        {"world", toJson(record.ownWorld)},
                         {"train", toJson(record.train)},
                         {"dev", toJson(record.dev)},
                         {"abilities", toJson(record.abilities)},

@@ -47,6 +47,7 @@ struct RunRecord {
     std::string baseModel;         ///< `tiny` or the pretrained model that this run descends from
     std::string parentFingerprint; ///< of the run that it started from, if any
     std::string domain;
+    std::shared_ptr<const World> ownWorld; ///< null where the domain is a built-in one
     DataSource train;
     DataSource dev;
     Abilities abilities;
@@ -74,6 +75,9 @@ struct RunRecord {
     std::int64_t steps = 0;
     std::int64_t bestStep = 0; ///< of the weights in the model folder
 };
+
+/// With the wording that the run learned. It lives for as long as the record does.
+const World& worldOf(const RunRecord& record);
 
 /// The files of a run.
 class RunFolder {

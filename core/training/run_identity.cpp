@@ -72,6 +72,7 @@ RunRecord recordFor(const TrainingRequest& request, const TrainingData& data) {
     return {.settings = whole.settings,
             .parentFingerprint = parentFingerprint(whole.settings),
             .domain = data.world->name(),
+            .ownWorld = data.world->files() != nullptr ? data.world->shared() : nullptr,
             .train = {whole.train, data.train.fingerprint, data.train.items.size()},
             .dev = {whole.dev, data.dev.fingerprint, data.dev.items.size()},
             .annotations = methodNamed(request.settings.method).needsStates()

@@ -24,10 +24,11 @@ fs::path foundNear(const RunFolder& run, const fs::path& path) {
 }
 
 std::optional<TrainingData> recoverTrainingData(const RunFolder& run, const RunRecord& record, const Task& task) {
-    const TrainingRequest request{.train = foundNear(run, record.train.path),
-                                  .dev = foundNear(run, record.dev.path),
-                                  .settings = record.settings,
-                                  .reading = {.skipBadRecords = true, .edition = record.edition}};
+    TrainingRequest request{.train = foundNear(run, record.train.path),
+                            .dev = foundNear(run, record.dev.path),
+                            .settings = record.settings,
+                            .reading = {.skipBadRecords = true, .edition = record.edition}};
+    request.reading.world = record.ownWorld;
     try {
         TrainingData data = loadTrainingData(request, {.stop = task.stop});
         return data.train.fingerprint == record.train.fingerprint ? std::optional(std::move(data)) : std::nullopt;

@@ -193,7 +193,7 @@ TrainingData prepareTrainingData(const Corpus& train, const Corpus* dev, const T
                           : data.train.corpus;
     data.layer = settings.layer = resolveLayer(data.train.corpus, settings.layer);
     const Edition edition = request.reading.edition;
-    data.world = &worldNamed(worldOf(data.train.corpus).name(), edition);
+    data.world = &worldOf(data.train.corpus, edition);
     if (worldOf(data.dev.corpus).name() != data.world->name()) {
         throw FileError(request.dev, concat("holds ", worldOf(data.dev.corpus).name(),
                                             " transcripts, but the training data is ", data.world->name()));

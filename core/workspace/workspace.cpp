@@ -87,6 +87,15 @@ std::string Workspace::idOf(const RunFolder& run) const {
     return run.path().lexically_relative(folder_).string();
 }
 
+void Workspace::keepWorld(const World& world, const WorldFiles& files) const {
+    writeWorldFiles(folder_ / "worlds" / world.fingerprint(), files);
+}
+
+WorldFiles Workspace::filesOf(const World& world) const {
+    const fs::path copy = folder_ / "worlds" / world.fingerprint();
+    return isWorldPath(copy) ? readWorldFiles(copy) : *world.files();
+}
+
 CorpusEntry Workspace::importCorpus(const fs::path& source, const Task& task, const ReadOptions& options) const {
     Corpus corpus = readCorpus(source, task, options);
     std::map<std::string, Corpus> byDomain;

@@ -12,6 +12,7 @@ namespace statelens {
 ///
 ///     corpora/ID/corpus.json, transcripts.jsonl
 ///     annotations/ID.jsonl
+///     worlds/FINGERPRINT/
 ///     plans/NAME.json
 ///     names/HASH.json
 ///     runs/NAME/
@@ -39,6 +40,11 @@ public:
     Catalogue catalogue() const;
     /// Differs whenever a file that catalogue() reads was written or a worker came or went, and is much cheaper to get.
     std::uint64_t changeStamp() const;
+
+    /// Keeps a copy of a world's folder. Its transcripts carry its rules and words, but not its problems.
+    void keepWorld(const World& world, const WorldFiles& files) const;
+    /// That copy, or else what the world itself has. It must be one from files.
+    WorldFiles filesOf(const World& world) const;
 
     /// Keeps a native copy, so that the source may move. Transcripts that are here already give their entry.
     /// A folder with several domains becomes a corpus for each, and the first is returned.

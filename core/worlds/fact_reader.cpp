@@ -8,7 +8,7 @@ FactReader::FactReader(std::span<const Transcript> transcripts, Edition edition)
     if (edition != Edition::First || transcripts.empty()) {
         return;
     }
-    const World& world = worldNamed(transcripts.front().domain, edition);
+    const World& world = worldOf(transcripts.front(), edition);
     if (!world.stateCandidates().empty()) {
         return;
     }

@@ -4,12 +4,11 @@
 
 namespace statelens {
 
-/// Any corpus of facts, worded one by one. It has no simulator, and its states cannot be listed.
+/// Any corpus of facts, worded one by one. Its states cannot be listed.
 class GenericWorld : public World {
 public:
-    GenericWorld(std::string name, Edition edition) : name_(std::move(name)), edition_(edition) {}
+    GenericWorld(std::string name, Edition edition) : World(std::move(name)), edition_(edition) {}
 
-    std::string name() const override { return name_; }
     std::vector<std::size_t> contextSteps(const Transcript& transcript) const override;
     std::string textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const override;
 
@@ -29,7 +28,6 @@ protected:
     std::string safePhraseOf(const Fact& fact) const;
 
 private:
-    std::string name_;
     Edition edition_;
 };
 

@@ -30,7 +30,7 @@ Fact SlotWorld::factOf(std::size_t position, std::string contents) {
 }
 
 SlotWorld::SlotWorld(std::string name, std::size_t positions, const std::vector<std::string>& contents)
-    : name_(std::move(name)) {
+    : World(std::move(name)) {
     for (std::size_t position = 0; position < positions; ++position) {
         EntityCandidates& entity = candidates_.emplace_back(EntityCandidates{factOf(position, "").entity});
         const auto add = [&](const std::string& verb, const std::string& value) {
@@ -87,7 +87,7 @@ void SlotWorld::checkState(const State& state) const {
     for (const Fact& fact : state) {
         if (!wordings_.contains(fact)) {
             throw Error(concat("[\"", fact.entity, "\", \"", fact.attribute, "\", \"", fact.value, "\"] is not a ",
-                               name_, " fact such as [\"position 1\", \"contents\", \"",
+                               name(), " fact such as [\"position 1\", \"contents\", \"",
                                candidates_[0].candidates.back().facts[0].value, "\"]"));
         }
         if (!given.insert(fact.entity).second) {

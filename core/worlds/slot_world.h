@@ -10,7 +10,6 @@ public:
     static SlotWorld scene();
     static SlotWorld tangrams();
 
-    std::string name() const override { return name_; }
     std::vector<std::size_t> contextSteps(const Transcript& transcript) const override;
     std::string textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const override;
 
@@ -28,7 +27,6 @@ public:
 private:
     SlotWorld(std::string name, std::size_t positions, const std::vector<std::string>& contents);
 
-    std::string name_;
     std::vector<EntityCandidates> candidates_;
     std::map<Fact, std::pair<std::size_t, std::string>> wordings_; ///< with the position
     std::map<std::string, Fact, std::less<>> facts_;               ///< by phrase

@@ -1,52 +1,42 @@
 #include "worlds/world.h"
 
 #include "support/error.h"
-#include "worlds/alchemy/alchemy_world.h"
-#include "worlds/generic_world.h"
-#include "worlds/slot_world.h"
-#include "worlds/textworld/text_world.h"
-#include "worlds/trip_world.h"
+#include "support/hash.h"
 
 #include <algorithm>
-#include <array>
 
 namespace statelens {
-namespace {
 
-/// The worlds whose wording depends on the edition.
-struct WordedWorlds {
-    explicit WordedWorlds(Edition edition)
-        : textWorld(edition), trip(edition), recipes("recipes", edition), openPi("openpi", edition),
-          proPara("propara", edition), generic("generic", edition) {}
-
-    TextWorld textWorld;
-    TripWorld trip;
-    GenericWorld recipes;
-    GenericWorld openPi;
-    GenericWorld proPara;
-    GenericWorld generic;
-};
-
-std::array<const World*, 9> allWorlds(Edition edition) {
-    static const AlchemyWorld alchemy;
-    static const SlotWorld scene = SlotWorld::scene();
-    static const SlotWorld tangrams = SlotWorld::tangrams();
-    static const WordedWorlds first(Edition::First);
-    static const WordedWorlds current(currentEdition);
-    const WordedWorlds& worded = edition == Edition::First ? first : current;
-    return {&alchemy,        &scene,         &tangrams,       &worded.textWorld, &worded.trip,
-            &worded.recipes, &worded.openPi, &worded.proPara, &worded.generic};
+void World::setFiles(WorldFiles files) {
+    constexpr std::size_t fingerprintLength = 16;
+    fingerprint_ = sha256(toJsonLine(toJson(files))).substr(0, fingerprintLength);
+    files_ = {std::move(files.domain), std::move(files.wording)};
 }
 
-[[noreturn]] void throwNoSimulator(const World& world, std::string_view purpose) {
-    throw Error(concat("the ", world.name(), " domain has no simulator, so it cannot ", purpose));
+std::shared_ptr<const World> World::shared() const {
+    // A built-in world lives as long as the program, so nothing needs to own it.
+    return files_ ? shared_from_this() : std::shared_ptr<const World>(std::shared_ptr<void>(), this);
 }
 
-} // namespace
+void World::adopt(Transcript& transcript) const {
+    transcript.domain = name_;
+    transcript.own = files_ ? OwnWorld{shared_from_this(), fingerprint_} : OwnWorld();
+}
 
-std::string_view nameOf(Verdict verdict) {
-    constexpr std::array<std::string_view, 3> names{"coherent", "incoherent", "unreadable"};
-    return names.at(static_cast<std::size_t>(verdict));
+const Simulator& World::simulator() const {
+    if (!simulator_) {
+        throw Error(concat("the ", name_, " domain has no simulator, so it cannot judge sentences"));
+    }
+    return *simulator_;
+}
+
+const Generator& World::generator() const {
+    if (!generator_) {
+        throw Error(files_ ? concat("the world ", name_,
+                                    " has no problem to start transcripts from; put one into its folder \"problems\"")
+                           : concat("the ", name_, " domain has no simulator, so it cannot generate transcripts"));
+    }
+    return *generator_;
 }
 
 void World::checkState(const State& /*state*/) const {}
@@ -87,12 +77,6 @@ std::vector<TextSpan> World::mentions(const Transcript& transcript, std::size_t 
     return spans;
 }
 
-std::vector<FaultKind> World::faultKinds() const {
-    return {};
-}
-
-void World::replay(Transcript& /*transcript*/, std::size_t /*first*/) const {}
-
 SentenceKind World::kindAfter(const Transcript& /*transcript*/, std::size_t /*step*/) const {
     return SentenceKind::Plain;
 }
@@ -101,57 +85,16 @@ std::size_t World::longestSentence() const {
     return 64;
 }
 
-bool World::canJudge(const Transcript& /*transcript*/, std::size_t /*step*/) const {
-    return false;
+std::optional<double> World::chanceOfGuessing(const Transcript& /*transcript*/, std::size_t /*step*/,
+                                              const State& /*entityFacts*/) const {
+    return std::nullopt;
 }
 
-std::string World::simulatedLayer() const {
-    return goldLayer;
+const World& worldOf(const Transcript& transcript, Edition edition) {
+    return transcript.own.world ? *transcript.own.world : worldNamed(transcript.domain, edition);
 }
 
-Judgement World::judge(const Transcript& /*transcript*/, std::size_t /*step*/, std::string_view /*sentence*/,
-                       Strictness /*strictness*/) const {
-    throwNoSimulator(*this, "judge sentences");
-}
-
-std::vector<std::string> World::validSentences(const Transcript& transcript, std::size_t step) const {
-    return transcript.steps.at(step).valid;
-}
-
-std::vector<std::string> World::invalidSentences(const Transcript& transcript, std::size_t step) const {
-    return transcript.steps.at(step).invalid;
-}
-
-Transcript World::generate(Random& /*random*/) const {
-    throwNoSimulator(*this, "generate transcripts");
-}
-
-Transcript World::vary(const Transcript& transcript, Random& /*random*/) const {
-    return transcript;
-}
-
-Recombiner World::recombiner(const Corpus& /*corpus*/, std::span<const Example> /*contexts*/) const {
-    throw UsageError(concat("recombine needs a simulator that makes new transcripts, and ", name(), " has none"));
-}
-
-std::vector<std::string> domainNames() {
-    std::vector<std::string> names;
-    for (const World* world : allWorlds(currentEdition)) {
-        names.push_back(world->name());
-    }
-    return names;
-}
-
-const World& worldNamed(std::string_view domain, Edition edition) {
-    for (const World* world : allWorlds(edition)) {
-        if (world->name() == domain) {
-            return *world;
-        }
-    }
-    throw Error(concat("there is no domain \"", domain, "\"; the domains are ", join(domainNames(), ", ")));
-}
-
-const World& worldOf(const Corpus& corpus) {
+const World& worldOf(const Corpus& corpus, Edition edition) {
     if (corpus.transcripts.empty()) {
         throw Error("there are no transcripts");
     }
@@ -161,8 +104,12 @@ const World& worldOf(const Corpus& corpus) {
             throw Error(concat("the transcripts mix domains: \"", first.id, "\" is ", first.domain, " and \"", other.id,
                                "\" is ", other.domain, "; use the files of one domain"));
         }
+        if (other.own != first.own) {
+            throw Error(concat('"', first.id, "\" and \"", other.id, "\" belong to two versions of the world ",
+                               first.domain, "; choose one with --world"));
+        }
     }
-    return worldNamed(first.domain);
+    return worldOf(first, edition);
 }
 
 std::string resolveLayer(const Corpus& corpus, const std::string& layer) {
@@ -170,7 +117,7 @@ std::string resolveLayer(const Corpus& corpus, const std::string& layer) {
         return layer;
     }
     const std::vector<std::string> present = layersOf(corpus);
-    const std::vector<std::string> preferred = worldNamed(corpus.transcripts.at(0).domain).mainLayers();
+    const std::vector<std::string> preferred = worldOf(corpus.transcripts.at(0)).mainLayers();
     if (const auto best = std::ranges::find_first_of(preferred, present); best != preferred.end()) {
         return *best;
     }
@@ -192,18 +139,6 @@ std::vector<Example> examplesOf(const Corpus& corpus, const World& world) {
         }
     }
     return examples;
-}
-
-std::vector<Transcript> generateTranscripts(const World& world, std::size_t count, std::uint64_t seed) {
-    const Random root = Random(seed).fork("transcripts");
-    const std::string idPrefix = concat(world.name(), "-", seed, "-");
-    std::vector<Transcript> transcripts;
-    for (std::size_t index = 0; index < count; ++index) {
-        Random random = root.fork(index);
-        transcripts.push_back(world.generate(random));
-        transcripts.back().id = idPrefix + std::to_string(index + 1);
-    }
-    return transcripts;
 }
 
 } // namespace statelens

@@ -2,9 +2,11 @@
 
 #include "corpus/corpus.h"
 #include "corpus/edition.h"
-#include "support/random.h"
+#include "worlds/generation.h"
+#include "worlds/simulator.h"
+#include "worlds/world_files.h"
 
-#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,32 +15,8 @@
 
 namespace statelens {
 
-enum class Verdict { Coherent, Incoherent, Unreadable };
-
-/// "coherent", "incoherent" or "unreadable".
-std::string_view nameOf(Verdict verdict);
-
-struct Judgement {
-    Verdict verdict = Verdict::Unreadable;
-    std::string reason;
-    std::optional<State> state; ///< after the sentence, where known
-    /// The sentence in the simulator's own words, where it has one wording for each action.
-    std::string action;
-    bool attemptsChange = false; ///< a command that would change the state, unlike looking
-    /// The sentence has several readings with different outcomes, and the verdict is that of the most favourable one.
-    bool isAmbiguous = false;
-};
-
-/// Equal for two wordings of one action. Where the simulator has no wording of its own, actions differ in where they
-/// lead.
-inline std::pair<std::string, std::optional<State>> actionOf(const Judgement& judgement) {
-    return {judgement.action, judgement.action.empty() ? judgement.state : std::nullopt};
-}
-
 /// In a game, the player and the game take turns.
 enum class SentenceKind { Plain, Command, Response };
-
-enum class Strictness { Forgiving, Strict };
 
 struct StateCandidate {
     std::string phrase; ///< as statePhrases() words it
@@ -63,21 +41,36 @@ struct TextSpan {
     bool operator==(const TextSpan&) const = default;
 };
 
-/// A kind of incoherence, known by the words of the judge's reasons for it.
-struct FaultKind {
-    std::string name;
-    std::vector<std::string> signs;
-};
-
-/// Makes a transcript with gold states and this many sentences after its opening.
-using Recombiner = std::function<Transcript(std::size_t sentences, Random& random)>;
-
-/// A domain's rules. Implementations hold no mutable state, so threads can share them.
-class World {
+/// A world is the way in which its texts and states are worded, and may have a simulator, a generator and an augmenter.
+/// Threads can share one.
+class World : public std::enable_shared_from_this<World> {
 public:
     virtual ~World() = default;
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
 
-    virtual std::string name() const = 0;
+    const std::string& name() const { return name_; }
+    /// What it was read from, without the problems; null for a built-in one.
+    const WorldFiles* files() const { return files_ ? &*files_ : nullptr; }
+    const std::string& fingerprint() const { return fingerprint_; }
+    /// It keeps a world that was read from files alive.
+    std::shared_ptr<const World> shared() const;
+    /// Makes the transcript one of this world's.
+    void adopt(Transcript& transcript) const;
+
+    bool hasSimulator() const { return simulator_ != nullptr; }
+    bool canJudge(const Transcript& transcript, std::size_t step) const {
+        return hasSimulator() && simulator_->canJudge(transcript, step);
+    }
+    /// The simulator's, or else those that the transcript lists.
+    std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const {
+        return hasSimulator() ? simulator_->validSentences(transcript, step) : transcript.steps.at(step).valid;
+    }
+    int judgeVersion() const { return hasSimulator() ? simulator_->version() : 1; }
+    /// These two throw an Error where the world has none.
+    const Simulator& simulator() const;
+    const Generator& generator() const;
+    const Augmenter& augmenter() const { return *augmenter_; }
 
     /// The steps at which a context that is trained on or evaluated ends.
     virtual std::vector<std::size_t> contextSteps(const Transcript& transcript) const = 0;
@@ -118,40 +111,33 @@ public:
     /// How many tokens a sample may take.
     virtual std::size_t longestSentence() const;
 
-    /// Whether the transcript holds what judge() needs there. Otherwise that throws an Error.
-    virtual bool canJudge(const Transcript& transcript, std::size_t step) const;
-    /// It rises whenever a verdict can change, so that figures from an earlier judge are measured again.
-    virtual int judgeVersion() const { return 1; }
-    /// The layer that a judgement's state belongs to.
-    virtual std::string simulatedLayer() const;
-    /// Judges the sentence as the one that follows `step`.
-    virtual Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
-                            Strictness strictness) const;
-    /// One sentence for each action that can follow `step`.
-    virtual std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const;
-    /// Well-formed sentences that cannot follow `step`, where the domain can list such.
-    virtual std::vector<std::string> invalidSentences(const Transcript& transcript, std::size_t step) const;
+    /// How likely the field's usual guess is to be right about the entity, in a world that has such a baseline.
+    virtual std::optional<double> chanceOfGuessing(const Transcript& transcript, std::size_t step,
+                                                   const State& entityFacts) const;
 
-    /// A reason belongs to the first kind that has one of its signs.
-    virtual std::vector<FaultKind> faultKinds() const;
-    /// Gives the steps from `first` on, which have no states, those that the simulator makes of their text.
-    virtual void replay(Transcript& transcript, std::size_t first) const;
+protected:
+    explicit World(std::string name) : name_(std::move(name)) {}
 
-    /// A new transcript with gold states and no id, or an Error where the domain has no generator.
-    virtual Transcript generate(Random& random) const;
-    /// The same wording in a slightly different world, with states to match and the same annotated steps.
-    virtual Transcript vary(const Transcript& transcript, Random& random) const;
-    /// Whether the simulator can carry a corpus's sentences out in new situations. Otherwise recombiner() throws.
-    virtual bool canRecombine() const { return false; }
-    /// It uses only the sentences within or next after these contexts.
-    virtual Recombiner recombiner(const Corpus& corpus, std::span<const Example> contexts) const;
+    void setFiles(WorldFiles files);
+
+    std::unique_ptr<const Simulator> simulator_;
+    std::unique_ptr<const Generator> generator_;
+    std::unique_ptr<const Augmenter> augmenter_ = std::make_unique<Augmenter>();
+
+private:
+    std::string name_;
+    std::optional<WorldFiles> files_;
+    std::string fingerprint_; ///< of the files
 };
 
+/// The built-in worlds.
 std::vector<std::string> domainNames();
 /// Throws an Error that lists the domains.
 const World& worldNamed(std::string_view domain, Edition edition = currentEdition);
-/// Throws an Error if the corpus is empty or mixes domains.
-const World& worldOf(const Corpus& corpus);
+/// A transcript's world lives for as long as the transcript, or a copy of it, does.
+const World& worldOf(const Transcript& transcript, Edition edition = currentEdition);
+/// Throws an Error if the corpus is empty or mixes worlds.
+const World& worldOf(const Corpus& corpus, Edition edition = currentEdition);
 
 /// The layer setting that stands for a corpus's main layer.
 inline const std::string automaticLayer = "auto";
@@ -163,7 +149,5 @@ void requireLayer(const Corpus& corpus, const std::string& layer);
 
 /// Every context of the corpus, in order.
 std::vector<Example> examplesOf(const Corpus& corpus, const World& world);
-/// Transcript i depends only on the seed and i, so a longer corpus extends a shorter one.
-std::vector<Transcript> generateTranscripts(const World& world, std::size_t count, std::uint64_t seed);
 
 } // namespace statelens

@@ -110,8 +110,7 @@ private slots:
                                                 {"beaker the of into", "unreadable"},
                                                 {"drain the first beaker", ""}}) {
             const Judgement judgement = judgedSample(transcript, 0, sentence).judgement.value();
-            QCOMPARE(faultOf(worldNamed("alchemy").faultKinds(), {sentence, judgement.verdict, judgement.reason}),
-                     fault);
+            QCOMPARE(faultOf({sentence, judgement.verdict, judgement.reason, judgement.fault}), fault);
         }
     }
 

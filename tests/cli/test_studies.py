@@ -104,7 +104,8 @@ def test_every_preset_runs(cli):
         step["states"]["left"] = step["states"]["gold"][:3]
     (cli.folder / "data.jsonl").write_text("\n".join(map(json.dumps, transcripts)))
     presets = [line.split()[0] for line in cli.run("study", "--help").split("Presets:\n")[1].splitlines() if line]
-    assert len(presets) == 9
+    assert len(presets) == 10
+    presets.remove("operations")  # It needs Boxes, with which test_boxes.py runs it.
     for preset in presets:
         model = ["--model", "tiny-causal"] if preset == "prompting" else []
         output = cli.run("study", "run", preset, "--data", "data.jsonl", "--scale", "check", *model, *WHERE)

@@ -89,7 +89,7 @@ private slots:
                                           {0, "> go west"},
                                           {1, "You open the old chest."}}) {
             const auto judge = [&, index = index, text = text](Strictness how) {
-                return world.judge(corpus.transcripts[0], cases.examples[index].step, text, how);
+                return world.simulator().judge(corpus.transcripts[0], cases.examples[index].step, text, how);
             };
             samples[index].push_back({text, judge(Strictness::Forgiving), judge(Strictness::Strict).verdict});
         }

@@ -144,7 +144,7 @@ private slots:
         for (const std::size_t step : {1, 2}) {
             for (const char* text : {"drain two units of green", "empty the second beaker", "drain the red", "of of"}) {
                 samples[step - 1].push_back(
-                    {text, world.judge(corpus.transcripts[0], step, text, Strictness::Forgiving)});
+                    {text, world.simulator().judge(corpus.transcripts[0], step, text, Strictness::Forgiving)});
             }
         }
         const SentencePool pool = drawSentencePool(corpus, world, cases.examples, 1, {});

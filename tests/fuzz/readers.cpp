@@ -14,14 +14,14 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
         return 0;
     }
     for (const Transcript& transcript : corpus.transcripts) {
-        const World& world = worldNamed(transcript.domain);
+        const World& world = worldOf(transcript);
         for (std::size_t step = 0; step + 1 < std::min<std::size_t>(transcript.steps.size(), 8); ++step) {
             for (const auto& [layer, state] : transcript.steps[step].states) {
                 world.parseState(join(world.statePhrases(*state), world.phraseDelimiter()));
             }
             if (world.canJudge(transcript, step)) {
-                world.judge(transcript, step, transcript.steps[step + 1].text, Strictness::Forgiving);
-                world.validSentences(transcript, step);
+                world.simulator().judge(transcript, step, transcript.steps[step + 1].text, Strictness::Forgiving);
+                world.simulator().validSentences(transcript, step);
             }
         }
     }

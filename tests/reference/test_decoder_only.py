@@ -38,7 +38,8 @@ def test_scores_greedy_text_and_twenty_steps(cli, name):
         theirs = network.generate(source, attention_mask=torch.ones_like(source), max_new_tokens=12)
         assert line["ids"] == theirs[0, source.shape[1] :].tolist()
 
-    rate = 1e-5 if name in PUBLISHED else 1e-3
+    # At 1e-5, Pythia's rounding takes Transformers itself 0.014 away from its results in fp64.
+    rate = 3e-6 if "pythia" in name else 1e-5 if name in PUBLISHED else 1e-3
     ours = train(cli, model, "text", "run", "--max-steps", 20, "--learning-rate", rate)
     assert_same_training(ours, network, tokenizer, {"text": 1}, rate, tolerance_of(name))
 

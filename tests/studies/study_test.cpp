@@ -116,7 +116,9 @@ private slots:
     void comparedRowsShareTheirRateAndSelection() {
         for (const char* scale : {"laptop", "paper"}) {
             for (const Preset& preset : presets()) {
-                const StudySpec spec = parseStudySpec(presetSpec(preset.name, scale, "", facts), ".");
+                DataFacts ofAnyWorld = facts;
+                ofAnyWorld.countsOperations = true;
+                const StudySpec spec = parseStudySpec(presetSpec(preset.name, scale, "", ofAnyWorld), ".");
                 QCOMPARE(describe(designWarnings(expandStudy(spec, facts, {}), spec), " "), "");
             }
         }

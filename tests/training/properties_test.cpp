@@ -155,7 +155,8 @@ private slots:
                 const Bench next = after(action, bench);
                 QVERIFY(volumeOf(bench) - volumeOf(next) == (action.kind == ActionKind::Drain ? action.units : 0));
                 QVERIFY(std::ranges::all_of(next, [](const Beaker& units) { return units.size() <= beakerCapacity; }));
-                QVERIFY2(world.judge(transcript, 3, plainSentence(action), Strictness::Strict).state == stateOf(next),
+                QVERIFY2(world.simulator().judge(transcript, 3, plainSentence(action), Strictness::Strict).state ==
+                             stateOf(next),
                          transcript.id.c_str());
             }
         }

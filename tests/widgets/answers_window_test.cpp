@@ -100,8 +100,8 @@ private slots:
         desk.goTo(Page::States);
         desk.showRuns({"multitask-1", "prompted", "served", "imported-1"});
         QTRY_COMPARE_WITH_TIMEOUT(desk.text("statesStatus").count("of 2 states right"), 4, patience);
-        QVERIFY2(desk.text("statesStatus").contains("served: 2 of 2"), qPrintable(desk.text("statesStatus")));
-        QVERIFY(desk.text("statesStatus").contains("imported-1: 1 of 2"));
+        QVERIFY2(desk.text("statesStatus").contains("C: 2 of 2"), qPrintable(desk.text("statesStatus")));
+        QVERIFY(desk.text("statesStatus").contains("D: 1 of 2"));
 
         desk.goTo(Page::Results, "results", 2);
         desk.choose("runA", "imported-1");

@@ -124,8 +124,8 @@ private slots:
         auto* text = desk.find<QPlainTextEdit>("whatIfText");
         text->moveCursor(QTextCursor::End);
         QTest::keyClick(text, Qt::Key_Return);
-        QTest::keyClicks(text,
-                         QString::fromStdString(worldNamed("alchemy").validSentences(transcripts_[0], 2).front()));
+        QTest::keyClicks(
+            text, QString::fromStdString(worldNamed("alchemy").simulator().validSentences(transcripts_[0], 2).front()));
         QTRY_COMPARE_WITH_TIMEOUT(desk.column("whatIfStates", 4).filter("Δ").size(), 1, patience);
         QVERIFY(desk.column("whatIfStates", 2) != desk.column("whatIfStates", 1));
         QCOMPARE(desk.text("whatIfSamples", 1).count("log p"), 5);

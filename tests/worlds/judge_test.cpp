@@ -17,7 +17,7 @@ Judgement judged(const std::string& sentence) {
     const Corpus corpus =
         readCorpus(folder.write("file", "t\t1:gg 2:_ 3:r 4:y 5:oooo 6:g 7:ppp\tpour the third beaker into the "
                                         "fourth\t1:gg 2:_ 3:_ 4:yr 5:oooo 6:g 7:ppp"));
-    return worldOf(corpus).judge(corpus.transcripts.front(), 1, sentence, Strictness::Forgiving);
+    return worldOf(corpus).simulator().judge(corpus.transcripts.front(), 1, sentence, Strictness::Forgiving);
 }
 
 std::string inLetters(const Judgement& judgement) {
@@ -91,7 +91,8 @@ private slots:
         const Corpus corpus = readCorpus(
             folder.write("file", line + "\tdrain 1 unit from the last beaker\t1:g 2:_ 3:_ 4:_ 5:_ 6:_ 7:pp"));
         const auto after = [&](std::size_t step, const std::string& sentence) {
-            return inLetters(worldOf(corpus).judge(corpus.transcripts.front(), step, sentence, Strictness::Forgiving));
+            return inLetters(
+                worldOf(corpus).simulator().judge(corpus.transcripts.front(), step, sentence, Strictness::Forgiving));
         };
         QCOMPARE(after(100, "pour it into the third beaker"), "_ _ g _ _ _ ppp");
         QCOMPARE(after(101, "do it again"), "g _ _ _ _ _ p");
@@ -183,7 +184,8 @@ private slots:
         for (const Transcript& transcript : generateTranscripts(world, 200, 1)) {
             for (std::size_t step = 1; step < transcript.steps.size(); ++step) {
                 const std::string& text = transcript.steps[step].text;
-                QVERIFY2(!world.judge(transcript, step - 1, text, Strictness::Forgiving).isAmbiguous, text.c_str());
+                QVERIFY2(!world.simulator().judge(transcript, step - 1, text, Strictness::Forgiving).isAmbiguous,
+                         text.c_str());
             }
         }
     }
@@ -213,7 +215,7 @@ private slots:
                 for (std::size_t step = 1; step < transcript.steps.size(); ++step, ++all) {
                     const Step& next = transcript.steps[step];
                     const auto judgement =
-                        worldNamed("alchemy").judge(transcript, step - 1, next.text, Strictness::Forgiving);
+                        worldNamed("alchemy").simulator().judge(transcript, step - 1, next.text, Strictness::Forgiving);
                     coherent += judgement.verdict == Verdict::Coherent ? 1 : 0;
                     ambiguous += judgement.isAmbiguous ? 1 : 0;
                     reproduced += judgement.state == *next.states.at(goldLayer) ? 1 : 0;

@@ -34,7 +34,7 @@ Corpus readPublished(const std::string& content) {
 }
 
 Phrases phrasesAt(const Transcript& transcript, std::size_t step, const std::string& layer = goldLayer) {
-    const auto phrases = worldNamed(transcript.domain).statePhrases(*transcript.steps.at(step).states.at(layer));
+    const auto phrases = worldOf(transcript).statePhrases(*transcript.steps.at(step).states.at(layer));
     return {phrases.begin(), phrases.end()};
 }
 
@@ -150,7 +150,8 @@ void PublishedTest::aTraceJoinsItsTextAndStates() {
     QCOMPARE(phrasesAt(game, 1, "belief"),
              (Phrases{"The player is in hall", "The tin box is in hall", "The tin box is closed"}));
     QCOMPARE(phrasesAt(game, 2, "belief"), Phrases{"The tin box is open"});
-    QCOMPARE(worldOf(corpus).judge(game, 2, "take pen", Strictness::Strict).action, "> take pen from tin box");
+    QCOMPARE(worldOf(corpus).simulator().judge(game, 2, "take pen", Strictness::Strict).action,
+             "> take pen from tin box");
 }
 
 void PublishedTest::realFilesHaveTheirCountsAndSurviveConverting() {

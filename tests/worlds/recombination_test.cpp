@@ -32,7 +32,7 @@ private slots:
     void aSentenceHasItsEffectOnEveryNewBench() {
         const Corpus corpus = sconeOf("t\t1:gg 2:rrr 3:r 4:y 5:_ 6:g 7:ppp\tdrain 1 unit from the second beaker\t"
                                       "1:gg 2:rr 3:r 4:y 5:_ 6:g 7:ppp\n");
-        const Recombiner recombine = alchemyWorld().recombiner(corpus, std::vector<Example>{{0, 0}});
+        const Recombiner recombine = alchemyWorld().augmenter().recombiner(corpus, std::vector<Example>{{0, 0}});
         Random random(1);
         std::set<alchemy::Bench> openings;
         for (int draw = 0; draw < 50; ++draw) {
@@ -52,10 +52,10 @@ private slots:
                                       "1:g 2:rrr 3:r 4:y 5:_ 6:g 7:ppp\n");
         Random random(1);
         VERIFY_CONTAINS(errorOf([&] {
-                            alchemyWorld().recombiner(corpus, std::vector<Example>{{0, 0}})(1, random);
+                            alchemyWorld().augmenter().recombiner(corpus, std::vector<Example>{{0, 0}})(1, random);
                         }),
                         "from the 0 whose");
-        VERIFY_CONTAINS(errorOf([&] { worldNamed("trip").recombiner(corpus, {}); }), "trip has none");
+        VERIFY_CONTAINS(errorOf([&] { worldNamed("trip").augmenter().recombiner(corpus, {}); }), "trip has none");
     }
 
     void transcriptsAreCoherentAndKeepToTheGivenContexts_data() {
@@ -79,7 +79,7 @@ private slots:
                 allowed.insert(corpus.transcripts[index].steps[step].text);
             }
         }
-        const Recombiner recombine = alchemyWorld().recombiner(corpus, contexts);
+        const Recombiner recombine = alchemyWorld().augmenter().recombiner(corpus, contexts);
         Random random(2);
         std::map<alchemy::ActionKind, int> kinds;
         for (int draw = 0; draw < 500; ++draw) {
@@ -88,7 +88,7 @@ private slots:
                 const std::string& text = made.steps.at(step).text;
                 const auto action = alchemy::actionBetween(benchAt(made, step - 1), benchAt(made, step));
                 QVERIFY2(allowed.contains(text) && action, text.c_str());
-                QVERIFY2(alchemyWorld().judge(made, step - 1, text, Strictness::Forgiving).state ==
+                QVERIFY2(alchemyWorld().simulator().judge(made, step - 1, text, Strictness::Forgiving).state ==
                              *made.steps[step].state(goldLayer),
                          text.c_str());
                 ++kinds[action.value_or(alchemy::Action()).kind];

@@ -38,8 +38,8 @@ class TextWorldTest : public QObject {
 
     void check(const std::vector<Case>& cases) const {
         for (const Case& one : cases) {
-            const Judgement strict = world_.judge(game_, one.step, one.sentence, Strictness::Strict);
-            const Judgement forgiving = world_.judge(game_, one.step, one.sentence, Strictness::Forgiving);
+            const Judgement strict = world_.simulator().judge(game_, one.step, one.sentence, Strictness::Strict);
+            const Judgement forgiving = world_.simulator().judge(game_, one.step, one.sentence, Strictness::Forgiving);
             QVERIFY2(strict.verdict == one.strict && forgiving.verdict == one.forgiving &&
                          contains(strict.reason, one.reason),
                      concat(one.sentence, ": ", strict.reason, " / ", forgiving.reason).c_str());
@@ -51,10 +51,11 @@ private slots:
         std::set<std::string> openings;
         for (std::uint64_t seed = 0; seed < 60; ++seed) {
             Random random(seed);
-            const Transcript other = world_.vary(game_, random);
+            const Transcript other = world_.augmenter().vary(game_, random);
             openings.insert(other.steps[0].text);
             for (std::size_t step = 0; step + 2 < other.steps.size(); step += 2) {
-                const Judgement judged = world_.judge(other, step, other.steps[step + 1].text, Strictness::Strict);
+                const Judgement judged =
+                    world_.simulator().judge(other, step, other.steps[step + 1].text, Strictness::Strict);
                 QVERIFY2(judged.verdict == Verdict::Coherent, judged.reason.c_str());
                 QVERIFY(judged.state == *other.steps[step + 2].state("full"));
             }
@@ -122,10 +123,10 @@ private slots:
     }
 
     void distractorsAreImpossibleEvenWhenForgiving() {
-        const auto distractors = world_.invalidSentences(game_, 8);
+        const auto distractors = world_.simulator().invalidSentences(game_, 8);
         QVERIFY(std::ranges::count(distractors, "> close old chest") == 1);
         for (const std::string& sentence : distractors) {
-            QCOMPARE(world_.judge(game_, 8, sentence, Strictness::Forgiving).verdict, Verdict::Incoherent);
+            QCOMPARE(world_.simulator().judge(game_, 8, sentence, Strictness::Forgiving).verdict, Verdict::Incoherent);
         }
     }
 

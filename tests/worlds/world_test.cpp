@@ -11,7 +11,7 @@ namespace {
 bool judgeReproduces(const Transcript& transcript) {
     for (std::size_t step = 1; step < transcript.steps.size(); ++step) {
         const Step& next = transcript.steps[step];
-        if (worldNamed("alchemy").judge(transcript, step - 1, next.text, Strictness::Forgiving).state !=
+        if (worldNamed("alchemy").simulator().judge(transcript, step - 1, next.text, Strictness::Forgiving).state !=
             *next.states.at(goldLayer)) {
             return false;
         }
@@ -30,7 +30,7 @@ private slots:
         Random random(1);
         int changed = 0;
         for (const Transcript& transcript : generateTranscripts(world, 300, 1)) {
-            const Transcript varied = world.vary(transcript, random);
+            const Transcript varied = world.augmenter().vary(transcript, random);
             QVERIFY2(judgeReproduces(transcript) && judgeReproduces(varied), transcript.id.c_str());
             changed += varied != transcript ? 1 : 0;
         }

@@ -15,10 +15,10 @@ AgreementView::AgreementView() : RowsView("agreement") {
     setSortingEnabled(false);
 }
 
-void AgreementView::measure(const std::string& domain, const std::vector<AccountColumn>& columns) {
+void AgreementView::measure(const std::shared_ptr<const World>& world, const std::vector<AccountColumn>& columns) {
     measuring_.cancel();
     disagreements_.clear();
-    const bool isReady = columns.size() > 1 && columns.front().account;
+    const bool isReady = world && columns.size() > 1 && columns.front().account;
     setPlaceholder(isReady ? "Comparing…" : "Choose a second account to compare with the reference.");
     if (!isReady) {
         setRows({});
@@ -26,14 +26,13 @@ void AgreementView::measure(const std::string& domain, const std::vector<Account
         return;
     }
     measuring_.ask(
-        [domain, columns](const Task& task) {
+        [world, columns](const Task& task) {
             std::pair<Rows, std::set<Example>> result{{{"", "Agreement", "=", "−", "+", "≠"}, {}, 0}, {}};
             auto& rows = result.first.rows;
             for (const AccountColumn& column : std::span(columns).subspan(1)) {
                 const Agreement agreement =
-                    column.account
-                        ? measureAgreement(worldNamed(domain), *columns.front().account, *column.account, task)
-                        : Agreement();
+                    column.account ? measureAgreement(*world, *columns.front().account, *column.account, task)
+                                   : Agreement();
                 rows.push_back(
                     rowOfCounts(concat(column.title, column.account ? concat(", ", agreement.steps, " steps in common")
                                                                     : ", not ready"),

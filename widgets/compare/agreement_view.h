@@ -15,7 +15,7 @@ class AgreementView : public RowsView {
 public:
     AgreementView();
 
-    void measure(const std::string& domain, const std::vector<AccountColumn>& columns);
+    void measure(const std::shared_ptr<const World>& world, const std::vector<AccountColumn>& columns);
     /// The steps at which any column differs from the reference.
     const std::set<Example>& disagreements() const { return disagreements_; }
 

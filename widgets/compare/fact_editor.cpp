@@ -184,7 +184,7 @@ void FactEditor::save(std::optional<State> facts, const QString& what) {
         if (layer().empty() || layer() == automaticLayer) {
             throw Error("Give your layer a name, other than \"auto\".");
         }
-        worldNamed(session_.transcript()->domain).checkState(facts.value_or(State()));
+        worldOf(*session_.transcript()).checkState(facts.value_or(State()));
     } catch (const Error& failure) {
         complain(failure.what());
         return;

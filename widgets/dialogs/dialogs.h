@@ -10,6 +10,7 @@ void showColumnMapping(QWidget* parent, Session& session, const QString& path, c
 void showBadRecords(QWidget* parent, Session& session, const QString& path, const ReadOptions& options,
                     const std::vector<std::string>& problems);
 void showTextWorldMaker(QWidget* parent, Session& session);
+void showWorld(QWidget* parent, Session& session, const WorldFiles& files);
 void showDataSets(QWidget* parent, Session& session);
 void showSplitting(QWidget* parent, Session& session);
 

@@ -114,8 +114,8 @@ void CasesPanel::refresh() {
         shownCase_.reset();
         changes_->setEnabled(runs_.size() > 1);
         setChoices(faults_,
-                   withAny("Any kind of error", runs_.empty() ? std::vector<std::string>()
-                                                              : faultNames(worldNamed(session_.transcript()->domain))),
+                   withAny("Any kind of error",
+                           runs_.empty() ? std::vector<std::string>() : faultNames(worldOf(*session_.transcript()))),
                    chosenId(faults_));
         listing_.cancel();
         listing_.ask(

@@ -92,7 +92,7 @@ void SamplesPanel::sample() {
                 if (!typed.empty()) {
                     // A game's commands are learned with their prompt.
                     const bool lacksPrompt =
-                        worldNamed(at.first->domain).kindAfter(*at.first, at.second) == SentenceKind::Command &&
+                        worldOf(*at.first).kindAfter(*at.first, at.second) == SentenceKind::Command &&
                         !typed.starts_with('>');
                     samples.insert(samples.begin(),
                                    judgedSample(*at.first, at.second, (lacksPrompt ? "> " : "") + typed));

@@ -18,7 +18,7 @@ Outcome outcomeOf(Inspector& inspector, const ShownRun& shown, const Transcript&
                   const Task& task) {
     Outcome outcome;
     if (const State* truth = transcript.steps[step].state(shown.run.settings.layer)) {
-        outcome.truth = worldNamed(transcript.domain).canonical(*truth);
+        outcome.truth = worldOf(transcript).canonical(*truth);
     }
     if (shown.abilities().states) {
         const std::optional<StateAnswer> answer = inspector.states(shown.run, transcript, step, step + 1, task).front();

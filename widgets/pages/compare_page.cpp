@@ -42,7 +42,8 @@ ComparePage::ComparePage(Session& session)
     layout->addWidget(editor_);
 
     connect(columns_, &AccountColumns::changed, this, [this] {
-        agreement_->measure(session_.transcript() ? session_.transcript()->domain : "", columns_->columns());
+        agreement_->measure(session_.transcript() ? worldOf(*session_.transcript()).shared() : nullptr,
+                            columns_->columns());
         refresh();
     });
     connect(agreement_, &AgreementView::measured, this, &ComparePage::showPlace);
@@ -71,7 +72,7 @@ void ComparePage::showFacts() {
                                          : states.back() == nullptr ? " (no state here)"
                                                                     : ""));
     }
-    aligned_ = example ? alignFacts(worldNamed(session_.transcript()->domain), states) : std::vector<AlignedFact>();
+    aligned_ = example ? alignFacts(worldOf(*session_.transcript()), states) : std::vector<AlignedFact>();
     for (const AlignedFact& fact : aligned_) {
         TableRow& row = rows.rows.emplace_back(TableRow{fact.entity, fact.attribute});
         for (std::size_t column = 0; column < states.size(); ++column) {

@@ -10,6 +10,7 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
     QPushButton* example = makeButton("Open the example", "openExample");
     QPushButton* tour = makeButton("Quick tour", "quickTour");
     QPushButton* open = makeButton("Open transcripts…", "openTranscripts");
+    QPushButton* world = makeButton("Open a world…", "openWorld");
     QPushButton* generate = makeButton("Generate Alchemy", "generateSample");
     QPushButton* catalogue = makeButton("Public data sets…", "showDataSets");
     QPushButton* sample = makeButton("TextWorld sample", "openTextWorldSample");
@@ -24,6 +25,7 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
         "and coherence with and without state supervision. It needs no download, and a quarter of an hour or less.");
     addOffer(open, "Your own table, text, game log or native file, or a public data set as downloaded. You can also "
                    "drop files and folders anywhere on this window.");
+    addOffer(world, "Your own rules as a PDDL domain, which give you a generator and a judge.");
     addOffer(catalogue, "SCONE, TRIP, Recipes, OpenPI and others: what each is, whose it is, and where to get it.");
     addOffer(generate, "Simulated transcripts with their states, to browse and to train on.");
     addOffer(sample, "Recorded Treasure Hunter games, with the full state and the player's beliefs.");
@@ -35,6 +37,7 @@ StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
     connect(games, &QPushButton::clicked, this, [this, &session] { showTextWorldMaker(this, session); });
     connect(tour, &QPushButton::clicked, this, [&session] { session.startTour(); });
     connect(open, &QPushButton::clicked, this, [this, &session] { askForTranscripts(this, session); });
+    connect(world, &QPushButton::clicked, this, [this, &session] { askForWorld(this, session); });
     connect(generate, &QPushButton::clicked, &session, &Session::generateSample);
 
     auto* content = new QWidget;

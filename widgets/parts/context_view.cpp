@@ -75,7 +75,7 @@ void ContextView::addStep(QTextCursor& cursor, const Transcript& transcript, std
     const std::size_t nobody = entities_.size();
     std::vector<std::size_t> owners(text.size(), nobody);
     for (std::size_t entity = 0; entity < entities_.size(); ++entity) {
-        for (const TextSpan& span : worldNamed(transcript.domain).mentions(transcript, step, entities_[entity])) {
+        for (const TextSpan& span : worldOf(transcript).mentions(transcript, step, entities_[entity])) {
             // A whole sentence is marked only for the selected entity, or everything would be underlined.
             if (span.begin + span.length <= text.size() && (span.length < text.size() || entity + 1 == nobody)) {
                 std::fill_n(owners.begin() + static_cast<std::ptrdiff_t>(span.begin), span.length, entity);

@@ -11,12 +11,22 @@ inline void askForTranscripts(QWidget* parent, Session& session) {
 }
 
 /// Asks without blocking.
-inline void askForAnswers(QWidget* parent, Session& session) {
-    auto* dialog = new QFileDialog(parent, "Answers: predict's lines, or a table");
+inline void askForFile(QWidget* parent, const QString& title, const QString& filter,
+                       const std::function<void(const QString&)>& take) {
+    auto* dialog = new QFileDialog(parent, title, {}, filter);
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &session, &Session::importAnswers);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, take);
     dialog->open();
+}
+
+inline void askForAnswers(QWidget* parent, Session& session) {
+    askForFile(parent, "Answers: predict's lines, or a table", {},
+               [&session](const QString& path) { session.importAnswers(path); });
+}
+
+inline void askForWorld(QWidget* parent, Session& session) {
+    askForFile(parent, "A PDDL domain", "PDDL (*.pddl)", [&session](const QString& path) { session.openWorld(path); });
 }
 
 } // namespace statelens

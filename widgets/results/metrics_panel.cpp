@@ -68,12 +68,12 @@ void MetricsPanel::load() {
     showProgress();
     reading_.ask(
         [file = Workspace::evaluationFile(run()->folder, *run()->record, chosenId(corpora_), loose_->isChecked()),
-         domain = run()->record->domain](const Task&) {
+         world = worldOf(*run()->record).shared()](const Task&) {
             if (!std::filesystem::exists(file)) {
                 return Evaluation();
             }
             Evaluation evaluation = readEvaluation(file);
-            evaluation.warnings = warningsOf(evaluation, worldNamed(domain));
+            evaluation.warnings = warningsOf(evaluation, *world);
             return evaluation;
         },
         [this](const Evaluation& evaluation) { display(evaluation); });

@@ -97,6 +97,13 @@ public:
                      const std::string& corpus, const std::string& entity);
 
     void importPaths(const QStringList& paths);
+    /// These two read a world's files, and show them through worldWanted().
+    void openWorld(const QString& path);
+    void openOwnWorld();
+    /// These two keep a copy of the world.
+    void generateIn(const WorldFiles& files, std::size_t count, std::uint64_t seed, const TranscriptShape& shape);
+    void importInto(const WorldFiles& files, const QString& path);
+    void generateBoxes();
     /// Asks through columnsWanted() or badRecordsFound() where the user has to choose.
     void importPath(const QString& path, const ReadOptions& options);
     /// Asks for a table's columns even if their names tell.
@@ -145,6 +152,7 @@ signals:
     void resultWanted(statelens::Page page);
     /// For the training form to be filled in.
     void planWanted(const statelens::RunPlan& plan);
+    void worldWanted(const statelens::WorldFiles& files);
     void workspaceWanted(const QString& folder);
     void problem(const QString& message);
     void columnsWanted(const QString& path, const statelens::TablePreview& preview);

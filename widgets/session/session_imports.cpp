@@ -22,7 +22,8 @@ void Session::showNewCorpus(const std::string& id) {
 
 void Session::importPaths(const QStringList& paths) {
     for (const QString& path : paths) {
-        importPath(path, {});
+        disk_.ask([source = path.toStdString()](const Task&) { return isWorldPath(source); },
+                  [this, path](bool isWorld) { isWorld ? openWorld(path) : importPath(path, {}); });
     }
 }
 

@@ -50,7 +50,7 @@ void StateGridModel::addPredictions(std::size_t run, std::size_t firstStep, Stat
         const State* gold = transcript_->steps.at(step).state(runs_[run].run.settings.layer);
         if (isNew && place->second && gold != nullptr) {
             // As in entity_accuracy, this counts the gold state's entities.
-            const World& world = worldNamed(transcript_->domain);
+            const World& world = worldOf(*transcript_);
             const FactsByEntity predicted(best);
             for (const FactsByEntity annotated(*gold); const auto& [entity, facts] : annotated.all()) {
                 tallies_[run].first += isEntityRight(world, entity, facts, predicted.of(entity)) == true ? 1 : 0;
@@ -82,7 +82,7 @@ RunCell StateGridModel::runCell(std::size_t run, std::size_t step, const std::st
     cell.predicted = cell.alternatives.empty() ? State() : cell.alternatives.front().facts;
     if (const State* whole = transcript_->steps[step].state(runs_[run].run.settings.layer)) {
         const State gold = factsAbout(*whole, entity);
-        cell.right = isEntityRight(worldNamed(transcript_->domain), entity, gold, *cell.predicted);
+        cell.right = isEntityRight(worldOf(*transcript_), entity, gold, *cell.predicted);
         // What is not scored, such as a beaker's layer order, should not look like a difference.
         cell.predicted = cell.right.value_or(false) ? gold : cell.predicted;
     }

@@ -139,7 +139,7 @@ void StateGridPanel::showAnswers() {
             written.push_back(concat(shown.letter, ": ", answer->text->empty() ? "(nothing)" : *answer->text));
         }
         for (const auto& [facts, probability] : cell.runs[index].alternatives) {
-            const bool isGold = cell.gold && worldNamed(subject_.transcript->domain).canonical(*cell.gold) == facts;
+            const bool isGold = cell.gold && worldOf(*subject_.transcript).canonical(*cell.gold) == facts;
             alternatives.rows.push_back(
                 {shown.letter,
                  {describeFacts(facts) + (isGold ? " ✓" : ""), isGold ? Tone::Good : Tone::Plain},
@@ -154,8 +154,7 @@ void StateGridPanel::showAnswers() {
                                          : " holds no states."));
     }
     if (subject_.transcript &&
-        std::ranges::count(worldNamed(subject_.transcript->domain).contextSteps(*subject_.transcript),
-                           selection.step) == 0) {
+        std::ranges::count(worldOf(*subject_.transcript).contextSteps(*subject_.transcript), selection.step) == 0) {
         parts.emplace_back("Training and metrics leave this step out.");
     }
     alternatives_->setRows(std::move(alternatives));

@@ -7,7 +7,7 @@
 
 namespace statelens {
 
-/// The selected step's beakers or rooms. It takes no room in a domain that has no picture.
+/// The selected step's beakers, rooms or objects. It takes no room in a domain that has no picture.
 QWidget* makeStatePicture(Session& session, const StateGridModel& model, const QString& roomsName);
 
 } // namespace statelens

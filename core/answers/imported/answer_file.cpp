@@ -80,6 +80,16 @@ Fact inListedSpelling(const World& world, const Fact& fact) {
     return loose;
 }
 
+/// A world may have facts that it never puts into words, and those are left out without being wrong.
+bool isPossibleIn(const World& world, const Fact& fact) {
+    try {
+        world.checkState({fact});
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 /// Gives how many facts the domain cannot have.
 std::size_t makeCanonical(State& facts, const World& world, Matching matching) {
     std::size_t dropped = 0;
@@ -87,7 +97,7 @@ std::size_t makeCanonical(State& facts, const World& world, Matching matching) {
         if (matching == Matching::Loose && !world.stateCandidates().empty() && world.canonical({fact}).empty()) {
             fact = inListedSpelling(world, fact);
         }
-        dropped += world.canonical({fact}).empty() ? 1 : 0;
+        dropped += world.canonical({fact}).empty() && !isPossibleIn(world, fact) ? 1 : 0;
     }
     facts = world.canonical(facts);
     return dropped;

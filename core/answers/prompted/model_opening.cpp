@@ -46,8 +46,8 @@ std::unique_ptr<PromptedModel> openPromptedModel(const RunFolder& run, const Run
         return std::make_unique<ServedModel>(run, record.settings, *kit.server, options.earlierReplies);
     }
     const std::filesystem::path folder = promptedFolder(run, record, options.mayDownload, task);
-    return std::make_unique<LocalModel>(
-        folder, kit.isChat, FactCandidates(worldNamed(record.domain), attributeValuesOf(run, task)), options, task);
+    return std::make_unique<LocalModel>(folder, kit.isChat,
+                                        FactCandidates(worldOf(record), attributeValuesOf(run, task)), options, task);
 }
 
 } // namespace statelens

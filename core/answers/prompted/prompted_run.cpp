@@ -52,9 +52,9 @@ void lookAtModel(RunRecord& record, DrawnPrompt& drawn, const ModelLocator& loca
     drawn.kit.isChat = chat.has_value();
     const TokenCodec tokens(loadTokenizer(tokenizer), model.maxLength, model.isDecoderOnly());
     const PromptCodec codec(tokens, std::move(chat));
-    const Transcript shortest{.domain = record.domain, .steps = {{"."}}};
+    const Transcript shortest{.steps = {{"."}}};
     for (const Asked asked : {Asked::State, Asked::Sentence}) {
-        const World& world = worldNamed(record.domain);
+        const World& world = worldOf(record);
         const std::size_t answer = asked == Asked::State ? drawn.kit.stateTokens : world.longestSentence();
         if (codec.fit({drawn.kit, world, asked, shortest, 0, {}, answer}).tokens.empty()) {
             throw UsageError(concat("the instruction leaves no room for a context and an answer in the ",

@@ -1,10 +1,7 @@
 #include "worlds/alchemy/alchemy_world.h"
 
 #include "support/error.h"
-#include "worlds/alchemy/generator.h"
-#include "worlds/alchemy/judge.h"
-#include "worlds/alchemy/recombination.h"
-#include "worlds/alchemy/variation.h"
+#include "worlds/alchemy/alchemy_parts.h"
 #include "worlds/alchemy/wording.h"
 #include "worlds/scone_contexts.h"
 
@@ -42,7 +39,10 @@ std::set<PlacedBeaker> canonicalBeakers(const State& state) {
 
 } // namespace
 
-AlchemyWorld::AlchemyWorld() {
+AlchemyWorld::AlchemyWorld() : World(std::string(alchemy::domainName)) {
+    simulator_ = std::make_unique<AlchemySimulator>(parser_);
+    generator_ = std::make_unique<AlchemyGenerator>();
+    augmenter_ = std::make_unique<AlchemyAugmenter>(parser_);
     const std::vector<Beaker> contents = allContents();
     for (std::size_t position = 0; position < beakerCount; ++position) {
         candidates_.push_back({.entity = factOf(position, {}).entity});
@@ -50,10 +50,6 @@ AlchemyWorld::AlchemyWorld() {
             candidates_.back().candidates.push_back({phraseOf(position, units), {factOf(position, units)}});
         }
     }
-}
-
-std::string AlchemyWorld::name() const {
-    return std::string(domainName);
 }
 
 std::vector<std::size_t> AlchemyWorld::contextSteps(const Transcript& transcript) const {
@@ -113,20 +109,6 @@ bool AlchemyWorld::isEmpty(const State& entityFacts) const {
                                [](const PlacedBeaker& beaker) { return beaker.units.empty(); });
 }
 
-Judgement AlchemyWorld::judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
-                              Strictness /*strictness*/) const {
-    return judgeSentence(transcript, step, sentence, parser_);
-}
-
-std::vector<std::string> AlchemyWorld::validSentences(const Transcript& transcript, std::size_t step) const {
-    std::vector<std::string> sentences;
-    // Two different actions never end in the same state.
-    if (const auto scene = sceneAfter(transcript, step, parser_)) {
-        std::ranges::transform(possibleActions(scene->bench), std::back_inserter(sentences), plainSentence);
-    }
-    return sentences;
-}
-
 std::vector<TextSpan> AlchemyWorld::mentions(const Transcript& transcript, std::size_t step,
                                              const std::string& entity) const {
     std::vector<TextSpan> named = World::mentions(transcript, step, entity);
@@ -143,43 +125,6 @@ std::vector<TextSpan> AlchemyWorld::mentions(const Transcript& transcript, std::
         return {};
     }
     return named.empty() ? std::vector<TextSpan>{{0, transcript.steps[step].text.size()}} : named;
-}
-
-std::vector<FaultKind> AlchemyWorld::faultKinds() const {
-    return {
-        {"overflow", {"would overflow"}},
-        {"empty beaker", {" is empty"}},
-        {"nothing to mix", {"mixing ", "a mixture"}},
-        {"wrong amount", {"holds only", "has only", "whole number", "take nothing", "amount", "no such beaker holds"}},
-        {"wrong colour", {"no beaker holds", "does not hold", "lies under", " chemical"}},
-        {"no such beaker", {"no beaker", "two different beakers", "into itself"}},
-        {"no such step", {"earlier instruction", "has not happened"}}};
-}
-
-void AlchemyWorld::replay(Transcript& transcript, std::size_t first) const {
-    for (std::size_t step = first; step < transcript.steps.size(); ++step) {
-        const std::string& text = transcript.steps[step].text;
-        const auto opening = step == 0 ? parseBench(text) : std::nullopt;
-        const auto state = step > 0  ? judge(transcript, step - 1, text, Strictness::Forgiving).state
-                           : opening ? std::optional(stateOf(*opening))
-                                     : std::nullopt;
-        if (!state) {
-            return;
-        }
-        transcript.steps[step].states[goldLayer] = *state;
-    }
-}
-
-Transcript AlchemyWorld::generate(Random& random) const {
-    return generateTranscript(random);
-}
-
-Transcript AlchemyWorld::vary(const Transcript& transcript, Random& random) const {
-    return varied(transcript, parser_.lexicon(), random);
-}
-
-Recombiner AlchemyWorld::recombiner(const Corpus& corpus, std::span<const Example> contexts) const {
-    return recombinerOf(corpus, contexts, parser_);
 }
 
 } // namespace statelens

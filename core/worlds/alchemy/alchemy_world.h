@@ -10,8 +10,6 @@ class AlchemyWorld final : public World {
 public:
     AlchemyWorld();
 
-    std::string name() const override;
-
     std::vector<std::size_t> contextSteps(const Transcript& transcript) const override;
     std::string textOfSteps(const Transcript& transcript, std::size_t first, std::size_t last) const override;
 
@@ -22,20 +20,8 @@ public:
     void checkState(const State& state) const override;
     bool isEmpty(const State& entityFacts) const override;
     const std::vector<EntityCandidates>& stateCandidates() const override { return candidates_; }
-
-    bool canJudge(const Transcript& /*transcript*/, std::size_t /*step*/) const override { return true; }
-    int judgeVersion() const override { return 2; }
-    Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
-                    Strictness strictness) const override;
-    std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const override;
     std::vector<TextSpan> mentions(const Transcript& transcript, std::size_t step,
                                    const std::string& entity) const override;
-    std::vector<FaultKind> faultKinds() const override;
-    void replay(Transcript& transcript, std::size_t first) const override;
-    Transcript generate(Random& random) const override;
-    Transcript vary(const Transcript& transcript, Random& random) const override;
-    bool canRecombine() const override { return true; }
-    Recombiner recombiner(const Corpus& corpus, std::span<const Example> contexts) const override;
 
 private:
     std::vector<EntityCandidates> candidates_;

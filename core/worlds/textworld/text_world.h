@@ -15,17 +15,6 @@ public:
     SentenceKind kindAfter(const Transcript& transcript, std::size_t step) const override;
     std::size_t longestSentence() const override { return 320; }
 
-    bool canJudge(const Transcript& transcript, std::size_t step) const override;
-    std::string simulatedLayer() const override;
-    Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
-                    Strictness strictness) const override;
-    std::vector<std::string> validSentences(const Transcript& transcript, std::size_t step) const override;
-    std::vector<std::string> invalidSentences(const Transcript& transcript, std::size_t step) const override;
-
-    std::vector<FaultKind> faultKinds() const override;
-    void replay(Transcript& transcript, std::size_t first) const override;
-    Transcript vary(const Transcript& transcript, Random& random) const override;
-
 protected:
     std::string phraseOf(const Fact& fact) const override;
     std::optional<Fact> parsePhrase(std::string_view phrase) const override;

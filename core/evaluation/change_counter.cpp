@@ -1,4 +1,4 @@
-#include "analysis/change_counter.h"
+#include "evaluation/change_counter.h"
 
 #include <utility>
 

@@ -1,0 +1,5 @@
+(define (problem table)
+  (:domain blocks)
+  (:objects r g b y - block)
+  (:init (on-table r) (on-table g) (on-table b) (on-table y) (free r) (free g) (free b) (free y))
+  (:goal (on r g)))

@@ -1,0 +1,5 @@
+(define (problem towers)
+  (:domain blocks)
+  (:objects r g b y w - block)
+  (:init (on r g) (on g w) (on-table w) (on b y) (on-table y) (free r) (free b))
+  (:goal (on w r)))
