@@ -9,10 +9,9 @@ namespace {
 class ReplayTally {
 public:
     void add(const Transcript& transcript, const std::vector<ReplayDoubt>& doubts) {
-        constexpr std::size_t mostCases = 5;
         for (const ReplayDoubt& doubt : doubts) {
             Warning& warning = byKind_[doubt.kind];
-            if (++warning.count <= mostCases) {
+            if (++warning.count == 1) {
                 warning.cases.push_back(concat("step ", doubt.step, " of \"", transcript.id, "\": ", doubt.detail));
             }
         }
@@ -27,8 +26,7 @@ public:
             if (const auto found = byKind_.find(kind); found != byKind_.end()) {
                 const Warning& tally = found->second;
                 all.push_back({name, tally.count,
-                               concat(tally.count, " ", what, " The first is ", tally.cases.front(), "."), remedy,
-                               tally.cases});
+                               concat(tally.count, " ", what, " The first is ", tally.cases.front(), "."), remedy});
             }
         };
         const std::string unreached = concat(" In all, ", unreached_, " steps stay without a state.");

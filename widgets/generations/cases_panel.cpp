@@ -202,7 +202,7 @@ void CasesPanel::showSelectedCase() {
             wrong.insert(wrong.end(), outcome.isRight ? 0 : 1, outcome.entity);
         }
         wrong.empty() ? void() : column.addRemark("Wrong about " + join(wrong, ", "));
-        for (const auto& [text, verdict, reason] : context->samples) {
+        for (const auto& [text, verdict, reason, fault] : context->samples) {
             column.add({{text, verdict ? std::optional(Judgement{*verdict, reason}) : std::nullopt}});
         }
     }

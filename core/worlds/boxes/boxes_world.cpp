@@ -6,13 +6,16 @@
 #include "worlds/boxes/operations.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace statelens::boxes {
 namespace {
 
-Things thingsNamedWith(std::size_t box, const Transcript& transcript, std::size_t step) {
+/// A thing is there once for each clause that has it.
+std::multiset<std::string> thingsNamedWith(std::size_t box, const Transcript& transcript, std::size_t step) {
     const State* opening = transcript.steps.front().state(goldLayer);
-    Things named = shelfOf(opening != nullptr ? factsAbout(*opening, boxName(box)) : State())[box];
+    std::multiset<std::string> named;
+    named.merge(shelfOf(opening != nullptr ? factsAbout(*opening, boxName(box)) : State())[box]);
     for (const Step& earlier : std::span(transcript.steps).subspan(1, step)) {
         if (std::optional<Operation> operation = operationIn(earlier.text);
             operation && (operation->from == box || operation->to == box)) {
@@ -53,15 +56,25 @@ std::optional<double> BoxesWorld::chanceOfGuessing(const Transcript& transcript,
         return 0;
     }
     const Things& gold = shelf.begin()->second;
-    const Things named = thingsNamedWith(shelf.begin()->first, transcript, step);
-    const std::size_t most = std::min(usualCapacity, named.size());
-    if (gold.size() > most || !std::ranges::includes(named, gold)) {
-        return 0;
+    const std::multiset<std::string> named = thingsNamedWith(shelf.begin()->first, transcript, step);
+    if (named.empty() || gold.size() > usualCapacity) {
+        return gold.empty() ? 1 : 0;
     }
-    // The number of things is uniform, and then so is the set among those of that size.
-    double chance = 1 / static_cast<double>(most + 1);
-    for (std::size_t drawn = 0; drawn < gold.size(); ++drawn) {
-        chance *= static_cast<double>(gold.size() - drawn) / static_cast<double>(named.size() - drawn);
+    // The draws must all fall within the box's things and miss none, which inclusion and exclusion over its subsets
+    // gives.
+    std::vector<std::pair<double, double>> subsets{
+        {gold.size() % 2 == 0 ? 1 : -1, 0}}; // a sign, and the share of mentions
+    for (const std::string& thing : gold) {
+        const double share = static_cast<double>(named.count(thing)) / static_cast<double>(named.size());
+        for (const auto& [sign, without] : std::vector(subsets)) {
+            subsets.emplace_back(-sign, without + share);
+        }
+    }
+    double chance = 0;
+    for (std::size_t draws = gold.size(); draws <= usualCapacity; ++draws) {
+        for (const auto& [sign, share] : subsets) {
+            chance += sign * std::pow(share, draws) / (usualCapacity + 1);
+        }
     }
     return chance;
 }

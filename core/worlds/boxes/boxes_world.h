@@ -12,7 +12,7 @@ public:
     State canonical(const State& state) const override;
     void checkState(const State& state) const override;
     bool isEmpty(const State& entityFacts) const override;
-    /// Their baseline draws up to three of the things in the clauses that name the box.
+    /// Their baseline draws none to three times, with replacement, from the things in the clauses that name the box.
     std::optional<double> chanceOfGuessing(const Transcript& transcript, std::size_t step,
                                            const State& entityFacts) const override;
 

@@ -28,7 +28,7 @@ PddlWorld::PddlWorld(const WorldFiles& files, Origin origin, Rules rules)
     }
     simulator_ = std::make_unique<PddlSimulator>(rules_);
     if (!files.problems.empty()) {
-        generator_ = std::make_unique<WalkGenerator>(rules_, *this, readProblems(files, rules_.domain));
+        generator_ = std::make_unique<WalkGenerator>(rules_, readProblems(files, rules_.domain));
     }
 }
 
@@ -62,16 +62,22 @@ std::optional<Fact> PddlWorld::parsePhrase(std::string_view phrase) const {
     const std::function<bool(std::string_view)> isName = [](std::string_view name) {
         return name == trim(name) && !contains(name, ",");
     };
-    // "{1} is on the table" is meant rather than "{1} is on the {2}", since more of the words are its own.
+    // "{1} is on the table" is meant rather than "{1} is on the {2}", since more of the words are its own. Names that
+    // the wording knows tell where one ends and the next begins.
+    const auto isKnown = [&](std::string_view name) {
+        return rules_.wording.namesByPlainForm.contains(plainForm(name));
+    };
     std::optional<Fact> best;
-    std::size_t mostOwn = 0;
+    std::pair<std::size_t, std::ptrdiff_t> bestMerit;
     for (std::size_t predicate = 0; predicate < rules_.domain.predicates.size(); ++predicate) {
         const Forms& forms = rules_.wording.predicates[predicate];
         for (const SentenceForm& form : forms.isHidden ? std::span<const SentenceForm>() : forms.written) {
-            const std::vector<SentenceForm::Names> readings = form.readings(phrase, isName);
-            if (!readings.empty() && form.namesEveryParameter() && (!best || form.ownLength() > mostOwn)) {
-                best = factOf(rules_.domain.predicates[predicate], readings.front());
-                mostOwn = form.ownLength();
+            for (const SentenceForm::Names& names : form.readings(phrase, isName)) {
+                const std::pair merit(form.ownLength(), std::ranges::count_if(names, isKnown));
+                if (form.namesEveryParameter() && (!best || merit > bestMerit)) {
+                    best = factOf(rules_.domain.predicates[predicate], names);
+                    bestMerit = merit;
+                }
             }
         }
     }

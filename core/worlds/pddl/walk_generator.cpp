@@ -6,8 +6,7 @@
 
 namespace statelens::pddl {
 
-WalkGenerator::WalkGenerator(const Rules& rules, const World& world, const std::vector<Problem>& problems)
-    : rules_(rules), world_(world) {
+WalkGenerator::WalkGenerator(const Rules& rules, const std::vector<Problem>& problems) : rules_(rules) {
     for (const Problem& problem : problems) {
         starts_.push_back(startOf(problem));
     }
@@ -42,6 +41,18 @@ WalkGenerator::Start WalkGenerator::startOf(const Problem& problem) const {
     opening.background = asSortedSet(std::move(opening.background));
     opening.steps.front().states[goldLayer] = std::move(facts);
     return {problem.name, opening.background, situationAt(rules_, objectsOf(rules_, opening), opening, 0)};
+}
+
+std::string WalkGenerator::openingOf(const State& state) const {
+    std::vector<std::string> phrases;
+    for (const Fact& fact : state) {
+        const NamedAtom atom = namedAtomOf(fact, rules_.domain).value();
+        if (const Forms& forms = rules_.wording.predicates[atom.predicate]; !forms.isHidden) {
+            const SentenceForm& form = forms.complete() != nullptr ? *forms.complete() : forms.written.front();
+            phrases.push_back(form.filled(std::vector<std::string>(atom.names.begin(), atom.names.end())));
+        }
+    }
+    return phrases.empty() ? "nothing holds." : join(phrases, ", ") + ".";
 }
 
 std::optional<Outcome> WalkGenerator::drawMove(const Situation& situation, Random& random) const {
@@ -94,9 +105,7 @@ Transcript WalkGenerator::generate(Random& random, const TranscriptShape& shape)
     constexpr std::size_t splits = 3;
     Transcript transcript{.group = starts_.size() >= splits ? start.problem : "", .background = start.background};
     const State opening = stateOf(situation);
-    const std::vector<std::string> phrases = world_.statePhrases(opening);
-    transcript.steps.push_back(
-        {phrases.empty() ? "nothing holds." : join(phrases, ", ") + ".", {{goldLayer, opening}}});
+    transcript.steps.push_back({openingOf(opening), {{goldLayer, opening}}});
     while (transcript.steps.size() <= shape.length) {
         const std::optional<Outcome> drawn = drawMove(situation, random);
         if (!drawn) {
