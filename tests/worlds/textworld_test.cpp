@@ -65,6 +65,24 @@ private slots:
         QCOMPARE(openings.size(), 3);
     }
 
+    void aLineOfSeveralCommandsIsPlayedInTurn() {
+        const auto judged = [&](const char* line) { return world_.judge(game_, 0, line, Strictness::Strict); };
+        QCOMPARE(judged("> Open chest. Take brass key, then drop it").action,
+                 "> open old chest. take brass key from old chest. drop brass key");
+        QCOMPARE(judged("> open chest and take brass key").state.value(), *game_.steps[6].state("full"));
+        QCOMPARE(judged("> open chest, take brass key then put iron key and brass key in chest").verdict,
+                 Verdict::Coherent);
+        QCOMPARE(judged("> n. s. wait").state.value(), *game_.steps[0].state("full"));
+        VERIFY_CONTAINS(judged("> n then open chest").reason, "the player is in the cookhouse");
+        QCOMPARE(judged("> n. dance").verdict, Verdict::Unreadable);
+        QCOMPARE(judged("> take all").verdict, Verdict::Unreadable);
+
+        Transcript played = game_;
+        played.steps[1].text = "> open chest. take pear. n";
+        world_.replay(played, 1);
+        QCOMPARE(*played.steps[2].state("full"), *game_.steps[4].state("full"));
+    }
+
     void beliefsHoldOnlyWhatTheTextHasShown() {
         QCOMPARE(wordsAt(0, "belief"),
                  "The player is in garage; The old chest is in garage; The old chest is closed; "

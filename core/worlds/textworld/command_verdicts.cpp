@@ -17,6 +17,9 @@ bool fits(const Command& typed, const Command& listed) {
 
 Judgement judgeByList(const Step& step, std::string_view sentence) {
     const std::vector<Command> readings = parseCommand(sentence);
+    if (!readings.empty() && readings.front().verb == Verb::Wait) {
+        return {.verdict = Verdict::Coherent, .reason = "the game always admits it", .action = "> wait"};
+    }
     for (const std::string& valid : step.valid) {
         const auto listed = parseCommand(valid);
         const bool isTyped =
@@ -28,23 +31,55 @@ Judgement judgeByList(const Step& step, std::string_view sentence) {
     return readings.empty() ? notACommand() : Judgement{Verdict::Incoherent, "the game does not list it here"};
 }
 
-Judgement judgeByRules(const Transcript& transcript, std::size_t step, std::string_view sentence,
-                       Strictness strictness) {
-    const Situation situation(transcript, step);
-    const auto attempt = situation.attempt(sentence);
-    if (!attempt) {
-        return notACommand();
+/// The list is that of the line's start, so it can refuse only the first command.
+Judgement judgeLineByList(const Step& step, std::string_view line) {
+    const std::vector<std::string> commands = commandsInLine(line);
+    Judgement whole = judgeByList(step, line);
+    if (commands.size() == 1 || whole.verdict == Verdict::Coherent) {
+        return whole;
     }
-    const std::string action = "> " + textOf(attempt->command);
-    if (!attempt->obstacle) {
-        return {Verdict::Coherent, concat("the game admits \"", textOf(attempt->command), '"'),
-                stateAfter(situation.state(), situation.scene(), attempt->command), action};
+    std::vector<std::string> actions;
+    for (const std::string& command : commands) {
+        Judgement judgement = judgeByList(step, command);
+        if (judgement.verdict != Verdict::Coherent) {
+            return actions.empty() ? judgement
+                                   : Judgement{Verdict::Unreadable, "the game's list does not tell what can follow a "
+                                                                    "command in the same line"};
+        }
+        actions.push_back(std::move(judgement.action));
     }
-    if (strictness == Strictness::Forgiving && situation.excuses(*attempt)) {
-        return {Verdict::Coherent, attempt->obstacle->reason + ", which the player could not know", situation.state(),
-                action};
+    return {.verdict = Verdict::Coherent, .reason = "the game lists each command", .action = join(actions, ". ")};
+}
+
+Judgement judgeByRules(const Transcript& transcript, std::size_t step, std::string_view line, Strictness strictness) {
+    Situation situation(transcript, step);
+    std::vector<std::string> played;
+    std::string excuse;
+    for (const std::string& command : situation.commandsIn(line)) {
+        const auto attempt = situation.attempt(command);
+        if (!attempt) {
+            return notACommand();
+        }
+        if (attempt->command.object == "all" || attempt->command.object == "everything") {
+            return {Verdict::Unreadable, "the judge does not know which things the game counts as all"};
+        }
+        if (attempt->obstacle && (strictness == Strictness::Strict || !situation.excuses(*attempt))) {
+            return {Verdict::Incoherent, attempt->obstacle->reason};
+        }
+        if (attempt->obstacle) {
+            excuse = attempt->obstacle->reason + ", which the player could not know";
+        }
+        played.push_back(textOf(attempt->command));
+        situation = situation.after(*attempt);
     }
-    return {Verdict::Incoherent, attempt->obstacle->reason};
+    const std::string action = join(played, ". ");
+    return {Verdict::Coherent, excuse.empty() ? concat("the game admits \"", action, '"') : excuse, situation.state(),
+            "> " + action};
+}
+
+bool attemptsChange(const std::string& command) {
+    const std::vector<Command> readings = parseCommand(command);
+    return !readings.empty() && readings[0].verb >= Verb::Go && readings[0].verb != Verb::Examine;
 }
 
 } // namespace
@@ -52,10 +87,23 @@ Judgement judgeByRules(const Transcript& transcript, std::size_t step, std::stri
 Judgement judgeCommand(const Transcript& transcript, std::size_t step, std::string_view sentence,
                        Strictness strictness) {
     Judgement judgement = Situation::isKnown(transcript, step) ? judgeByRules(transcript, step, sentence, strictness)
-                                                               : judgeByList(transcript.steps.at(step), sentence);
-    const std::vector<Command> readings = parseCommand(sentence);
-    judgement.attemptsChange = !readings.empty() && readings[0].verb >= Verb::Go && readings[0].verb != Verb::Examine;
+                                                               : judgeLineByList(transcript.steps.at(step), sentence);
+    judgement.attemptsChange = std::ranges::any_of(commandsInLine(sentence), attemptsChange);
     return judgement;
+}
+
+State stateAfterLine(const Transcript& transcript, std::size_t step, std::string_view line) {
+    Situation situation(transcript, step);
+    for (const std::string& command : situation.commandsIn(line)) {
+        // The engine drops the rest of a line at words that it does not know, or at a thing that is not in sight.
+        const auto attempt = situation.attempt(command);
+        if (!attempt || (attempt->obstacle && attempt->command.verb > Verb::Go &&
+                         !situation.scene().isAccessible(situation.scene()[attempt->command.object]))) {
+            break;
+        }
+        situation = situation.after(*attempt);
+    }
+    return situation.state();
 }
 
 } // namespace statelens::textworld

@@ -18,7 +18,7 @@ struct Form {
     std::string_view pattern; ///< X and Y stand for nouns
 };
 
-constexpr std::array<Form, 46> forms{{
+constexpr std::array<Form, 48> forms{{
     {Verb::Look, "look"},
     {Verb::Look, "l"},
     {Verb::Look, "look around"},
@@ -26,6 +26,8 @@ constexpr std::array<Form, 46> forms{{
     {Verb::Inventory, "inv"},
     {Verb::Inventory, "i"},
     {Verb::Inventory, "take inventory"},
+    {Verb::Wait, "wait"},
+    {Verb::Wait, "z"},
     {Verb::Examine, "examine X"},
     {Verb::Examine, "x X"},
     {Verb::Examine, "look at X"},
@@ -102,7 +104,62 @@ std::optional<Command> asMove(Words words) {
     return std::nullopt;
 }
 
+/// The pieces between these words, without empty ones.
+std::vector<std::string> piecesBetween(std::string_view text, std::initializer_list<std::string_view> separators) {
+    std::vector<std::string> pieces(1);
+    for (const std::string& word : wordsOf(text)) {
+        if (std::ranges::count(separators, word) > 0) {
+            pieces.emplace_back();
+        } else {
+            pieces.back().append(pieces.back().empty() ? "" : " ").append(word);
+        }
+    }
+    std::erase(pieces, "");
+    return pieces;
+}
+
+/// "take mug and key" is a command for each thing. The engine takes several things only with verbs that move them.
+std::vector<std::string> commandsForEachThing(const std::string& clause) {
+    const std::vector<Command> readings = parseCommand(clause);
+    if (readings.empty() || readings.front().verb < Verb::Take || readings.front().verb > Verb::Insert) {
+        return {clause};
+    }
+    Command command = readings.front();
+    const std::vector<std::string> things = piecesBetween(command.object, {",", "and"});
+    if (things.size() < 2) {
+        return {clause};
+    }
+    std::vector<std::string> commands;
+    for (const std::string& thing : things) {
+        command.object = thing;
+        commands.push_back(textOf(command));
+    }
+    return commands;
+}
+
 } // namespace
+
+std::vector<std::string> commandsInLine(std::string_view line) {
+    constexpr std::size_t longestLine = 400;
+    const std::string spaced = replaced(replaced(replaced(asciiLower(line), ">", " "), ".", " . "), ",", " , ");
+    std::vector<std::string> clauses;
+    for (const std::string& sentence : piecesBetween(spaced, {".", "then"})) {
+        const std::size_t first = clauses.size();
+        for (const std::string& piece : piecesBetween(sentence, {",", "and"})) {
+            // After a comma or "and" comes another command, or else one more thing.
+            if (clauses.size() == first || !parseCommand(piece).empty()) {
+                clauses.push_back(piece);
+            } else {
+                clauses.back() += " and " + piece;
+            }
+        }
+    }
+    std::vector<std::string> commands;
+    for (const std::string& clause : clauses) {
+        std::ranges::move(commandsForEachThing(clause), std::back_inserter(commands));
+    }
+    return commands.size() < 2 || line.size() > longestLine ? std::vector{std::string(line)} : commands;
+}
 
 std::vector<Command> parseCommand(std::string_view text) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of("> \t")));
@@ -124,8 +181,9 @@ std::vector<Command> parseCommand(std::string_view text) {
 }
 
 std::string textOf(const Command& command) {
-    constexpr std::array<std::array<std::string_view, 2>, 13> wordings{{{"look"},
+    constexpr std::array<std::array<std::string_view, 2>, 14> wordings{{{"look"},
                                                                         {"inventory"},
+                                                                        {"wait"},
                                                                         {"go"},
                                                                         {"examine"},
                                                                         {"take", " from "},

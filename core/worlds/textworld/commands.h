@@ -7,7 +7,7 @@
 
 namespace statelens::textworld {
 
-enum class Verb { Look, Inventory, Go, Examine, Take, Drop, Put, Insert, Open, Close, Lock, Unlock, Eat };
+enum class Verb { Look, Inventory, Wait, Go, Examine, Take, Drop, Put, Insert, Open, Close, Lock, Unlock, Eat };
 
 /// As typed, its nouns are words; once resolved, they are the names of things.
 struct Command {
@@ -18,6 +18,9 @@ struct Command {
 
 /// Each way to read what a player typed, with or without "> ". Nouns are in lower case, without articles.
 std::vector<Command> parseCommand(std::string_view text);
+
+/// The commands in one line, as in "take mug and key, then go east". A plain command, or text that is none, is alone.
+std::vector<std::string> commandsInLine(std::string_view line);
 
 /// As the engine lists it, such as "take old key from chest".
 std::string textOf(const Command& command);

@@ -113,7 +113,7 @@ void move(State& state, const std::string& name, std::string relation, std::stri
 std::optional<Obstacle> obstacleTo(const Scene& scene, const Command& command) {
     using enum Verb;
     const Verb verb = command.verb;
-    if (verb == Look || verb == Inventory || verb == Go) {
+    if (verb <= Go) {
         return verb == Go ? going(scene, command.object) : std::nullopt;
     }
     const Thing& thing = scene[command.object];

@@ -73,7 +73,8 @@ std::string excuseFor(const Transcript& transcript, std::size_t step, const std:
                       const std::string& real) {
     const std::string& typed = transcript.steps[step].text;
     const std::vector<Command> readings = parseCommand(typed);
-    if (readings.empty()) {
+    // The excuses are each about one command, and a line of several has all their responses.
+    if (readings.empty() || commandsInLine(typed).size() > 1) {
         return "";
     }
     const Verb verb = readings.front().verb;

@@ -15,25 +15,44 @@ bool holdsAt(const Step& step, const Fact& fact) {
 } // namespace
 
 Situation::Situation(const Transcript& transcript, std::size_t step)
-    : transcript_(transcript), step_(step), state_(*transcript.steps.at(step).states.at(fullLayer)),
-      scene_(state_, transcript.background) {}
+    : Situation(transcript, step, transcript.steps.at(step).states.at(fullLayer), "") {}
+
+Situation::Situation(const Transcript& transcript, std::size_t step, SharedState state, std::string lastNoun)
+    : transcript_(&transcript), step_(step), state_(std::move(state)), scene_(*state_, transcript.background),
+      lastNounInLine_(std::move(lastNoun)) {}
+
+Situation Situation::after(const Attempt& attempt) const {
+    return {*transcript_, step_, attempt.obstacle ? state_ : SharedState(stateAfter(*state_, scene_, attempt.command)),
+            attempt.command.verb > Verb::Go ? asNoun(attempt.command.object) : lastNounInLine_};
+}
+
+std::vector<std::string> Situation::commandsIn(std::string_view line) const {
+    std::vector<std::string> commands = commandsInLine(line);
+    const auto namesThings = [&](const Command& reading) {
+        return !thingsMeant(reading.object).empty() && (reading.other.empty() || !thingsMeant(reading.other).empty());
+    };
+    if (commands.size() > 1 && std::ranges::any_of(parseCommand(line), namesThings)) {
+        return {std::string(line)};
+    }
+    return commands;
+}
 
 bool Situation::isKnown(const Transcript& transcript, std::size_t step) {
     return !transcript.background.empty() && transcript.steps.at(step).state(fullLayer) != nullptr;
 }
 
 bool Situation::believes(const Fact& fact) const {
-    return holdsAt(transcript_.steps[step_], fact);
+    return holdsAt(transcript_->steps[step_], fact);
 }
 
 bool Situation::hasBelieved(const Fact& fact) const {
-    return std::ranges::any_of(std::span(transcript_.steps).first(step_ + 1),
+    return std::ranges::any_of(std::span(transcript_->steps).first(step_ + 1),
                                [&](const Step& step) { return holdsAt(step, fact); });
 }
 
 std::vector<const Thing*> Situation::knownThings() const {
     std::vector<const Thing*> things = scene_.objects();
-    if (const State* belief = transcript_.steps[step_].state(beliefLayer)) {
+    if (const State* belief = transcript_->steps[step_].state(beliefLayer)) {
         std::erase_if(things,
                       [&](const Thing* thing) { return std::ranges::count(*belief, thing->name, &Fact::entity) == 0; });
     }
@@ -41,10 +60,13 @@ std::vector<const Thing*> Situation::knownThings() const {
 }
 
 std::string Situation::lastNoun() const {
+    if (!lastNounInLine_.empty()) {
+        return lastNounInLine_;
+    }
     // A command's own step is left out: "it" there means something earlier.
     for (std::size_t step = step_; step-- > 0;) {
-        const std::string& text = transcript_.steps[step].text;
-        const auto readings = isCommand(text) ? parseCommand(text) : std::vector<Command>();
+        const std::string& text = transcript_->steps[step].text;
+        const auto readings = isCommand(text) ? parseCommand(commandsInLine(text).back()) : std::vector<Command>();
         if (!readings.empty() && readings[0].verb > Verb::Go && readings[0].object != "it") {
             return readings[0].object;
         }

@@ -103,10 +103,9 @@ void TextWorld::replay(Transcript& transcript, std::size_t first) const {
             break;
         }
         // The rules say what a command does, whatever its response claims. A refused one changes nothing.
-        const bool isResponse = step > 1 && isCommand(before.text);
-        const auto after =
-            isResponse ? judgeCommand(transcript, step - 2, before.text, Strictness::Strict).state : std::nullopt;
-        transcript.steps[step].states[fullLayer] = after ? *after : before.states.at(fullLayer);
+        const bool isResponse = step > 1 && isCommand(before.text) && Situation::isKnown(transcript, step - 2);
+        transcript.steps[step].states[fullLayer] =
+            isResponse ? SharedState(stateAfterLine(transcript, step - 2, before.text)) : before.states.at(fullLayer);
     }
     deriveLayers(transcript);
 }

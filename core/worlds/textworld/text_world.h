@@ -16,6 +16,7 @@ public:
     std::size_t longestSentence() const override { return 320; }
 
     bool canJudge(const Transcript& transcript, std::size_t step) const override;
+    int judgeVersion() const override { return 2; }
     std::string simulatedLayer() const override;
     Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
                     Strictness strictness) const override;

@@ -8,6 +8,9 @@ namespace statelens::textworld {
 Judgement judgeCommand(const Transcript& transcript, std::size_t step, std::string_view sentence,
                        Strictness strictness);
 
+/// The full state after a line of commands, of which the engine carries out those that it admits.
+State stateAfterLine(const Transcript& transcript, std::size_t step, std::string_view line);
+
 /// Compares the sentence with the game's response to the command at `step`.
 Judgement judgeResponse(const Transcript& transcript, std::size_t step, std::string_view sentence,
                         Strictness strictness);
