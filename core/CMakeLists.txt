@@ -4,6 +4,7 @@ find_library(LIBCSV csv REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(Pugixml REQUIRED IMPORTED_TARGET pugixml)
 pkg_check_modules(SentencePiece REQUIRED IMPORTED_TARGET sentencepiece)
 pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
@@ -11,7 +12,8 @@ pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 statelens_library(support PUBLIC nlohmann_json::nlohmann_json Threads::Threads PRIVATE OpenSSL::Crypto)
 statelens_library(corpus PUBLIC statelens_support)
 statelens_library(worlds PUBLIC statelens_corpus)
-statelens_library(formats PUBLIC statelens_corpus PRIVATE statelens_worlds ${LIBCSV})
+statelens_library(formats PUBLIC statelens_corpus
+    PRIVATE statelens_worlds ${LIBCSV} LibArchive::LibArchive PkgConfig::Pugixml)
 statelens_library(text PUBLIC statelens_support
     PRIVATE OpenSSL::Crypto PkgConfig::PCRE2 PkgConfig::SentencePiece PkgConfig::Utf8proc)
 statelens_library(models PUBLIC statelens_support PRIVATE LibTorch::LibTorch ${OpenMP_CXX_FLAGS} ${CMAKE_DL_LIBS})

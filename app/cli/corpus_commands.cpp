@@ -2,6 +2,7 @@
 #include "corpus/splits.h"
 #include "inputs.h"
 #include "support/files.h"
+#include "support/text_file.h"
 #include "workspace/data_sets.h"
 #include "workspace/textworld_recorder.h"
 #include "worlds/world.h"
@@ -41,7 +42,13 @@ void requireSourceSurvives(const std::filesystem::path& source, const std::files
     if (corpus.format != "native") {
         throw FileError(output, concat("is the source, whose ", corpus.format, " format would be lost", remedy));
     }
-    if (!corpus.warnings.empty()) {
+    try {
+        readTextFile(source);
+    } catch (const FileError&) {
+        throw FileError(output, "is the source, whose packing or encoding would be lost" + remedy);
+    }
+    // Keys that are not read are written out again.
+    if (std::ranges::count(corpus.warnings, "unread_keys", &Warning::kind) < std::ssize(corpus.warnings)) {
         throw FileError(output, "is the source, and what the warnings name would be lost" + remedy);
     }
     if (const auto splits = splitSizes(corpus); drawsSplits && (splits.size() > 1 || !splits.contains(""))) {

@@ -20,16 +20,23 @@ void addReadOptions(Command& command, ReadOptions& options) {
     const auto takeColumns = [&options](const std::string& list) {
         for (const std::string_view item : split(list, ",")) {
             const std::string role = asciiLower(trim(item.substr(0, item.find('='))));
-            if (!contains(item, "=") || std::ranges::count(columnRoles(), role) == 0) {
-                throw UsageError(
-                    concat("--columns takes ROLE=NAME pairs, where ROLE is one of ", join(columnRoles(), ", ")));
+            if (!contains(item, "=") || (std::ranges::count(columnRoles(), role) == 0 && role != statesRole)) {
+                throw UsageError(concat("--columns takes ROLE=NAME pairs, where ROLE is one of ",
+                                        join(columnRoles(), ", "), " and ", statesRole));
             }
             options.columns[role] = trim(item.substr(item.find('=') + 1));
         }
     };
     command.options.push_back(
-        {"--columns", "A table's own column names, as in transcript=story,text=sentence; ROLE= says that there is none",
+        {"--columns",
+         "Your own names of columns or JSON keys, as in transcript=story,text=sentence; ROLE= says that there is none",
          takeColumns, "ROLE=NAME,..."});
+    // A command that writes several formats keeps --format for that.
+    const bool hasFormat = std::ranges::count(command.options, "--format", &Option::names) > 0;
+    command.options.push_back(choice(hasFormat ? "--read-as" : "--read-as,--format", formatNames(), options.format,
+                                     "The transcripts' format; by default each file's content tells"));
+    command.options.push_back(text("--encoding", "NAME", options.encoding,
+                                   "The transcripts' encoding, such as windows-1252 or utf-16; UTF-8 by default"));
     command.options.push_back(toggle("--skip-bad", options.skipBadRecords, "Leave out records that cannot be read"));
 }
 

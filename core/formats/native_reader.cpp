@@ -1,5 +1,6 @@
-#include "formats/readers.h"
+#include "formats/native_reader.h"
 
+#include "formats/readers.h"
 #include "worlds/world.h"
 
 #include <algorithm>
@@ -7,6 +8,9 @@
 
 namespace statelens {
 namespace {
+
+constexpr Doubt unknownKey{"unread_keys", "keys are kept when converting, but not read",
+                           "Give one a role with --columns, if it has one, as in states=KEY."};
 
 /// A transcript's JSON with each state replaced by a list of one number, which indexes the distinct states. Most
 /// steps of a game repeat a long state, and this way it is parsed and kept once.
@@ -55,20 +59,8 @@ void requireType(bool holds, const Document& value, std::string_view what, std::
     }
 }
 
-/// Removes the field, so that those left over are the unknown ones. Null where it is missing or null, which is how
-/// data frames write a missing value.
-Document take(Document& object, const std::string& name) {
-    const auto found = object.find(name);
-    Document value;
-    if (found != object.end()) {
-        value = std::move(*found);
-        object.erase(found);
-    }
-    return value;
-}
-
 Document takeRequired(Document& object, const std::string& name) {
-    Document value = take(object, name);
+    Document value = takeField(object, name);
     if (value.is_null()) {
         throw Error("\"" + name + "\" is missing");
     }
@@ -86,12 +78,12 @@ std::string nameOf(Document& value, std::string_view what) {
 }
 
 std::string takeName(Document& object, const std::string& name) {
-    Document value = take(object, name);
+    Document value = takeField(object, name);
     return value.is_null() ? "" : nameOf(value, '"' + name + '"');
 }
 
 std::vector<std::string> takeSentences(Document& object, const std::string& name) {
-    Document list = take(object, name);
+    Document list = takeField(object, name);
     requireType(list.is_null() || list.is_array(), list, '"' + name + '"', "a list of sentences");
     std::vector<std::string> sentences;
     sentences.reserve(list.size());
@@ -99,11 +91,6 @@ std::vector<std::string> takeSentences(Document& object, const std::string& name
         sentences.push_back(stringOf(sentence, "a valid or invalid sentence"));
     }
     return sentences;
-}
-
-std::string otherFieldsOf(const Document& rest) {
-    requireWithinLimit(rest.size(), maxFieldsPerObject, "fields");
-    return rest.empty() ? "" : rest.dump();
 }
 
 State readState(Document facts) {
@@ -126,8 +113,12 @@ State readState(Document facts) {
 
 class TranscriptParser {
 public:
-    TranscriptParser(std::string_view text, const std::filesystem::path& file, std::size_t line)
-        : lifted_(liftStates(text)), states_(lifted_.states.size()), file_(file), line_(line) {}
+    TranscriptParser(std::string_view text, const std::filesystem::path& file, std::size_t line, bool takesBareTexts)
+        : lifted_(liftStates(text)), states_(lifted_.states.size()), file_(file), line_(line),
+          takesBareTexts_(takesBareTexts) {}
+
+    /// Once for each place where it stands.
+    const std::vector<std::string>& unknownKeys() const { return unknownKeys_; }
 
     Transcript parse() {
         Document object = parseDocument(lifted_.rest, file_, line_);
@@ -136,10 +127,10 @@ public:
                               .domain = asciiLower(trim(takeName(object, "domain"))),
                               .split = takeName(object, "split"),
                               .group = takeName(object, "group"),
-                              .background = asSortedSet(readState(take(object, "background"))),
-                              .isRepeat = take(object, "repeat") == true};
+                              .background = asSortedSet(readState(takeField(object, "background"))),
+                              .isRepeat = takeField(object, "repeat") == true};
         transcript.domain = transcript.domain.empty() ? Transcript().domain : transcript.domain;
-        if (const Document step = take(object, "breakpoint"); step.is_number() && step >= 0) {
+        if (const Document step = takeField(object, "breakpoint"); step.is_number() && step >= 0) {
             transcript.breakpoint = step.get<std::size_t>();
         }
         const World& world = worldNamed(transcript.domain);
@@ -160,13 +151,27 @@ public:
     }
 
 private:
+    std::string otherFieldsOf(const Document& rest) {
+        requireWithinLimit(rest.size(), maxFieldsPerObject, "fields");
+        for (const auto& field : rest.items()) {
+            // StateLens itself keeps a game's goal and a message's role there.
+            if (field.key() != "goal" && field.key() != "role" && !field.value().is_null()) {
+                unknownKeys_.push_back(field.key());
+            }
+        }
+        return rest.empty() ? "" : rest.dump();
+    }
+
     Step readStep(Document& object, const World& world) {
+        if (object.is_string() && takesBareTexts_) {
+            return {stringOf(object, "a step")};
+        }
         requireType(object.is_object(), object, "a step", "an object with \"text\"");
         Document text = takeRequired(object, "text");
         Step step{.text = stringOf(text, "\"text\""),
                   .valid = takeSentences(object, "valid"),
                   .invalid = takeSentences(object, "invalid")};
-        const Document layers = take(object, "states");
+        const Document layers = takeField(object, "states");
         requireType(layers.is_object() || layers.is_null(), layers, "\"states\"",
                     R"(an object such as {"gold": [facts]})");
         requireWithinLimit(layers.size(), maxFieldsPerObject, "layers");
@@ -206,6 +211,8 @@ private:
     std::vector<std::optional<SharedState>> states_;
     const std::filesystem::path& file_;
     std::size_t line_;
+    bool takesBareTexts_;
+    std::vector<std::string> unknownKeys_;
 };
 
 bool recognisesNative(const SourceFile& file, const ReadOptions& /*options*/) {
@@ -215,25 +222,43 @@ bool recognisesNative(const SourceFile& file, const ReadOptions& /*options*/) {
 }
 
 std::string readNative(const SourceFile& file, Reading& reading) {
-    std::size_t count = 0;
-    const auto add = [&](std::string_view text, std::size_t line) {
-        ++count;
-        Transcript transcript = TranscriptParser(text, file.path, line).parse();
-        transcript.id = transcript.id.empty() ? concat(file.path.stem().string(), "-", count) : transcript.id;
-        reading.add(std::move(transcript));
-    };
+    NativeRecords records(file, reading);
     if (file.isJsonLines) {
-        reading.forEachLine(file, [&](const Line& line) { add(line.text, line.number); });
+        reading.forEachLine(file, [&](const Line& line) { records.add(line.text, line.number); });
     } else {
-        reading.forEachRecord(file, [&](const Document& record) { add(record.dump(), 1); });
+        reading.forEachNumberedRecord(
+            file, [&](const Document& record, std::size_t number) { records.add(record.dump(), number); });
     }
     return "native";
 }
 
 } // namespace
 
+Document takeField(Document& object, const std::string& name) {
+    const auto found = object.find(name);
+    Document value;
+    if (found != object.end()) {
+        value = std::move(*found);
+        object.erase(found);
+    }
+    return value;
+}
+
+void NativeRecords::add(std::string_view text, std::size_t number) {
+    ++count_;
+    TranscriptParser parser(text, file_.path, number, !keepsEarlierRules(reading_.options()));
+    Transcript transcript = parser.parse();
+    if (transcript.id.empty()) {
+        transcript.id = concat(file_.name.stem().string(), "-", count_);
+    }
+    reading_.add(std::move(transcript));
+    for (const std::string& key : parser.unknownKeys()) {
+        reading_.note(unknownKey, file_, number, key);
+    }
+}
+
 Reader nativeReader() {
-    return {recognisesNative, readNative};
+    return {.name = "native", .recognises = recognisesNative, .read = readNative, .readsJson = true};
 }
 
 } // namespace statelens

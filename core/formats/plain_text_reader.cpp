@@ -1,12 +1,77 @@
+#include "formats/games/console_text.h"
 #include "formats/readers.h"
+
+#include <algorithm>
 
 namespace statelens {
 namespace {
 
+constexpr const char* confirmText = "If each line is a step as it stands, confirm it with --read-as text.";
+constexpr Doubt recordLine{"doubtful_format", "lines look like records, such as moves or code, and not like sentences",
+                           confirmText};
+constexpr Doubt markupLine{"doubtful_format", "lines look like markup, which stays in their steps", confirmText};
+constexpr Doubt numberedLine{"doubtful_format", "lines are numbered, and the numbers stay in their steps",
+                             "Read numbered stories with --read-as babi, or confirm it with --read-as text."};
+constexpr Doubt promptLine{"doubtful_format", "lines start with \">\", and are taken for quotations in a story",
+                           "Read a game with --read-as game-log, or confirm it with --read-as text."};
+
+/// Letters alone, apart from the punctuation around and within a word.
+bool isPlainWord(std::string_view word) {
+    const std::size_t first = word.find_first_not_of("\"'([*");
+    const std::size_t last = word.find_last_not_of("\"')]*.,;:!?");
+    return first <= last && last != std::string_view::npos &&
+           std::ranges::all_of(word.substr(first, last + 1 - first), [](unsigned char letter) {
+               return std::isalpha(letter) != 0 || letter > 127 || letter == '\'' || letter == '-';
+           });
+}
+
+bool looksLikeRecord(std::string_view line) {
+    const std::vector<std::string> words = wordsOf(line);
+    const bool isExpression = line.starts_with('(') && line.ends_with(')') && !contains(line, ".");
+    return isExpression || contains(line, "\t") || 2 * std::ranges::count_if(words, isPlainWord) < std::ssize(words);
+}
+
+bool looksLikeMarkup(std::string_view line) {
+    return contains(line, "</") || contains(line, "<br") || contains(line, " --> ") || line.starts_with("```") ||
+           line.starts_with("# ") || line.starts_with("## ") || line.starts_with('\\') ||
+           (line.starts_with('|') && line.ends_with('|')) || (line.starts_with("- ") && contains(line, ": "));
+}
+
+bool isNumberedLine(std::string_view line) {
+    const std::size_t end = line.find_first_not_of("0123456789");
+    return end > 0 && end != std::string_view::npos && contains(" .):", line.substr(end, 1));
+}
+
+/// Any file passes for plain text, so this says where it looks like something else.
+void noteOtherLooks(const SourceFile& file, Reading& reading) {
+    struct Look {
+        bool (*fits)(std::string_view line);
+        const Doubt* doubt;
+        bool needsMostLines;
+    };
+    constexpr std::array<Look, 4> looks{{{looksLikeMarkup, &markupLine, false},
+                                         {isTypedLine, &promptLine, false},
+                                         {looksLikeRecord, &recordLine, true},
+                                         {isNumberedLine, &numberedLine, true}}};
+    for (const Look& look : looks) {
+        std::vector<Line> fitting;
+        std::ranges::copy_if(file.lines, std::back_inserter(fitting),
+                             [&](const Line& line) { return look.fits(trim(line.text)); });
+        if (!look.needsMostLines || 2 * fitting.size() > file.lines.size()) {
+            for (const Line& line : fitting) {
+                reading.note(*look.doubt, file, line.number, line.text);
+            }
+        }
+    }
+}
+
 std::string readPlainText(const SourceFile& file, Reading& reading) {
+    if (reading.options().format.empty()) {
+        noteOtherLooks(file, reading);
+    }
     std::size_t count = 0;
     for (auto first = file.lines.begin(); first != file.lines.end();) {
-        Transcript transcript{.id = concat(file.path.stem().string(), "-", ++count)};
+        Transcript transcript{.id = concat(file.name.stem().string(), "-", ++count)};
         const std::size_t start = first->number;
         for (; first != file.lines.end() && first->number == start + transcript.steps.size(); ++first) {
             transcript.steps.push_back({std::string(trim(first->text))});
@@ -24,7 +89,9 @@ std::string readPlainText(const SourceFile& file, Reading& reading) {
 } // namespace
 
 Reader plainTextReader() {
-    return {[](const SourceFile& file, const ReadOptions&) { return !file.isJson(); }, readPlainText};
+    return {.name = "text",
+            .recognises = [](const SourceFile& file, const ReadOptions&) { return !file.isJson(); },
+            .read = readPlainText};
 }
 
 } // namespace statelens

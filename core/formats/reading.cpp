@@ -20,22 +20,6 @@ std::string summaryOf(const std::vector<std::string>& problems) {
     return concat(list, "\nand ", problems.size() >= mostProblems ? "at least " : "", problems.size() - shown, " more");
 }
 
-std::string textOf(const fs::path& path) {
-    try {
-        return readTextFile(path);
-    } catch (const FileError& failure) {
-        throw ForeignFile(failure);
-    }
-}
-
-bool opensJson(std::string_view text) {
-    text = trim(text);
-    const std::string_view rest = trim(text.substr(std::min<std::size_t>(1, text.size())));
-    const bool isMistyped = text.starts_with('{') && contains(rest, ":"); // with curly quotes, or none
-    return isMistyped || ((text.starts_with('{') || text.starts_with('[')) &&
-                          (rest.empty() || contains("{[]}\"'", rest.substr(0, 1))));
-}
-
 } // namespace
 
 BadRecords::BadRecords(std::vector<std::string> problems)
@@ -47,42 +31,14 @@ void requireWithinLimit(std::size_t count, std::size_t limit, std::string_view w
     }
 }
 
-SourceFile::SourceFile(const fs::path& file) : path(file), text(textOf(file)), lines(nonBlankLines(text)) {
-    if (lines.empty()) {
-        throw ForeignFile(path, "the file is empty");
+std::string excerptOf(std::string_view text) {
+    constexpr std::size_t longest = 60;
+    text = trim(text);
+    std::size_t length = std::min(text.size(), longest);
+    while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80) {
+        --length;
     }
-    findJson();
-}
-
-std::span<const Line> SourceFile::firstLines(std::size_t count) const {
-    return std::span(lines).first(std::min(count, lines.size()));
-}
-
-void SourceFile::findJson() {
-    const auto takeLine = [&](const Line& line) {
-        try {
-            json = line.text.starts_with('{') || &line == lines.data() ? parseDocument(line.text, path) : Document();
-        } catch (const FileError&) {
-            return false;
-        }
-        return isJson();
-    };
-    const bool startsAsJson = opensJson(lines.front().text);
-    if (startsAsJson && takeLine(lines.front())) {
-        isJsonLines = lines.size() > 1 || json.is_object();
-        return;
-    }
-    std::exception_ptr failure;
-    try {
-        json = startsAsJson ? parseDocument(text, path) : Document();
-    } catch (const FileError&) {
-        failure = std::current_exception();
-    }
-    // JSON Lines whose first line is damaged, or is a title.
-    isJsonLines = !isJson() && std::ranges::any_of(firstLines(10).subspan(1), takeLine);
-    if (failure && !isJsonLines) {
-        std::rethrow_exception(failure);
-    }
+    return simplified(text.substr(0, length)) + (length < text.size() ? "…" : "");
 }
 
 void Reading::add(Transcript transcript) {
@@ -105,6 +61,20 @@ void Reading::add(Transcript transcript) {
 void Reading::warn(const fs::path& file, Warning warning) {
     warning.message = FileError(file, warning.message).what();
     warn(std::move(warning));
+}
+
+void Reading::note(const Doubt& doubt, const SourceFile& file, std::size_t number, std::string_view example) {
+    constexpr std::size_t mostExamplesBytes = 100;
+    auto noted = std::ranges::find(noted_, &doubt, &NotedDoubt::doubt);
+    if (noted == noted_.end()) {
+        noted = noted_.insert(noted, {&doubt, file.placeOf(number)});
+    }
+    ++noted->count;
+    if (noted->examples.size() < mostExamplesBytes) {
+        if (const std::string quoted = '"' + excerptOf(example) + '"'; !contains(noted->examples, quoted)) {
+            noted->examples += (noted->examples.empty() ? "" : ", ") + quoted;
+        }
+    }
 }
 
 bool Reading::attempt(const std::function<void()>& read, const std::function<std::string(std::string_view)>& locate) {
@@ -143,6 +113,11 @@ bool Reading::attempt(const fs::path& file, const std::string& record, const std
     });
 }
 
+bool Reading::attempt(const SourceFile& file, std::size_t number, const std::function<void()>& read) {
+    throwIfStopped(task_.stop);
+    return attempt(read, [&](std::string_view cause) { return concat(file.placeOf(number), ": ", cause); });
+}
+
 void Reading::reportProgress(const SourceFile& file, std::size_t done, std::size_t total) const {
     if (done % 200 == 0) {
         task_.advance({"Reading " + file.path.filename().string(), static_cast<std::int64_t>(done),
@@ -160,17 +135,26 @@ void Reading::forEachLine(const SourceFile& file, const std::function<void(const
     }
 }
 
-void Reading::forEachRecord(const SourceFile& file, const std::function<void(const Document&)>& read) {
+void Reading::forEachNumberedRecord(const SourceFile& file,
+                                    const std::function<void(const Document&, std::size_t)>& read) {
+    if (!file.isJson()) {
+        throw ForeignFile(file.path, file.lines.front().number, "this is not JSON, as the format needs it to be");
+    }
     if (file.isJsonLines) {
-        forEachLine(file, [&](const Line& line) { read(parseDocument(line.text, file.path, line.number)); });
+        forEachLine(file,
+                    [&](const Line& line) { read(parseDocument(line.text, file.path, line.number), line.number); });
     } else if (file.json.is_array()) {
         for (std::size_t index = 0; index < file.json.size(); ++index) {
             reportProgress(file, index, file.json.size());
-            attempt(file.path, concat("item ", index + 1), [&] { read(file.json[index]); });
+            attempt(file, index + 1, [&] { read(file.json[index], index + 1); });
         }
     } else {
-        attempt(file.path, file.lines.front().number, [&] { read(file.json); });
+        attempt(file, file.lines.front().number, [&] { read(file.json, file.lines.front().number); });
     }
+}
+
+void Reading::forEachRecord(const SourceFile& file, const std::function<void(const Document&)>& read) {
+    forEachNumberedRecord(file, [&](const Document& record, std::size_t) { read(record); });
 }
 
 void Reading::noteFormat(const std::string& format) {
@@ -185,6 +169,12 @@ Corpus Reading::finish(const fs::path& source) {
     }
     if (!problems_.empty() && !options_.skipBadRecords) {
         throw BadRecords(problems_);
+    }
+    for (const NotedDoubt& noted : noted_) {
+        warn({noted.doubt->kind, noted.count,
+              concat(noted.firstPlace, ": ", noted.doubt->what, " (", noted.count, " in all), as in ", noted.examples,
+                     "."),
+              noted.doubt->remedy});
     }
     Warning skipped{"skipped_records", badRecords_,
                     concat(badRecords_, " records of ", source.string(), " cannot be read and are skipped, beside ",

@@ -4,8 +4,12 @@
 
 namespace statelens {
 
-/// The parts that a table's columns can play. Only "text" is required.
+/// The parts that a table's columns, or the keys of JSON records, can play. Only "text" is required.
 const std::vector<std::string>& columnRoles();
+
+/// One more role, which several columns can play, as in "lamp+cup": those of a wide table that hold the states. Of
+/// JSON records it is the key that holds them.
+inline const std::string statesRole = "states";
 
 struct TablePreview {
     std::vector<std::string> header;
@@ -13,7 +17,7 @@ struct TablePreview {
     std::map<std::string, std::string> columns; ///< as in ReadOptions, for the roles that the names tell
 };
 
-/// Nothing if the file is not a table.
-std::optional<TablePreview> previewTable(const std::filesystem::path& file);
+/// Of the first table, or file of JSON records, at the path. Nothing if there is none that can be opened.
+std::optional<TablePreview> previewTable(const std::filesystem::path& path, const ReadOptions& options = {});
 
 } // namespace statelens

@@ -22,6 +22,8 @@ TrainingRequest readRequest(const RunFolder& run) {
         request.dev = json.at("dev").get<std::string>();
         request.settings = settingsFromJson(json.at("settings"));
         request.reading = {json.at("columns"), json.at("skip-bad")};
+        request.reading.format = json.value("read-as", "");
+        request.reading.encoding = json.value("encoding", "");
         request.warnings = warningsIn(json);
     });
     return request;
@@ -33,6 +35,7 @@ Json toJson(const TrainingRequest& request) {
     return {{"version", stored::version},          {"train", request.train.string()},
             {"dev", request.dev.string()},         {"settings", toJson(request.settings)},
             {"columns", request.reading.columns},  {"skip-bad", request.reading.skipBadRecords},
+            {"read-as", request.reading.format},   {"encoding", request.reading.encoding},
             {"warnings", toJson(request.warnings)}};
 }
 

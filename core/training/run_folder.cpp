@@ -93,7 +93,7 @@ RunRecord recordFrom(const Json& json) {
             .baseVersion = json.value("base_version", ""),
             .matchesLoosely = json.value("matches_loosely", false),
             .answeredSplit = json.value("answered_split", ""),
-            .edition = json.value("edition", 1) == 1 ? Edition::First : Edition::Second,
+            .edition = static_cast<Edition>(std::clamp(json.value("edition", 1), 1, static_cast<int>(currentEdition))),
             .warnings = warnings,
             .status = statusNamed(json.at("status")),
             .message = json.at("message"),

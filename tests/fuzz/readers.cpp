@@ -5,11 +5,31 @@
 #include "input_file.h"
 #include "worlds/world.h"
 
+namespace {
+
+/// The input's length picks the options, so that every input stays an ordinary file. Most are read without any.
+statelens::ReadOptions optionsFor(std::size_t size) {
+    static const std::vector<std::string> formats = statelens::formatNames();
+    statelens::ReadOptions options{.skipBadRecords = true};
+    if (size % 8 == 5) {
+        options.format = formats[size / 8 % formats.size()];
+    } else if (size % 8 == 6) {
+        options.columns = {{"text", "sentences"}, {"states", "state"}};
+    } else if (size % 16 == 7) {
+        options.encoding = "windows-1252";
+    } else if (size % 16 == 15) {
+        options.edition = statelens::Edition::First;
+    }
+    return options;
+}
+
+} // namespace
+
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     using namespace statelens;
     Corpus corpus;
     try {
-        corpus = readCorpus(inputFile({bytes, size}), {}, {.skipBadRecords = true});
+        corpus = readCorpus(inputFile({bytes, size}), {}, optionsFor(size));
     } catch (const Error&) {
         return 0;
     }
@@ -26,7 +46,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
         }
     }
     const std::string native = toNativeText(corpus.transcripts);
-    if (toNativeText(readCorpus(inputFile(native)).transcripts) != native) {
+    if (toNativeText(
+            readCorpus(inputFile(native), {}, {.edition = optionsFor(size).edition, .format = "native"}).transcripts) !=
+        native) {
         std::abort();
     }
     return 0;

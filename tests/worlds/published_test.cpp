@@ -177,6 +177,8 @@ void PublishedTest::realFilesHaveTheirCountsAndSurviveConverting() {
         {"openpi/v2", 3 * 55, 3 * (274 + 55)},
         {"openpi/openpi-c", 539 + 50, 0},
         {"propara", 391 + 43, 0},
+        {"propara-grids", 43, 0},
+        {"babi", 200, 2000},
         {"textworld/console-log.txt", 1, 1 + 2 * 14}};
     for (const auto& [path, transcripts, steps] : counts) {
         const Corpus corpus = readCorpus(publicData(path));
@@ -192,6 +194,11 @@ void PublishedTest::realFilesHaveTheirCountsAndSurviveConverting() {
                 QVERIFY2(parsed.facts == world.canonical(gold) && parsed.unparsablePhrases == 0, transcript.id.c_str());
             }
         }
+    }
+    QCOMPARE(readCorpus(publicData("propara-grids")).transcripts,
+             readCorpus(publicData("propara/grids.v1.dev.json")).transcripts);
+    for (const char* path : {"propara-grids", "babi", "textworld/console-log.txt"}) {
+        QCOMPARE(describe(readCorpus(publicData(path)).warnings, " "), "");
     }
 }
 

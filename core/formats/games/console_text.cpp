@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::string_view actionsLabel = "Available actions:";
 
+constexpr Doubt lineAfterEnding{"unread_lines", "lines after a game's ending are not read",
+                                "Remove them, or the line of stars if it is no ending."};
+
 /// The status line reads "-= Bedroom =-0/1", and can share its line with a prompt.
 std::string_view withoutStatus(std::string_view line) {
     line = trim(line);
@@ -23,16 +26,14 @@ bool isRoomHeader(std::string_view line) {
     return withoutStatus(line).starts_with("-= ");
 }
 
-bool isEnding(std::string_view line) {
-    line = trim(line);
-    return line.starts_with("***") && line.ends_with("***") && line.find_first_not_of("* ") != std::string_view::npos;
+bool isAside(std::string_view line) {
+    return line.starts_with('(') && line.ends_with(')');
 }
 
 bool isNoise(std::string_view line) {
     const bool hasLetters =
         std::ranges::any_of(line, [](unsigned char letter) { return std::isalnum(letter) || letter > 127; });
-    return !hasLetters || line.starts_with("Your score has just gone") ||
-           (line.starts_with('(') && line.ends_with(')'));
+    return !hasLetters || line.starts_with("Your score has just gone");
 }
 
 /// The strings of a printed Python list.
@@ -46,9 +47,9 @@ std::vector<std::string> commandsListed(std::string_view list) {
     return commands;
 }
 
-Step responseOf(std::span<const std::string_view> lines) {
+Step responseOf(std::span<const std::string_view> lines, Asides asides) {
     const auto listing = std::ranges::find_if(lines, [](auto line) { return trim(line).starts_with(actionsLabel); });
-    return {.text = cleanResponse({lines.begin(), listing}),
+    return {.text = cleanResponse({lines.begin(), listing}, asides),
             .valid = commandsListed(join({listing, lines.end()}, " "))};
 }
 
@@ -65,39 +66,61 @@ std::vector<std::string_view> takePrinted(std::span<const Line>& lines, bool& ha
 
 bool isTypedLine(std::string_view line) {
     line = withoutStatus(line);
-    return line.starts_with('>') && !isNoise(trim(line.substr(1)));
+    return line.starts_with('>') && !isNoise(trim(line.substr(1))) && !isAside(trim(line.substr(1)));
 }
 
-std::string cleanResponse(std::span<const std::string_view> lines) {
+bool isEnding(std::string_view line) {
+    line = trim(line);
+    return line.starts_with("***") && line.ends_with("***") && line.find_first_not_of("* ") != std::string_view::npos;
+}
+
+bool isTextWorldMark(std::string_view line) {
+    return isRoomHeader(line) || trim(line).starts_with(actionsLabel);
+}
+
+bool isAftermath(std::string_view line) {
+    line = withoutStatus(line);
+    const auto startsLine = [&](std::string_view start) { return line.starts_with(start); };
+    constexpr std::array<std::string_view, 6> starts{
+        "You scored ", "In that game you scored ", "Done after ", "last command?", "command?", actionsLabel};
+    return isNoise(line) || (contains(line, "RESTART") && !line.starts_with('>')) ||
+           std::ranges::any_of(starts, startsLine);
+}
+
+void noteLinesAfterEnding(const SourceFile& file, std::span<const Line> lines, Reading& reading) {
+    for (const Line& line : lines) {
+        if (!isAftermath(line.text)) {
+            reading.note(lineAfterEnding, file, line.number, line.text);
+        }
+    }
+}
+
+std::string cleanResponse(std::span<const std::string_view> lines, Asides asides) {
     std::string text;
-    for (const std::string_view line : std::span(lines.begin(), std::ranges::find_if(lines, isEnding))) {
-        if (!isNoise(withoutStatus(line))) {
-            text.append(withoutStatus(line)).append(" ");
+    std::string dropped;
+    for (const std::string_view printed : std::span(lines.begin(), std::ranges::find_if(lines, isEnding))) {
+        const std::string_view line = withoutStatus(printed);
+        const bool isSentence = line.ends_with(".)") || line.ends_with("!)") || line.ends_with("?)");
+        if (!isNoise(line)) {
+            const bool isKept = !isAside(line) || (asides == Asides::KeepSentences && (isSentence || !text.empty()));
+            (isKept ? text : dropped).append(line).append(" ");
         }
     }
-    return simplified(text);
+    return simplified(text.empty() && asides == Asides::KeepSentences ? dropped : text);
 }
 
-std::vector<ConsoleGame> parseConsole(std::span<const Line> lines) {
-    std::vector<ConsoleGame> games;
-    while (!lines.empty()) {
-        bool hasEnded = false;
-        const std::vector<std::string_view> opening = takePrinted(lines, hasEnded);
-        auto room = std::ranges::find_if(opening, isRoomHeader);
-        room = room == opening.end() ? opening.begin() : room;
-        ConsoleGame game{games.empty() ? cleanResponse({opening.begin(), room}) : "",
-                         {responseOf({room, opening.end()})}};
-        while (!hasEnded && !lines.empty()) {
-            game.steps.push_back({"> " + simplified(withoutStatus(lines.front().text).substr(1))});
-            lines = lines.subspan(1);
-            game.steps.push_back(responseOf(takePrinted(lines, hasEnded)));
-        }
-        // After an ending, only a new first room starts another game.
-        if (games.empty() || (game.steps.size() > 1 && game.steps.front().text.starts_with("-= "))) {
-            games.push_back(std::move(game));
-        }
+ConsoleGame takeGame(std::span<const Line>& lines, Asides asides) {
+    bool hasEnded = false;
+    const std::vector<std::string_view> opening = takePrinted(lines, hasEnded);
+    auto room = std::ranges::find_if(opening, isRoomHeader);
+    room = room == opening.end() ? opening.begin() : room;
+    ConsoleGame game{cleanResponse({opening.begin(), room}, asides), {responseOf({room, opening.end()}, asides)}};
+    while (!hasEnded && !lines.empty()) {
+        game.steps.push_back({"> " + simplified(withoutStatus(lines.front().text).substr(1))});
+        lines = lines.subspan(1);
+        game.steps.push_back(responseOf(takePrinted(lines, hasEnded), asides));
     }
-    return games;
+    return game;
 }
 
 Transcript transcriptOf(std::string id, ConsoleGame game) {

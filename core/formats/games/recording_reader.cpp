@@ -65,10 +65,13 @@ std::string readRecording(const SourceFile& file, Reading& reading) {
 } // namespace
 
 Reader recordingReader() {
-    return {[](const SourceFile& file, const ReadOptions&) {
-                return file.sample().contains("recording") && file.sample().contains("turns");
-            },
-            readRecording};
+    return {.name = "textworld-recording",
+            .recognises =
+                [](const SourceFile& file, const ReadOptions&) {
+                    return file.sample().contains("recording") && file.sample().contains("turns");
+                },
+            .read = readRecording,
+            .readsJson = true};
 }
 
 } // namespace statelens

@@ -1,3 +1,4 @@
+#include "formats/files/file_store.h"
 #include "formats/games/console_text.h"
 #include "formats/readers.h"
 #include "worlds/textworld/beliefs.h"
@@ -85,10 +86,12 @@ void annotate(Step& step, const Step* previous, const Document& line, std::set<F
 }
 
 /// The goal is the first line even where no room header follows it.
-ConsoleGame gameOf(const SourceFile& text) {
+ConsoleGame gameOf(const SourceFile& text, Reading& reading) {
     const bool hasGoal =
         text.lines.size() > 1 && !trim(text.lines[0].text).starts_with("-=") && !isTypedLine(text.lines[1].text);
-    ConsoleGame game = parseConsole(std::span(text.lines).subspan(hasGoal ? 1 : 0)).at(0);
+    std::span<const Line> lines = std::span(text.lines).subspan(hasGoal ? 1 : 0);
+    ConsoleGame game = takeGame(lines, Asides::DropAll);
+    noteLinesAfterEnding(text, lines, reading);
     game.goal = hasGoal ? simplified(concat(text.lines[0].text, " ", game.goal)) : "";
     return game;
 }
@@ -97,24 +100,23 @@ bool recognisesTrace(const SourceFile& file, const ReadOptions& /*options*/) {
     if (file.isJson()) {
         const auto hasKey = [&](const auto& layer) { return file.json.contains(layer[0]); };
         return file.json.contains("full_facts") || std::ranges::any_of(beliefLayers, hasKey) ||
-               (file.path.filename().string().ends_with("_states.txt") && !file.json.contains("steps"));
+               (file.name.filename().string().ends_with("_states.txt") && !file.json.contains("steps"));
     }
-    std::error_code ignored;
-    return file.path.extension() == ".txt" && fs::exists(pathsOf(file.path).states, ignored);
+    return file.name.extension() == ".txt" && file.store->exists(pathsOf(file.name).states);
 }
 
 std::string readTrace(const SourceFile& file, Reading& reading) {
-    const TracePaths paths = pathsOf(file.path);
+    const TracePaths paths = pathsOf(file.name);
     reading.claim(paths.text);
     reading.claim(paths.states);
-    if (!fs::exists(paths.text) || !fs::exists(paths.states)) {
+    if (!file.store->exists(paths.text) || !file.store->exists(paths.states)) {
         throw FileError(file.path, "a trace's states belong in NAME_states.txt, beside its text in NAME.txt");
     }
-    Transcript transcript = transcriptOf(paths.text.stem().string(), gameOf(SourceFile(paths.text)));
+    Transcript transcript = transcriptOf(paths.text.stem().string(), gameOf(file.store->open(paths.text), reading));
     // Each folder numbers its games from the start.
     transcript.group = concat(fs::absolute(paths.text).lexically_normal().parent_path().filename().string(), "/",
                               split(transcript.id, "_").front());
-    const SourceFile states(paths.states);
+    const SourceFile states = file.store->open(paths.states);
     const std::size_t turns = (transcript.steps.size() + 1) / 2;
     std::set<Fact> background;
     for (std::size_t turn = 0; turn < std::min(turns, states.lines.size()); ++turn) {
@@ -139,7 +141,11 @@ std::string readTrace(const SourceFile& file, Reading& reading) {
 } // namespace
 
 Reader traceReader() {
-    return {recognisesTrace, readTrace, true};
+    return {.name = "textworld-traces",
+            .recognises = recognisesTrace,
+            .read = readTrace,
+            .isPublished = true,
+            .readsJson = true};
 }
 
 } // namespace statelens

@@ -48,7 +48,11 @@ std::string readProcedures(const SourceFile& file, Reading& reading) {
 } // namespace
 
 Reader openPiProceduresReader() {
-    return {recognisesProcedures, readProcedures, true};
+    return {.name = "openpi-v2",
+            .recognises = recognisesProcedures,
+            .read = readProcedures,
+            .isPublished = true,
+            .readsJson = true};
 }
 
 } // namespace statelens

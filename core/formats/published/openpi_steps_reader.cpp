@@ -1,3 +1,4 @@
+#include "formats/files/file_store.h"
 #include "formats/published/openpi.h"
 #include "formats/readers.h"
 #include "support/numbers.h"
@@ -116,6 +117,9 @@ bool recognisesSteps(const SourceFile& file, const ReadOptions& /*options*/) {
 }
 
 std::string readSteps(const SourceFile& file, Reading& reading) {
+    if (!recognisesSteps(file, reading.options())) {
+        throw ForeignFile(file.path, file.lines.front().number, "this has no \"id\" of an OpenPI step");
+    }
     Procedures procedures;
     const auto readFile = [&](const SourceFile& source) {
         reading.forEachRecord(source, [&](const Document& line) { procedures.add(line); });
@@ -125,10 +129,10 @@ std::string readSteps(const SourceFile& file, Reading& reading) {
     const bool isOneOfFour = line.size() == 2 && line["id"].is_string();
     for (const char* name :
          {"id_question.jsonl", "id_question_metadata.jsonl", "id_answers.jsonl", "id_answers_metadata.jsonl"}) {
-        const fs::path sibling = file.path.parent_path() / name;
-        if (isOneOfFour && name != file.path.filename() && fs::exists(sibling)) {
+        const fs::path sibling = file.name.parent_path() / name;
+        if (isOneOfFour && name != file.name.filename() && file.store->exists(sibling)) {
             reading.claim(sibling);
-            readFile(SourceFile(sibling));
+            readFile(file.store->open(sibling));
         }
     }
     procedures.finish(file.path, reading);
@@ -138,7 +142,7 @@ std::string readSteps(const SourceFile& file, Reading& reading) {
 } // namespace
 
 Reader openPiStepsReader() {
-    return {recognisesSteps, readSteps, true};
+    return {.name = "openpi", .recognises = recognisesSteps, .read = readSteps, .isPublished = true, .readsJson = true};
 }
 
 } // namespace statelens

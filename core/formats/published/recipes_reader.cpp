@@ -78,17 +78,21 @@ Transcript readRecipe(const Document& recipe, const std::string& fileName) {
 
 std::string readRecipes(const SourceFile& file, Reading& reading) {
     reading.forEachRecord(file,
-                          [&](const Document& recipe) { reading.add(readRecipe(recipe, file.path.stem().string())); });
+                          [&](const Document& recipe) { reading.add(readRecipe(recipe, file.name.stem().string())); });
     return "recipes";
 }
 
 } // namespace
 
 Reader recipesReader() {
-    return {[](const SourceFile& file, const ReadOptions&) {
-                return file.sample().contains("ingredient_list") && !file.sample().contains("steps");
-            },
-            readRecipes, true};
+    return {.name = "recipes",
+            .recognises =
+                [](const SourceFile& file, const ReadOptions&) {
+                    return file.sample().contains("ingredient_list") && !file.sample().contains("steps");
+                },
+            .read = readRecipes,
+            .isPublished = true,
+            .readsJson = true};
 }
 
 } // namespace statelens

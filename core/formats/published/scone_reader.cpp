@@ -205,20 +205,25 @@ Transcript readTranscript(const Cells& cells, const SconeDomain& domain) {
 }
 
 std::string readScone(const SourceFile& file, Reading& reading) {
-    const SconeDomain domain = domainOf(file).value();
+    const std::optional<SconeDomain> domain = domainOf(file);
+    if (!domain) {
+        throw ForeignFile(file.path, file.lines.front().number, "this has no state of SCONE, such as \"1:gg 2:_\"");
+    }
     reading.forEachLine(file, [&](const Line& line) {
         if (const Cells cells = cellsOf(line.text); !cells.empty()) {
-            reading.add(readTranscript(cells, domain));
+            reading.add(readTranscript(cells, *domain));
         }
     });
-    return "scone-" + domain.name;
+    return "scone-" + domain->name;
 }
 
 } // namespace
 
 Reader sconeReader() {
-    return {[](const SourceFile& file, const ReadOptions&) { return !file.isJson() && domainOf(file); }, readScone,
-            true};
+    return {.name = "scone",
+            .recognises = [](const SourceFile& file, const ReadOptions&) { return !file.isJson() && domainOf(file); },
+            .read = readScone,
+            .isPublished = true};
 }
 
 } // namespace statelens

@@ -133,7 +133,7 @@ private:
 
 std::string readTrip(const SourceFile& file, Reading& reading) {
     TripFile trip(file, reading);
-    reading.forEachRecord(file, [&](const Document& record) { trip.walk(record, "", {}, file.path.stem().string()); });
+    reading.forEachRecord(file, [&](const Document& record) { trip.walk(record, "", {}, file.name.stem().string()); });
     trip.warnOfMissingStates();
     return "trip";
 }
@@ -141,7 +141,11 @@ std::string readTrip(const SourceFile& file, Reading& reading) {
 } // namespace
 
 Reader tripReader() {
-    return {[](const SourceFile& file, const ReadOptions&) { return holdsStories(file.json); }, readTrip, true};
+    return {.name = "trip",
+            .recognises = [](const SourceFile& file, const ReadOptions&) { return holdsStories(file.json); },
+            .read = readTrip,
+            .isPublished = true,
+            .readsJson = true};
 }
 
 } // namespace statelens

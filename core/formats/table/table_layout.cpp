@@ -10,39 +10,14 @@ namespace {
 
 constexpr std::size_t rowsToTry = 20;
 
-/// "Transcript ID" and "transcript_id" are one name.
-std::string folded(std::string_view name) {
-    return join(wordsOf(replaced(replaced(asciiLower(name), "_", " "), "-", " ")), "");
-}
-
-std::vector<Row> firstRows(const SourceFile& file, char delimiter) {
+std::vector<Row> firstRows(std::string_view text, char delimiter, Quoting quoting) {
     std::vector<Row> rows;
-    forEachRow(std::string_view(file.text).substr(0, 1'000'000), delimiter, [&](Row& row) {
+    const auto take = [&](Row& row) {
         rows.push_back(std::move(row));
         return rows.size() < rowsToTry;
-    });
+    };
+    forEachRow(text.substr(0, 1'000'000), delimiter, take, quoting);
     return rows;
-}
-
-std::map<std::string, std::size_t> rolesIn(const Row& header, const std::map<std::string, std::string>& mapping,
-                                           const std::vector<std::string>& roles) {
-    std::map<std::string, std::size_t> columns;
-    for (const std::string& role : roles) {
-        const auto mapped = mapping.find(role);
-        const auto plays = [&](const std::string& cell) {
-            const std::string name = folded(cell);
-            if (mapped != mapping.end()) {
-                return !name.empty() && name == folded(mapped->second);
-            }
-            const auto isTaken = [&](const auto& entry) { return folded(entry.second) == name; };
-            return (name == role || (role == "transcript" && name == "transcriptid")) &&
-                   std::ranges::none_of(mapping, isTaken);
-        };
-        if (const auto found = std::ranges::find_if(header.cells, plays); found != header.cells.end()) {
-            columns[role] = found - header.cells.begin();
-        }
-    }
-    return columns;
 }
 
 /// A row of short names above rows of its own width.
@@ -66,24 +41,21 @@ std::size_t meritOf(const TableLayout& layout, std::span<const Row> rows, bool i
     return isNamedAsTable ? 1 : 0;
 }
 
-} // namespace
-
-const std::vector<std::string>& columnRoles() {
-    static const std::vector<std::string> roles{"transcript", "step",  "text",  "entity",
-                                                "attribute",  "value", "layer", "split"};
-    return roles;
-}
-
-std::optional<TableLayout> findTableLayout(const SourceFile& file, const std::map<std::string, std::string>& mapping,
-                                           const std::vector<std::string>& roles) {
-    const std::string extension = asciiLower(file.path.extension().string());
-    const bool isNamedAsTable = extension == ".csv" || extension == ".tsv" || !mapping.empty();
+std::optional<TableLayout> bestLayout(const SourceFile& file, const ReadOptions& options,
+                                      const std::vector<std::string>& roles) {
+    if (file.isJson()) {
+        return std::nullopt;
+    }
+    const std::string extension = asciiLower(file.name.extension().string());
+    const bool isNamedAsTable =
+        extension == ".csv" || extension == ".tsv" || !options.columns.empty() || options.format == "table";
     std::optional<TableLayout> best;
     std::size_t bestMerit = 0;
-    for (const char delimiter : {extension == ".tsv" ? '\t' : ',', ',', '\t', ';', '|'}) {
-        const std::vector<Row> rows = file.isJson() ? std::vector<Row>() : firstRows(file, delimiter);
+    for (const char delimiter : std::string_view(extension == ".tsv" ? "\t,;|" : ",\t;|")) {
+        const Quoting quoting = keepsEarlierRules(options) ? Quoting::Unchecked : quotingOf(file.text, delimiter);
+        const std::vector<Row> rows = firstRows(file.text, delimiter, quoting);
         for (std::size_t index = 0; index < rows.size(); ++index) {
-            TableLayout layout{delimiter, rows[index], rolesIn(rows[index], mapping, roles)};
+            TableLayout layout{delimiter, rows[index], rolesIn(rows[index].cells, options.columns, roles), quoting};
             // Without known names, only the first few rows can be the header.
             const auto below = index < 4 ? std::span(rows).subspan(index) : std::span<const Row>();
             if (const std::size_t merit = meritOf(layout, below, isNamedAsTable); merit > bestMerit) {
@@ -95,22 +67,89 @@ std::optional<TableLayout> findTableLayout(const SourceFile& file, const std::ma
     return best;
 }
 
-std::optional<TablePreview> previewTable(const std::filesystem::path& file) {
-    const SourceFile source(file);
-    const auto layout = findTableLayout(source, {});
-    if (!layout) {
-        return std::nullopt;
+} // namespace
+
+const std::vector<std::string>& columnRoles() {
+    static const std::vector<std::string> roles{"transcript", "step",  "text",  "entity", "attribute",
+                                                "value",      "layer", "split", "group"};
+    return roles;
+}
+
+std::optional<TableLayout> findTableLayout(const SourceFile& file, const ReadOptions& options) {
+    std::vector<std::string> roles = columnRoles();
+    if (keepsEarlierRules(options)) {
+        std::erase(roles, "group");
     }
-    TablePreview preview{layout->header.cells};
-    for (Row& row : firstRows(source, layout->delimiter)) {
-        if (row.line > layout->header.line) {
-            preview.rows.push_back(std::move(row.cells));
+    return bestLayout(file, options, roles);
+}
+
+std::optional<TableLayout> findTableLayout(const SourceFile& file, const ColumnMapping& mapping,
+                                           const std::vector<std::string>& roles) {
+    return bestLayout(file, {.columns = mapping}, roles);
+}
+
+RowSource rowsBelowHeader(const SourceFile& file, const TableLayout& layout) {
+    return [&](const RowVisitor& visit) {
+        const auto visitBelow = [&](Row& row) {
+            return row.line <= layout.header.line || row.cells == layout.header.cells || visit(row);
+        };
+        forEachRow(file.text, layout.delimiter, visitBelow, layout.quoting);
+    };
+}
+
+std::string foldedName(std::string_view name) {
+    return join(wordsOf(replaced(replaced(asciiLower(name), "_", " "), "-", " ")), "");
+}
+
+std::map<std::string, std::size_t> rolesIn(const std::vector<std::string>& names, const ColumnMapping& mapping,
+                                           const std::vector<std::string>& roles) {
+    std::map<std::string, std::size_t> columns;
+    for (const std::string& role : roles) {
+        const auto mapped = mapping.find(role);
+        const auto plays = [&](const std::string& cell) {
+            const std::string name = foldedName(cell);
+            if (mapped != mapping.end()) {
+                return !name.empty() && name == foldedName(mapped->second);
+            }
+            const auto isTaken = [&](const auto& entry) { return foldedName(entry.second) == name; };
+            return (name == role || ((role == "transcript" || role == "group") && name == role + "id")) &&
+                   std::ranges::none_of(mapping, isTaken);
+        };
+        if (const auto found = std::ranges::find_if(names, plays); found != names.end()) {
+            columns[role] = found - names.begin();
         }
     }
-    for (const auto& [role, column] : layout->columns) {
-        preview.columns[role] = preview.header[column];
+    return columns;
+}
+
+std::vector<std::size_t> columnsWithoutRole(const TableLayout& layout) {
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < layout.header.cells.size(); ++column) {
+        const auto isIt = [&](const auto& entry) { return entry.second == column; };
+        if (std::ranges::none_of(layout.columns, isIt) && !layout.header.cells[column].empty()) {
+            columns.push_back(column);
+        }
     }
-    return preview;
+    return columns;
+}
+
+std::string listOfNames(const std::vector<std::string>& names) {
+    constexpr std::size_t mostBytes = 300;
+    std::string list;
+    for (const std::string& name : names) {
+        if (list.size() > mostBytes) {
+            return list + ", …";
+        }
+        list += (list.empty() ? "" : ", ") + excerptOf(name);
+    }
+    return list;
+}
+
+UnmappedTable unmappedColumn(const SourceFile& file, std::size_t line, std::string_view name,
+                             const std::vector<std::string>& names) {
+    const char* const noun = file.isJson() ? "key" : "column";
+    return {file.path, line,
+            concat("no ", noun, " is called \"", name, "\"; the ", noun, "s are ", listOfNames(names))};
 }
 
 void requireWholeRow(const Row& row, const TableLayout& layout) {

@@ -1,182 +1,140 @@
-#include "corpus/splits.h"
+#include "formats/table/table_reader.h"
+
 #include "formats/readers.h"
-#include "formats/table.h"
-#include "formats/table/table_layout.h"
+#include "formats/table/table_drafts.h"
 
 #include <algorithm>
-#include <cmath>
-#include <unordered_map>
 
 namespace statelens {
 namespace {
 
-struct DraftStep {
-    std::string text;
-    std::size_t line = 0; ///< of its text, or else of its first row
-    std::map<std::string, State> states;
-};
+constexpr Doubt rowAboveHeader{"unread_lines", "rows above the header are not read", "Remove them if they are titles."};
+constexpr Doubt cellWithoutHeader{"unread_columns", "cells without a header are not read", "Name their column."};
+constexpr Doubt swallowedRow{"swallowed_rows", "quoted cells hold what look like further rows",
+                             "Put a text that starts with a quotation into quotes, and double those inside it."};
+constexpr Doubt guessedStateColumn{
+    "guessed_columns", "columns without a role are taken for the states",
+    "Confirm them with --columns states=NAME+NAME, or say with states= that there are none."};
 
-struct Draft {
-    std::string id;
-    std::string split;
-    std::map<std::int64_t, DraftStep> steps;
-    std::int64_t lastStep = -1; ///< of its latest row
-};
-
-/// Gathers rows into transcripts. A blank id, step or text repeats the row above, as a merged cell does.
-class TableDrafts {
-public:
-    TableDrafts(TableLayout layout, std::string fileName) : layout_(std::move(layout)), lastId_(std::move(fileName)) {}
-
-    void add(const Row& row) {
-        requireWholeRow(row, layout_);
-        const auto cell = [&](const char* role) -> const std::string& { return cellOf(row, layout_, role); };
-        const Fact fact{cell("entity"), cell("attribute"), cell("value")};
-        const bool hasFact = fact != Fact();
-        if (hasFact && (fact.entity.empty() || fact.attribute.empty() || fact.value.empty())) {
-            throw Error(concat("a fact needs an entity, an attribute and a value, but the ",
-                               fact.entity.empty()      ? "entity"
-                               : fact.attribute.empty() ? "attribute"
-                                                        : "value",
-                               " is blank"));
-        }
-        Draft& draft = draftOf(cell("transcript"));
-        const std::string& text = cell("text");
-        const std::int64_t number = cell("step").empty() ? impliedStep(draft, text, hasFact) : stepNumber(cell("step"));
-        takeSplit(draft, cell("split"));
-        DraftStep& step = draft.steps.try_emplace(draft.lastStep = number, DraftStep{.line = row.line}).first->second;
-        if (!text.empty() && !step.text.empty() && text != step.text) {
-            throw Error(concat("step ", number, " of \"", draft.id, "\" has another text on line ", step.line));
-        }
-        if (step.text.empty() && !text.empty()) {
-            step.text = text;
-            step.line = row.line;
-        }
-        if (hasFact || !cell("layer").empty()) {
-            State& state = step.states[cell("layer").empty() ? goldLayer : cell("layer")];
-            state.insert(state.end(), hasFact ? 1 : 0, fact);
+std::vector<std::string> unusedHeaders(const TableLayout& layout, const std::vector<StateColumn>& stateColumns) {
+    std::vector<std::string> headers;
+    for (const std::size_t column : columnsWithoutRole(layout)) {
+        if (std::ranges::count(stateColumns, column, &StateColumn::column) == 0) {
+            headers.push_back(layout.header.cells[column]);
         }
     }
+    return headers;
+}
 
-    std::vector<Draft>& drafts() { return drafts_; }
-
-private:
-    Draft& draftOf(const std::string& id) {
-        lastId_ = id.empty() ? lastId_ : id;
-        const auto [place, isNew] = places_.emplace(lastId_, drafts_.size());
-        return isNew ? drafts_.emplace_back(Draft{lastId_}) : drafts_[place->second];
-    }
-
-    std::int64_t impliedStep(const Draft& draft, const std::string& text, bool hasFact) const {
-        const bool isNumbered = layout_.columns.contains("step");
-        const bool repeats = draft.lastStep >= 0 && text == draft.steps.at(draft.lastStep).text;
-        if (draft.lastStep >= 0 && (text.empty() || (repeats && (hasFact || isNumbered)))) {
-            return draft.lastStep;
-        }
-        if (isNumbered) {
-            throw Error("the step's number is missing");
-        }
-        return draft.lastStep + 1;
-    }
-
-    static void takeSplit(Draft& draft, const std::string& cell) {
-        const std::string split = standardSplit(cell).empty() ? cell : standardSplit(cell);
-        if (!split.empty() && !draft.split.empty() && split != draft.split) {
-            throw Error(concat('"', draft.id, "\" is in the split ", split, " here, and in ", draft.split, " above"));
-        }
-        draft.split = split.empty() ? draft.split : split;
-    }
-
-    TableLayout layout_;
-    std::string lastId_;
-    std::vector<Draft> drafts_;
-    std::unordered_map<std::string, std::size_t> places_;
-};
-
-void requireColumns(const SourceFile& file, const TableLayout& layout, Reading& reading) {
-    const auto refuse = [&](const std::string& cause) {
-        throw UnmappedTable(file.path, layout.header.line,
-                            concat(cause, "; the columns are ", join(layout.header.cells, ", ").substr(0, 300)));
+void requireColumns(const SourceFile& file, const TableLayout& layout, const ColumnMapping& mapping,
+                    const std::vector<StateColumn>& stateColumns) {
+    const auto has = [&](const std::string& role) { return layout.columns.contains(role); };
+    const auto refuse = [&](std::string_view name) {
+        throw unmappedColumn(file, layout.header.line, name, layout.header.cells);
     };
-    const auto& mapping = reading.options().columns;
     for (const auto& [role, name] : mapping) {
-        if (!name.empty() && !layout.columns.contains(role)) {
-            refuse(concat("no column is called \"", name, '"'));
+        if (!name.empty() && role != statesRole && !has(role)) {
+            refuse(name);
         }
     }
-    std::vector<std::string> unused;
-    for (std::size_t column = 0; column < layout.header.cells.size(); ++column) {
-        const auto isIt = [&](const auto& entry) { return entry.second == column; };
-        if (std::ranges::none_of(layout.columns, isIt) && !layout.header.cells[column].empty()) {
-            unused.push_back(layout.header.cells[column]);
+    if (const auto named = mapping.find(statesRole); named != mapping.end() && !named->second.empty()) {
+        const auto isHeader = [&](std::string_view name) {
+            return std::ranges::count(layout.header.cells, foldedName(name), foldedName) > 0;
+        };
+        if (!isHeader(named->second) && !std::ranges::all_of(split(named->second, "+"), isHeader)) {
+            refuse(named->second);
         }
     }
-    const auto has = [&](const char* role) { return layout.columns.contains(role); };
-    const bool hasFacts = has("entity") || has("attribute") || has("value");
-    for (const std::string role : {"text", "entity", "attribute", "value", "transcript"}) {
-        // Without ids all rows make one transcript, which is a guess if another column could hold them.
-        const bool isNeeded =
-            role == "transcript" ? !unused.empty() && !mapping.contains(role) : role == "text" || hasFacts;
-        if (isNeeded && !layout.columns.contains(role)) {
-            refuse(concat("no column is called \"", role, '"'));
+    if (!has("text")) {
+        refuse("text");
+    }
+    if (has("attribute") || has("value") || (has("entity") && stateColumns.empty())) {
+        for (const char* role : {"entity", "attribute", "value"}) {
+            if (!has(role)) {
+                refuse(role);
+            }
         }
     }
-    if (!unused.empty()) {
-        reading.warn(file.path, {"unread_columns", unused.size(),
-                                 "these columns are not read: " + join(unused, ", ").substr(0, 300) + ".",
-                                 "Give one a role with --columns, if it has one."});
+    // Without ids all rows make one transcript, which is a guess if another column could hold them.
+    const auto others = unusedHeaders(layout, mapping.contains(statesRole) ? stateColumns : std::vector<StateColumn>());
+    if (!has("transcript") && !mapping.contains("transcript") && (!others.empty() || has("group"))) {
+        refuse("transcript");
+    }
+}
+
+/// Data frames number their rows in a first column without a name.
+void noteCellsWithoutHeader(const SourceFile& file, const TableLayout& layout, const Row& row, Reading& reading) {
+    for (std::size_t column = 0; column < std::min(row.cells.size(), layout.header.cells.size()); ++column) {
+        const std::string& cell = row.cells[column];
+        const bool isRowNumber = column == 0 && cell.find_first_not_of("0123456789") == std::string::npos;
+        if (layout.header.cells[column].empty() && !cell.empty() && !isRowNumber) {
+            reading.note(cellWithoutHeader, file, row.line, cell);
+        }
+    }
+}
+
+/// A quotation that runs over several steps obeys the rules of CSV, and is then one cell.
+void noteSwallowedRows(const SourceFile& file, const TableLayout& layout, const Row& row, Reading& reading) {
+    const std::string nextRow = '\n' + row.cells.front() + layout.delimiter;
+    for (const std::string& cell : row.cells) {
+        if (contains(cell, nextRow)) {
+            reading.note(swallowedRow, file, row.line, cell);
+        }
     }
 }
 
 std::string readTable(const SourceFile& file, Reading& reading) {
-    const TableLayout layout = findTableLayout(file, reading.options().columns).value();
-    requireColumns(file, layout, reading);
-    TableDrafts table(layout, file.path.stem().string());
-    forEachRow(file.text, layout.delimiter, [&](Row& row) {
-        if (row.line > layout.header.line && row.cells != layout.header.cells) {
-            reading.attempt(file.path, row.line, [&] { table.add(row); });
-        }
-        return true;
-    });
-    std::vector<std::string> withGaps;
-    for (Draft& draft : table.drafts()) {
-        Transcript transcript{.id = draft.id, .split = draft.split};
-        for (auto& [number, step] : draft.steps) {
-            reading.attempt(file.path, step.line, [&, number = number, &step = step] {
-                if (step.text.empty()) {
-                    throw Error(concat("step ", number, " of \"", draft.id, "\" has no text"));
-                }
-                transcript.steps.push_back({std::move(step.text), {step.states.begin(), step.states.end()}});
-            });
-        }
-        if (transcript.steps.empty()) {
-            continue;
-        }
-        if (draft.steps.rbegin()->first - draft.steps.begin()->first >= std::ssize(transcript.steps)) {
-            withGaps.push_back(draft.id);
-        }
-        reading.attempt(file.path, draft.steps.begin()->second.line, [&] { reading.add(std::move(transcript)); });
-        if (layout.columns.contains("step")) {
-            reading.noteStepNumber(draft.steps.begin()->first);
-        }
-        draft.steps.clear();
+    const std::optional<TableLayout> layout = findTableLayout(file, reading.options());
+    if (!layout) {
+        throw ForeignFile(file.path, "it has no header row");
     }
-    if (!withGaps.empty()) {
-        reading.warn(file.path, {"step_gaps", withGaps.size(),
-                                 concat("the step numbers of ", withGaps.size(), " transcripts have gaps, as in \"",
-                                        withGaps.front(), "\"."),
-                                 "Check that no row is missing."});
+    const RowSource rows = rowsBelowHeader(file, *layout);
+    readRows(file, *layout, reading.options().columns, rows, reading);
+    for (const Line& line : file.lines) {
+        if (line.number >= layout->header.line) {
+            break;
+        }
+        if (!line.text.starts_with("sep=") && line.text.find_first_not_of(",;|\t\" ") != std::string_view::npos) {
+            reading.note(rowAboveHeader, file, line.number, line.text);
+        }
     }
     return "table";
 }
 
 } // namespace
 
+void readRows(const SourceFile& file, const TableLayout& layout, const ColumnMapping& mapping, const RowSource& rows,
+              Reading& reading) {
+    const std::vector<StateColumn> stateColumns =
+        keepsEarlierRules(reading.options()) ? std::vector<StateColumn>() : findStateColumns(layout, mapping, rows);
+    requireColumns(file, layout, mapping, stateColumns);
+    if (const std::vector<std::string> unused = unusedHeaders(layout, stateColumns); !unused.empty()) {
+        reading.warn(file.path,
+                     {"unread_columns", unused.size(), "these columns are not read: " + listOfNames(unused) + ".",
+                      "Give one a role with --columns, if it has one."});
+    }
+    if (!mapping.contains(statesRole)) {
+        for (const StateColumn& state : stateColumns) {
+            reading.note(guessedStateColumn, file, layout.header.line, layout.header.cells[state.column]);
+        }
+    }
+    TableDrafts table(file, layout, stateColumns, reading);
+    rows([&](Row& row) {
+        reading.attempt(file, row.line, [&] {
+            table.add(row);
+            noteCellsWithoutHeader(file, layout, row, reading);
+            noteSwallowedRows(file, layout, row, reading);
+        });
+        return true;
+    });
+    table.finish();
+}
+
 Reader tableReader() {
-    return {[](const SourceFile& file, const ReadOptions& options) {
-                return findTableLayout(file, options.columns).has_value();
-            },
-            readTable};
+    return {.name = "table",
+            .recognises = [](const SourceFile& file,
+                             const ReadOptions& options) { return findTableLayout(file, options).has_value(); },
+            .read = readTable};
 }
 
 } // namespace statelens
