@@ -17,18 +17,32 @@ constexpr Doubt promptLine{"doubtful_format", "lines start with \">\", and are t
 
 /// Letters alone, apart from the punctuation around and within a word.
 bool isPlainWord(std::string_view word) {
+    // Other scripts have no spaces between their words, and no code is written in them.
+    if (std::ranges::any_of(word, [](unsigned char letter) { return letter > 127; })) {
+        return true;
+    }
     const std::size_t first = word.find_first_not_of("\"'([*");
     const std::size_t last = word.find_last_not_of("\"')]*.,;:!?");
     return first <= last && last != std::string_view::npos &&
            std::ranges::all_of(word.substr(first, last + 1 - first), [](unsigned char letter) {
-               return std::isalpha(letter) != 0 || letter > 127 || letter == '\'' || letter == '-';
+               return std::isalpha(letter) != 0 || letter == '\'' || letter == '-';
            });
 }
 
 bool looksLikeRecord(std::string_view line) {
+    constexpr std::size_t longestWord = 25;
+    std::size_t plain = 0;
+    std::size_t odd = 0;
     const std::vector<std::string> words = wordsOf(line);
+    for (const std::string& word : words) {
+        if (isPlainWord(word)) {
+            ++plain;
+        } else if (word.find_first_not_of("0123456789.,;:%") != std::string::npos) {
+            odd += word.size() > longestWord && !contains(word, "://") ? words.size() : 1;
+        }
+    }
     const bool isExpression = line.starts_with('(') && line.ends_with(')') && !contains(line, ".");
-    return isExpression || contains(line, "\t") || 2 * std::ranges::count_if(words, isPlainWord) < std::ssize(words);
+    return isExpression || contains(line, "\t") || plain == 0 || 2 * odd >= words.size();
 }
 
 bool looksLikeMarkup(std::string_view line) {
@@ -57,10 +71,11 @@ void noteOtherLooks(const SourceFile& file, Reading& reading) {
         std::vector<Line> fitting;
         std::ranges::copy_if(file.lines, std::back_inserter(fitting),
                              [&](const Line& line) { return look.fits(trim(line.text)); });
-        if (!look.needsMostLines || 2 * fitting.size() > file.lines.size()) {
+        if (!fitting.empty() && (!look.needsMostLines || 2 * fitting.size() > file.lines.size())) {
             for (const Line& line : fitting) {
                 reading.note(*look.doubt, file, line.number, line.text);
             }
+            return;
         }
     }
 }

@@ -88,7 +88,10 @@ std::string Workspace::idOf(const RunFolder& run) const {
 }
 
 CorpusEntry Workspace::importCorpus(const fs::path& source, const Task& task, const ReadOptions& options) const {
-    Corpus corpus = readCorpus(source, task, options);
+    return adoptCorpus(readCorpus(source, task, options), source, task);
+}
+
+CorpusEntry Workspace::adoptCorpus(Corpus corpus, const fs::path& source, const Task& task) const {
     std::map<std::string, Corpus> byDomain;
     for (Transcript& transcript : corpus.transcripts) {
         Corpus& part = byDomain.try_emplace(transcript.domain, Corpus{corpus.format}).first->second;

@@ -44,6 +44,8 @@ public:
     /// A folder with several domains becomes a corpus for each, and the first is returned.
     CorpusEntry importCorpus(const std::filesystem::path& source, const Task& task,
                              const ReadOptions& options = {}) const;
+    /// The same for what has been read from the source already.
+    CorpusEntry adoptCorpus(Corpus corpus, const std::filesystem::path& source, const Task& task) const;
     CorpusEntry addCorpus(const Corpus& corpus, const std::string& name, const std::filesystem::path& source) const;
     /// Refuses a corpus that an unfinished run needs.
     void removeCorpus(const std::string& id) const;

@@ -90,11 +90,15 @@ void OrdinaryFilesTest::aRepeatedActionIsAStepButAListIsNot() {
     QCOMPARE(textsOf(corpus), (Texts{{"A pen and a cup lie in it.", "Wind it.", "Wind it."}}));
     QCOMPARE(goldOf(corpus, 1).size(), 3);
     QCOMPARE(labelsOf(corpus), "guessed steps (1)");
+    const Corpus packed = readAs("a.csv", factsHeader + "a,Pack.,bag,contains,map\na,Pack.,bag,contains,rope\n");
+    QCOMPARE(goldOf(packed, 0).size(), 2);
+    QCOMPARE(labelsOf(packed), "guessed steps (1)");
 }
 
 void OrdinaryFilesTest::aWideTableHasAColumnForEachEntityOrAttribute() {
-    const std::string table = "transcript,group,text,kettle,door.lock,notes\na,g,The kettle boils.,hot,shut,odd\n"
-                              "a,g,The kettle boils.,dry,,\n";
+    const std::string table =
+        "transcript,group,text,kettle,door.lock,notes\na,g,The kettle boils by the door.,hot,shut,odd\n"
+        "a,g,The kettle boils.,dry,,\n";
     const Corpus guessed = readAs("a.csv", table);
     QCOMPARE(guessed.transcripts.at(0).group, "g");
     QCOMPARE(goldOf(guessed, 0), (State{{"kettle", "state", "hot"}, {"door", "lock", "shut"}}));
@@ -142,7 +146,8 @@ void OrdinaryFilesTest::statesUnderAnotherKeyAreNamedAndCanBeMapped() {
         R"({"steps": [{"text": "A pot."}, {"text": "It boils.", "state": [["pot", "heat", "hot"]]}]})";
     VERIFY_CONTAINS(readAs("a.jsonl", native).warnings.at(0).message, "\"state\"");
     for (const std::string& json :
-         {native, std::string(R"({"text": ["A pot.", "It boils."], "state": [null, {"pot": {"heat": "hot"}}]})")}) {
+         {native, replaced(replaced(native, "steps", "messages"), "\"text", R"("role": "user", "content)"),
+          std::string(R"({"text": ["A pot.", "It boils."], "state": [null, {"pot": {"heat": "hot"}}]})")}) {
         const Corpus corpus = readAs("a.jsonl", json, {{{"states", "state"}}});
         QCOMPARE(goldOf(corpus, 1), hot);
         QCOMPARE(labelsOf(corpus), "");
@@ -202,6 +207,8 @@ void OrdinaryFilesTest::aQuotationMakesNoGameAndTheUserCanNameTheFormat() {
     QCOMPARE(textsOf(guessed),
              (Texts{{"The sign said:", "> Keep out", "(It was old.)"}, {"Rain fell.", "It stopped."}}));
     QCOMPARE(labelsOf(guessed), "doubtful format (1)");
+    QCOMPARE(readAs("a.txt", "She read:\n> the tide\n> comes in\nShe slept.").format, "text");
+    QCOMPARE(labelsOf(readAs("a.txt", "A cave.\n> xyzzy\nNo.\n> plugh\nNo.")), "doubtful format (1)");
     QCOMPARE(labelsOf(readAs("a.txt", stories, {.format = "text"})), "");
     QCOMPARE(readAs("a.txt", stories, {.format = "game-log"}).format, "game-log");
     for (const std::string& format : formatNames()) {

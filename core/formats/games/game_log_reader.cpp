@@ -7,8 +7,11 @@
 namespace statelens {
 namespace {
 
-constexpr Doubt loneCommand{"doubtful_format", "a single line with \">\" makes the file a game log",
-                            "Confirm it with --read-as game-log, or read a story with --read-as text."};
+constexpr std::size_t linesToTellALog = 200;
+
+constexpr Doubt doubtfulCommand{"doubtful_format",
+                                "the file is taken for a game log, though its lines with \">\" may be quotations",
+                                "Confirm it with --read-as game-log, or read a story with --read-as text."};
 constexpr Doubt unansweredCommand{"empty_responses", "commands have no response, which is then an empty step",
                                   "Check that the log is whole."};
 
@@ -54,14 +57,12 @@ std::vector<ConsoleGame> gamesOf(const SourceFile& file, Reading& reading) {
     for (const std::span<const Line> episode : episodesOf(lines, file, reading)) {
         addGames(episode, file, reading, games);
     }
-    const bool isDoubtful = reading.options().format.empty() &&
-                            std::ranges::count_if(lines, isTypedLine, &Line::text) == 1 &&
-                            std::ranges::none_of(lines, isTextWorldMark, &Line::text);
+    if (reading.options().format.empty() && logLikenessOf(file.firstLines(linesToTellALog)) != LogLikeness::Clear) {
+        const Line& first = *std::ranges::find_if(lines, isTypedLine, &Line::text);
+        reading.note(doubtfulCommand, file, first.number, first.text);
+    }
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const Line& line = lines[index];
-        if (isTypedLine(line.text) && isDoubtful) {
-            reading.note(loneCommand, file, line.number, line.text);
-        }
         if (isTypedLine(line.text) && index + 1 < lines.size() && isTypedLine(lines[index + 1].text)) {
             reading.note(unansweredCommand, file, line.number, line.text);
         }
@@ -82,9 +83,9 @@ std::vector<ConsoleGame> gamesByEarlierRules(std::span<const Line> lines) {
 }
 
 bool recognisesGameLog(const SourceFile& file, const ReadOptions& options) {
-    const std::span<const Line> lines = file.firstLines(200);
-    return !file.isJson() &&
-           (keepsEarlierRules(options) ? std::ranges::any_of(lines, isTypedLine, &Line::text) : holdsCommands(lines));
+    const std::span<const Line> lines = file.firstLines(linesToTellALog);
+    return !file.isJson() && (keepsEarlierRules(options) ? std::ranges::any_of(lines, isTypedLine, &Line::text)
+                                                         : logLikenessOf(lines) != LogLikeness::None);
 }
 
 std::string readGameLog(const SourceFile& file, Reading& reading) {

@@ -7,9 +7,9 @@
 namespace statelens {
 namespace {
 
-constexpr Doubt guessedBreak{
-    "guessed_episodes", "blank lines may part episodes, and are taken to where what follows starts as the opening does",
-    "End each episode with a line such as *** The End ***, or give each a file."};
+constexpr Doubt guessedBreak{"guessed_episodes",
+                             "blank lines may part episodes, but do so only before the opening's first words",
+                             "End each episode with a line such as *** The End ***, or give each a file."};
 
 bool startsWithCapital(std::string_view text) {
     return !text.empty() && std::isupper(text.front(), std::locale::classic());
@@ -24,19 +24,22 @@ bool isWorded(std::string_view text) {
     return !text.empty() && !std::islower(text.front(), std::locale::classic()) && endsSentence(text);
 }
 
-/// Players type in one case, and begin with one of a few verbs. Gives a point for each.
-std::size_t commandPointsOf(std::string_view text) {
+bool startsWithGameVerb(std::string_view text) {
     static const std::set<std::string> verbs{
-        "ask",    "attack",  "climb", "close", "d",      "down",  "drink", "drop",   "e",         "east", "eat",
-        "enter",  "examine", "exit",  "get",   "give",   "go",    "i",     "insert", "inventory", "l",    "light",
-        "lock",   "look",    "move",  "n",     "ne",     "north", "nw",    "open",   "pick",      "pull", "push",
-        "put",    "read",    "s",     "se",    "search", "south", "sw",    "take",   "talk",      "turn", "u",
-        "unlock", "up",      "use",   "w",     "wait",   "wear",  "west",  "x",      "z"};
+        "ask",  "attack", "boil",   "clean",     "climb", "close",   "cook", "cut",   "d",      "down",  "drink",
+        "drop", "e",      "east",   "eat",       "enter", "examine", "exit", "feed",  "get",    "give",  "go",
+        "heat", "i",      "insert", "inventory", "jump",  "kill",    "l",    "light", "listen", "lock",  "look",
+        "move", "n",      "ne",     "north",     "nw",    "open",    "pick", "pull",  "push",   "put",   "read",
+        "s",    "say",    "se",     "search",    "sit",   "south",   "sw",   "take",  "talk",   "throw", "turn",
+        "u",    "unlock", "up",     "use",       "w",     "wait",    "wear", "west",  "x",      "z"};
     const std::vector<std::string> words = wordsOf(asciiLower(replaced(text, ".", " ")));
+    return !words.empty() && verbs.contains(words.front()) && (words.front() != "i" || words.size() == 1);
+}
+
+/// Players type in one case, and without a full stop.
+bool isCasuallyTyped(std::string_view text) {
     const bool hasSmallLetters = std::ranges::any_of(text, [](char letter) { return letter >= 'a' && letter <= 'z'; });
-    const bool isInOneCase = !startsWithCapital(text) || !hasSmallLetters;
-    const bool hasVerb = !words.empty() && verbs.contains(words.front()) && (words.front() != "i" || words.size() == 1);
-    return (isInOneCase && !isWorded(text) ? 1 : 0) + (hasVerb ? 1 : 0);
+    return (!startsWithCapital(text) || !hasSmallLetters) && !isWorded(text);
 }
 
 /// The first words in lower case, without digits or marks.
@@ -125,17 +128,27 @@ std::vector<Line> withoutQuotedResponses(std::span<const Line> lines) {
     return plain;
 }
 
-bool holdsCommands(std::span<const Line> lines) {
+LogLikeness logLikenessOf(std::span<const Line> lines) {
+    const std::vector<Line> plain = withoutQuotedResponses(lines);
     std::size_t typed = 0;
-    std::size_t points = 0;
-    for (const Line& line : withoutQuotedResponses(lines)) {
-        if (isTypedLine(line.text)) {
+    std::size_t withVerb = 0;
+    std::size_t casual = 0; // and answered, which the lines of a quoted poem are not
+    for (std::size_t index = 0; index < plain.size(); ++index) {
+        if (isTypedLine(plain[index].text)) {
+            const std::string_view text = trim(trim(plain[index].text).substr(1));
+            const bool isAnswered = index + 1 == plain.size() || !isTypedLine(plain[index + 1].text);
             ++typed;
-            points += commandPointsOf(trim(trim(line.text).substr(1)));
+            withVerb += startsWithGameVerb(text) ? 1 : 0;
+            casual += isCasuallyTyped(text) && isAnswered ? 1 : 0;
         }
     }
-    const bool isTextWorld = std::ranges::any_of(lines, isTextWorldMark, &Line::text);
-    return typed > 0 && (isTextWorld || (points >= 2 && 2 * points >= typed));
+    if (typed > 0 && std::ranges::any_of(lines, isTextWorldMark, &Line::text)) {
+        return LogLikeness::Clear;
+    }
+    if (withVerb + casual < 2 || 2 * std::max(withVerb, casual) < typed) {
+        return LogLikeness::None;
+    }
+    return typed > 1 && withVerb > 0 ? LogLikeness::Clear : LogLikeness::Some;
 }
 
 std::vector<std::span<const Line>> episodesOf(std::span<const Line> lines, const SourceFile& file, Reading& reading) {

@@ -13,20 +13,28 @@ constexpr std::size_t firstParticipant = 3;
 constexpr Doubt strayGridRow{"unread_lines", "rows or cells are no part of a paragraph's grid, and are not read",
                              "A grid has a PARTICIPANTS row, and then state1, event1, state2 and so on."};
 
+std::string gridLabelOf(const Row& row) {
+    return row.cells.size() > 1 ? replaced(asciiLower(row.cells[1]), " ", "") : "";
+}
+
 bool opensGrid(const Row& row) {
-    return row.cells.size() >= firstParticipant && asciiLower(row.cells[1]) == "sid" &&
-           asciiLower(row.cells[2]) == "participants";
+    return row.cells.size() >= firstParticipant &&
+           (gridLabelOf(row) == "sid" || asciiLower(row.cells[2]) == "participants");
 }
 
 /// The grids were made in a spreadsheet, and get saved with other separators too.
 std::optional<char> gridDelimiterOf(const SourceFile& file) {
     for (const char delimiter : {'\t', ',', ';'}) {
-        bool isFound = false;
+        bool hasHeader = false;
+        bool hasState = false;
         for (const Line& line : file.firstLines(10)) {
-            forEachRow(line.text.substr(0, 200), delimiter,
-                       [&](const Row& row) { return isFound = isFound || opensGrid(row); });
+            forEachRow(line.text.substr(0, 200), delimiter, [&](const Row& row) {
+                hasHeader = hasHeader || opensGrid(row);
+                hasState = hasState || gridLabelOf(row) == "state1";
+                return true;
+            });
         }
-        if (isFound) {
+        if (hasHeader && hasState) {
             return delimiter;
         }
     }
@@ -43,7 +51,7 @@ public:
 
     /// False if the row, or a part of it, has no place in a grid. Throws an Error for one that is out of order.
     bool add(const Row& row) {
-        const std::string label = row.cells.size() > 1 ? asciiLower(row.cells[1]) : "";
+        const std::string label = gridLabelOf(row);
         const std::string sentence = row.cells.size() > 2 ? row.cells[2] : "";
         const bool isState = label.starts_with("state");
         if (!isState && !label.starts_with("event")) {
@@ -51,7 +59,7 @@ public:
         }
         const std::string expected =
             concat(states_ > paragraph_.sentences.size() ? "event" : "state", paragraph_.sentences.size() + 1);
-        if (replaced(label, " ", "") != expected || (!row.cells[0].empty() && row.cells[0] != paragraph_.id)) {
+        if (label != expected || (!row.cells[0].empty() && row.cells[0] != paragraph_.id)) {
             throw Error(concat("expected ", expected, " of paragraph ", paragraph_.id, ", but found ", excerptOf(label),
                                " of ", excerptOf(row.cells[0])));
         }

@@ -69,6 +69,10 @@ RecordKeys keysOf(const Document& record, const ColumnMapping& mapping) {
             keys.byRole.emplace(role, key);
         }
     }
+    const auto has = [&](const char* key) { return std::ranges::count(keys.all, key) > 0; };
+    if (!mapping.contains("text") && has("role") && has("content")) {
+        keys.byRole.emplace("text", "content");
+    }
     return keys;
 }
 

@@ -21,7 +21,7 @@ struct NumberedRecord {
 /// lists has layers already.
 Document layersIn(Document state) {
     const auto isLayer = [](const Document& value) { return value.is_array() || value.is_null(); };
-    if (state.is_null() || (state.is_object() && !state.empty() && std::ranges::all_of(state, isLayer))) {
+    if (state.is_null() || (state.is_object() && std::ranges::all_of(state, isLayer))) {
         return state;
     }
     if (!state.is_object()) {
@@ -218,7 +218,8 @@ bool isRemapped(const SourceFile& file, const ColumnMapping& mapping) {
                (entry.first == statesRole && contains(file.text, '"' + entry.second + '"'));
     };
     const auto renames = [](const auto& entry) {
-        return !entry.second.empty() && entry.second != entry.first && entry.second != "id";
+        return !entry.second.empty() && entry.second != "id" &&
+               (entry.second != entry.first || entry.first == statesRole);
     };
     return std::ranges::all_of(mapping, fits) && std::ranges::any_of(mapping, renames);
 }
@@ -238,7 +239,8 @@ bool recognisesRecords(const SourceFile& file, const ReadOptions& options) {
     // Steps whose text has another key are asked about once, and not listed as bad records one by one.
     const Document& step = firstStepOf(sample, "steps");
     const bool lacksText = step.is_object() && !contains(file.text, "\"text\"");
-    return lacksText || (!options.columns.empty() && isRemapped(file, options.columns));
+    const bool hasStatesApart = !step.is_object() && sample.contains(statesRole);
+    return lacksText || hasStatesApart || (!options.columns.empty() && isRemapped(file, options.columns));
 }
 
 } // namespace

@@ -25,24 +25,27 @@ StateColumn stateColumnAt(const TableLayout& layout, std::size_t column) {
 /// Such columns stand in many tables, and many texts happen to have these words.
 bool isAboutTheRow(const std::string& header) {
     static const std::set<std::string> names{
-        "annotator", "author",  "comment", "comments", "date",   "id",     "index", "label", "line",
-        "n",         "no",      "note",    "notes",    "number", "remark", "role",  "row",   "sentence",
-        "source",    "speaker", "state",   "states",   "story",  "time",   "title", "turn",  "type"};
+        "annotator", "author", "comment", "comments", "date",   "id",      "index", "label", "line",     "n",
+        "no",        "note",   "notes",   "number",   "remark", "remarks", "role",  "row",   "sentence", "source",
+        "speaker",   "state",  "states",  "story",    "time",   "title",   "turn",  "type"};
     return names.contains(foldedName(header)) || header.starts_with("Unnamed: ");
 }
 
-bool isAnyMentioned(const std::vector<StateColumn>& columns, const TableLayout& layout, const RowSource& rows) {
-    constexpr std::size_t bytesToSearch = 100'000;
+/// The start of the table's text, in lower case.
+std::string someTextOf(const TableLayout& layout, const RowSource& rows) {
+    constexpr std::size_t mostBytes = 200'000;
     std::string text;
     rows([&](const Row& row) {
         text.append(asciiLower(cellOf(row, layout, "text"))).append("\n");
-        return text.size() < bytesToSearch;
+        return text.size() < mostBytes;
     });
-    return std::ranges::any_of(columns, [&](const StateColumn& state) {
-        // "box_1" and "lamp_power" are mentioned as a box and a lamp.
-        const std::string name = asciiLower(state.entity.substr(0, state.entity.find_first_of("_ 0123456789")));
-        return !name.empty() && findWords(text, name) != std::string::npos;
-    });
+    return text;
+}
+
+/// "box_1" and "lamp_power" are mentioned as a box and a lamp.
+bool isMentionedIn(const std::string& text, const std::string& entity) {
+    const std::string name = asciiLower(entity.substr(0, entity.find_first_of("_ 0123456789")));
+    return !name.empty() && findWords(text, name) != std::string::npos;
 }
 
 } // namespace
@@ -61,17 +64,18 @@ std::vector<StateColumn> findStateColumns(const TableLayout& layout, const Colum
         }
         return columns;
     }
-    if (layout.columns.contains("attribute") || layout.columns.contains("value")) {
+    if (candidates.empty() || layout.columns.contains("attribute") || layout.columns.contains("value")) {
         return {};
     }
+    const std::string text = someTextOf(layout, rows);
     for (const std::size_t column : candidates) {
-        if (!isAboutTheRow(layout.header.cells[column])) {
-            columns.push_back(stateColumnAt(layout, column));
+        StateColumn state = stateColumnAt(layout, column);
+        if (!isAboutTheRow(layout.header.cells[column]) &&
+            (state.entity.empty() || isMentionedIn(text, state.entity))) {
+            columns.push_back(std::move(state));
         }
     }
-    const bool areStates =
-        !columns.empty() && (layout.columns.contains("entity") || isAnyMentioned(columns, layout, rows));
-    return areStates ? columns : std::vector<StateColumn>();
+    return columns;
 }
 
 } // namespace statelens

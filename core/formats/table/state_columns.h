@@ -12,7 +12,7 @@ struct StateColumn {
 };
 
 /// The columns that the mapping names for the states. Where it is silent, and the table has no column for values, they
-/// are those without a role, provided that the text mentions one of them or the table has a column of entities.
+/// are those without a role whose entity the text mentions, or all of them beside a column of entities.
 std::vector<StateColumn> findStateColumns(const TableLayout& layout, const ColumnMapping& mapping,
                                           const RowSource& rows);
 

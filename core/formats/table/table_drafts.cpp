@@ -9,9 +9,12 @@ namespace {
 
 constexpr Doubt missingValue{"missing_values", "values that stand for a missing one give no fact",
                              "If such a value is meant as it stands, spell it another way."};
-constexpr Doubt repeatedText{"guessed_steps",
-                             "rows that repeat the text above, and say again what it has, are taken as new steps",
-                             "Number the steps in a column called step."};
+constexpr const char* numberSteps = "Number the steps in a column called step.";
+constexpr Doubt repeatedText{"guessed_steps", "rows that repeat the text and an attribute above are taken as new steps",
+                             numberSteps};
+constexpr Doubt furtherValue{
+    "guessed_steps", "rows that repeat the text and an attribute above are taken as further values in the same step",
+    numberSteps};
 constexpr Doubt secondGroup{"mixed_groups", "rows name another group than their transcript's first, which holds",
                             "If the column means something else, say so with --columns group=."};
 
@@ -25,6 +28,14 @@ bool mayStandForMissing(const std::string& cell) {
     const std::string lower = asciiLower(cell);
     return cell.empty() || standsForMissing(cell) || lower == "n/a" || lower == "na" || lower == "nan" ||
            lower == "none" || lower == "null" || cell == "-" || cell == ".";
+}
+
+/// Whether the fact sounds like one of several, as "the bag holds a pen" does.
+bool soundsLikeList(const Fact& fact) {
+    static const std::set<std::string> attributes{"carries", "carrying", "contains", "contents", "exit",
+                                                  "exits",   "has",      "holding",  "holds",    "inventory",
+                                                  "is",      "items",    "owns",     "wearing",  "wears"};
+    return attributes.contains(foldedName(fact.attribute)) && fact.value.find_first_of("0123456789") != 0;
 }
 
 } // namespace
@@ -166,13 +177,14 @@ bool TableDrafts::startsAgain(const DraftStep& step, const Row& row, const State
     const auto isNamed = [text = asciiLower(step.text)](const std::string& value) {
         return findWords(text, asciiLower(value)) != std::string::npos;
     };
-    const bool isKnown = std::ranges::count(state->second, fact) > 0;
-    if (!isKnown && (listAttributes_.contains(fact.attribute) || (isNamed(earlier->value) && isNamed(fact.value)))) {
+    const bool isNew = std::ranges::count(state->second, fact) == 0;
+    if (isNew && (listAttributes_.contains(fact.attribute) || (isNamed(earlier->value) && isNamed(fact.value)))) {
         listAttributes_.insert(fact.attribute);
         return false;
     }
-    reading_.note(repeatedText, file_, row.line, step.text);
-    return true;
+    const bool isFurtherValue = isNew && soundsLikeList(fact);
+    reading_.note(isFurtherValue ? furtherValue : repeatedText, file_, row.line, step.text);
+    return !isFurtherValue;
 }
 
 void TableDrafts::finish() {
