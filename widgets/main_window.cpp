@@ -63,9 +63,8 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
     statusBar()->addPermanentWidget(device_);
     stopGames_->hide();
     connect(stopGames_, &QPushButton::clicked, this, [this] { session_.jobs().stop(textWorldJobId); });
-    connect(&session_, &Session::columnsWanted, this, [this](const QString& path, const TablePreview& preview) {
-        showColumnMapping(this, session_, path, preview);
-    });
+    connect(&session_, &Session::readingWanted, this,
+            [this](const ReadingQuestion& question) { showReadingChoices(this, session_, question); });
     connect(&session_, &Session::badRecordsFound, this,
             [this](const QString& path, const ReadOptions& options, const std::vector<std::string>& problems) {
                 showBadRecords(this, session_, path, options, problems);

@@ -34,9 +34,9 @@ void addFileMenu(QMainWindow& window, Session& session) {
             session.importPaths({folder});
         }
     });
-    add(file, "Open a &table and map its columns…", {}, [&] {
-        if (const QString path = QFileDialog::getOpenFileName(&window, "Table"); !path.isEmpty()) {
-            session.mapTable(path);
+    add(file, "Open with a forma&t, an encoding or columns…", {}, [&] {
+        if (const QString path = QFileDialog::getOpenFileName(&window, "Transcripts"); !path.isEmpty()) {
+            session.chooseReading(path);
         }
     });
     add(file, "Import &answers to the selected transcripts…", {}, [&] { askForAnswers(&window, session); });

@@ -22,6 +22,37 @@ class DataWindowTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void anEncodingIsAskedForAndThenAWideTablesColumnsAreConfirmed() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        desk.drop(folder.write("t.csv", "transcript,text,key,Zo\xeb\na,Zo\xeb has the key.,pocket,glad\n"));
+        QTRY_VERIFY(desk.find<QComboBox>("encoding") != nullptr);
+        QVERIFY(desk.text("readingReason").contains("line 1: this is not UTF-8"));
+        desk.choose("encoding", "windows-1252");
+        desk.click("accept");
+        QTRY_VERIFY(desk.window.findChildren<QComboBox*>("encoding").size() == 1 &&
+                    desk.find<QListWidget>("stateColumns") != nullptr);
+        QCOMPARE(desk.cell("tablePreview", 0, 1), "Zoë has the key.");
+        QVERIFY(desk.session().catalogue().corpora.empty());
+        auto* columns = desk.find<QListWidget>("stateColumns");
+        columns->setCurrentRow(3);
+        desk.press(columns, Qt::Key_Space);
+        desk.click("accept");
+        QTRY_COMPARE(desk.rows("transcripts"), 1);
+        QCOMPARE(*desk.session().transcript()->steps.at(0).state(goldLayer), (State{{"key", "state", "pocket"}}));
+    }
+
+    void aDoubtfulFileIsImportedInTheFormatThatTheUserNames() {
+        const ScratchFolder folder;
+        Desk desk(folder / "workspace");
+        desk.drop(folder.write("log.txt", "A cave.\n> Xyzzy\nNothing happens.\n"));
+        QTRY_VERIFY(desk.find<QComboBox>("readAs") != nullptr);
+        desk.choose("readAs", "game-log");
+        desk.click("accept");
+        QTRY_COMPARE(desk.rows("transcripts"), 1);
+        QCOMPARE(desk.session().catalogue().corpora.at(0).format, "game-log");
+    }
+
     void aTableIsMappedItsBadRowsSkippedAndItsAuditOpened() {
         const ScratchFolder folder;
         Desk desk(folder / "workspace");

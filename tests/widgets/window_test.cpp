@@ -112,7 +112,12 @@ private slots:
         const ScratchFolder folder;
         Desk desk(folder / "workspace");
         desk.drop(folder.write("<b>bad.jsonl", "\n{\"steps\": 3}"));
-        QTRY_VERIFY(desk.text("problems").contains("<b>bad.jsonl, line 2: \"steps\" must be a list"));
+        QTRY_VERIFY(desk.find<QLabel>("readingReason") != nullptr);
+        QVERIFY(desk.text("readingReason").contains("<b>bad.jsonl, line 2: \"steps\" must be a list"));
+        QCOMPARE(desk.find<QLabel>("readingReason")->textFormat(), Qt::PlainText);
+        desk.press(desk.find<QLabel>("readingReason")->window(), Qt::Key_Escape);
+        desk.drop(folder / "<b>gone.jsonl");
+        QTRY_VERIFY(desk.text("problems").contains("<b>gone.jsonl: No such file"));
         QCOMPARE(desk.find<QLabel>("problems")->textFormat(), Qt::PlainText);
 
         desk.startSmallRun(folder.write("plain", "{\"steps\": [{\"text\": \"a\"}, {\"text\": \"b\"}]}"), "-3");

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "formats/table.h"
 #include "widgets/session/session.h"
 
 namespace statelens {
 
 /// Each opens over `parent` without blocking, and acts through the session.
-void showColumnMapping(QWidget* parent, Session& session, const QString& path, const TablePreview& preview);
+void showReadingChoices(QWidget* parent, Session& session, const ReadingQuestion& question);
 void showBadRecords(QWidget* parent, Session& session, const QString& path, const ReadOptions& options,
                     const std::vector<std::string>& problems);
 void showTextWorldMaker(QWidget* parent, Session& session);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "formats/table.h"
 #include "runners/inspector.h"
 #include "runners/launch.h"
 #include "widgets/session/job_board.h"
+#include "widgets/session/reading_question.h"
 #include "widgets/session/requests.h"
 
 #include <QColor>
@@ -97,10 +97,11 @@ public:
                      const std::string& corpus, const std::string& entity);
 
     void importPaths(const QStringList& paths);
-    /// Asks through columnsWanted() or badRecordsFound() where the user has to choose.
-    void importPath(const QString& path, const ReadOptions& options);
-    /// Asks for a table's columns even if their names tell.
-    void mapTable(const QString& path);
+    /// Asks through readingWanted() or badRecordsFound() where reading fails. With `asksIfDoubtful` it also asks where
+    /// reading had to guess.
+    void importPath(const QString& path, const ReadOptions& options, bool asksIfDoubtful);
+    /// Asks how to read the file even if its content tells.
+    void chooseReading(const QString& path);
     /// Unpacks the user's copy if there is none, and asks for it through workspaceWanted().
     void openExample();
     void generateSample();
@@ -147,7 +148,7 @@ signals:
     void planWanted(const statelens::RunPlan& plan);
     void workspaceWanted(const QString& folder);
     void problem(const QString& message);
-    void columnsWanted(const QString& path, const statelens::TablePreview& preview);
+    void readingWanted(const statelens::ReadingQuestion& question);
     void badRecordsFound(const QString& path, const statelens::ReadOptions& options,
                          const std::vector<std::string>& problems);
     /// Several times a second, for whoever follows a file.

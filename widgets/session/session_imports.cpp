@@ -9,9 +9,48 @@ namespace statelens {
 namespace {
 
 struct ImportOutcome {
-    std::optional<TablePreview> preview;
+    std::optional<ReadingQuestion> question;
     std::vector<std::string> problems;
 };
+
+/// The warnings that another format or mapping would answer.
+Warnings doubtsAbout(const Corpus& corpus) {
+    Warnings doubts;
+    for (const Warning& warning : corpus.warnings) {
+        const bool isUnread = warning.kind == "unread_keys" || warning.kind == "unread_columns";
+        if (warning.kind == "doubtful_format" || warning.kind == "guessed_columns" ||
+            (isUnread && layersOf(corpus).empty())) {
+            doubts.push_back(warning);
+        }
+    }
+    return doubts;
+}
+
+/// Nothing where the user has to choose first, which the outcome then says.
+std::optional<Corpus> readOrAsk(ReadingQuestion question, bool asksIfDoubtful, ImportOutcome& outcome,
+                                const Task& task) {
+    const std::filesystem::path source = question.path.toStdString();
+    try {
+        Corpus corpus = readCorpus(source, task, question.options);
+        const Warnings doubts = asksIfDoubtful ? doubtsAbout(corpus) : Warnings();
+        if (doubts.empty()) {
+            return corpus;
+        }
+        question.reason = join(linesOf(doubts), "\n");
+        question.isDoubt = true;
+    } catch (const BadRecords& failure) {
+        outcome.problems = failure.problems();
+        return std::nullopt;
+    } catch (const Error& failure) {
+        if (std::error_code ignored; !std::filesystem::exists(source, ignored)) {
+            throw;
+        }
+        question.reason = failure.what();
+    }
+    question.preview = previewTable(source, question.options);
+    outcome.question = std::move(question);
+    return std::nullopt;
+}
 
 } // namespace
 
@@ -22,29 +61,20 @@ void Session::showNewCorpus(const std::string& id) {
 
 void Session::importPaths(const QStringList& paths) {
     for (const QString& path : paths) {
-        importPath(path, {});
+        importPath(path, {}, true);
     }
 }
 
-void Session::importPath(const QString& path, const ReadOptions& options) {
+void Session::importPath(const QString& path, const ReadOptions& options, bool asksIfDoubtful) {
     const auto outcome = std::make_shared<ImportOutcome>();
     change(
-        [source = path.toStdString(), options, outcome](const Workspace& workspace, const Task& task) {
-            try {
-                return workspace.importCorpus(source, task, options).id;
-            } catch (const BadRecords& failure) {
-                outcome->problems = failure.problems();
-            } catch (const UnmappedTable&) {
-                outcome->preview = previewTable(source);
-                if (!outcome->preview) {
-                    throw;
-                }
-            }
-            return std::string();
+        [path, options, asksIfDoubtful, outcome](const Workspace& workspace, const Task& task) {
+            std::optional<Corpus> corpus = readOrAsk({path, options}, asksIfDoubtful, *outcome, task);
+            return corpus ? workspace.adoptCorpus(std::move(*corpus), path.toStdString(), task).id : "";
         },
         [this, path, options, outcome](const std::string& id) {
-            if (outcome->preview) {
-                emit columnsWanted(path, *outcome->preview);
+            if (outcome->question) {
+                emit readingWanted(*outcome->question);
             } else if (!outcome->problems.empty()) {
                 emit badRecordsFound(path, options, outcome->problems);
             } else {
@@ -53,11 +83,10 @@ void Session::importPath(const QString& path, const ReadOptions& options) {
         });
 }
 
-void Session::mapTable(const QString& path) {
+void Session::chooseReading(const QString& path) {
     disk_.ask([source = path.toStdString()](const Task&) { return previewTable(source); },
               [this, path](const std::optional<TablePreview>& preview) {
-                  preview ? emit columnsWanted(path, *preview)
-                          : emit problem(path + ": this is not a table with a header row");
+                  emit readingWanted({.path = path, .preview = preview});
               });
 }
 
