@@ -108,7 +108,7 @@ std::optional<std::vector<std::uint64_t>> measureEntries(const std::filesystem::
 
 void UnpackingBudget::spend(const std::filesystem::path& file, std::uint64_t bytes) {
     constexpr std::uint64_t always = 100'000'000;
-    constexpr std::uint64_t most = 2'000'000'000;
+    constexpr std::uint64_t most = 1'000'000'000;
     constexpr std::uint64_t mostGrowth = 300;
     const std::uint64_t limit = std::clamp(mostGrowth * packed_, always, most);
     if (bytes > limit - spent_) {
