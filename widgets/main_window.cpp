@@ -65,9 +65,8 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
     connect(stopGames_, &QPushButton::clicked, this, [this] { session_.jobs().stop(textWorldJobId); });
     connect(&session_, &Session::worldWanted, this,
             [this](const WorldFiles& files) { showWorld(this, session_, files); });
-    connect(&session_, &Session::columnsWanted, this, [this](const QString& path, const TablePreview& preview) {
-        showColumnMapping(this, session_, path, preview);
-    });
+    connect(&session_, &Session::readingWanted, this,
+            [this](const ReadingQuestion& question) { showReadingChoices(this, session_, question); });
     connect(&session_, &Session::badRecordsFound, this,
             [this](const QString& path, const ReadOptions& options, const std::vector<std::string>& problems) {
                 showBadRecords(this, session_, path, options, problems);

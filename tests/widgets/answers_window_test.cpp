@@ -96,6 +96,9 @@ private slots:
         desk.trigger("Import answers");
         desk.saveAs(folder.write("answers.csv", tableOf(true)));
         awaitRuns(desk, 4);
+        // A run that trains nothing opens by itself.
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::count(desk.session().selection().shownRuns, "runs/imported-1") == 1,
+                                 patience);
 
         desk.goTo(Page::States);
         desk.showRuns({"multitask-1", "prompted", "served", "imported-1"});

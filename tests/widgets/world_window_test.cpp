@@ -66,6 +66,7 @@ private slots:
         Desk desk(folder / "workspace");
         desk.trigger("Generate Boxes");
         QTRY_VERIFY_WITH_TIMEOUT(drawnWords(desk).contains("Box 6"), patience);
+        desk.session().selectCell(0, "");
         const QString opening = QString::fromStdString(desk.session().transcript()->steps.front().text);
         QCOMPARE(drawnWords(desk).filter(QRegularExpression("^[a-z]+$")).size(), opening.count("the "));
     }

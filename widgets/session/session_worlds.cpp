@@ -38,7 +38,7 @@ void Session::importInto(const WorldFiles& files, const QString& path) {
             workspace.keepWorld(*options.world, files);
             return options;
         },
-        [this, path](const ReadOptions& options) { importPath(path, options); });
+        [this, path](const ReadOptions& options) { importPath(path, options, true); });
 }
 
 void Session::generateBoxes() {

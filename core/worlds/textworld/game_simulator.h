@@ -8,6 +8,7 @@ namespace statelens::textworld {
 class GameSimulator final : public Simulator {
 public:
     std::string layer() const override;
+    int version() const override { return 2; }
     bool canJudge(const Transcript& transcript, std::size_t step) const override;
     Judgement judge(const Transcript& transcript, std::size_t step, std::string_view sentence,
                     Strictness strictness) const override;
