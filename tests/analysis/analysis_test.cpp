@@ -31,7 +31,7 @@ std::string contentsAt(const Transcript& transcript, std::size_t step, const std
 SurveyedContext contextOf(std::size_t step, bool isRight, Verdict verdict, const std::string& reason = {}) {
     return {{0, step},
             StateAlternative{{}, isRight ? 0.9 : 0.2},
-            {{"", verdict, reason}},
+            {{"", verdict, reason, reason.empty() ? "" : "empty beaker"}},
             {{"beaker 1", isRight, step}},
             true};
 }

@@ -163,7 +163,8 @@ def test_an_action_with_very_many_groundings(cli):
     (cli.folder / "wide/domain.pddl").write_text("""(define (domain wide) (:predicates (marked ?x) (free ?x))
         (:action mark :parameters (?a ?b ?c ?d ?e ?f ?g ?h) :precondition (not (marked ?h)) :effect (marked ?h))
         (:action never :parameters (?a ?b ?c ?d ?e ?f ?g ?h)
-            :precondition (and (free ?a) (free ?b) (free ?c) (free ?d) (free ?e) (not (free ?h))) :effect (marked ?h)))""")
+            :precondition (and (free ?a) (free ?b) (free ?c) (free ?d) (free ?e) (not (free ?h)))
+            :effect (marked ?h)))""")
     names = [f"o{number}" for number in range(100)]
     facts = " ".join(f"(free {name})" for name in names)
     (cli.folder / "wide/p.pddl").write_text(f"(define (problem p) (:objects {' '.join(names)}) (:init {facts}))")

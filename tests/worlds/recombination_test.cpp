@@ -55,7 +55,8 @@ private slots:
                             alchemyWorld().augmenter().recombiner(corpus, std::vector<Example>{{0, 0}})(1, random);
                         }),
                         "from the 0 whose");
-        VERIFY_CONTAINS(errorOf([&] { worldNamed("trip").augmenter().recombiner(corpus, {}); }), "trip has none");
+        const Corpus stories{.transcripts = {{.domain = "trip"}}};
+        VERIFY_CONTAINS(errorOf([&] { worldOf(stories).augmenter().recombiner(stories, {}); }), "trip has none");
     }
 
     void transcriptsAreCoherentAndKeepToTheGivenContexts_data() {

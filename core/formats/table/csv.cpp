@@ -87,18 +87,35 @@ Row rowWithSpeech(std::string_view line, char delimiter) {
     return row;
 }
 
+/// A speech over several steps looks like one quoted cell, but has the tabs of their rows in it. A cell that really
+/// holds tabs and line breaks differs in that its row is complete, while its lines are not each a row.
+bool swallowsRows(const Row& row, std::string_view lines, std::size_t width) {
+    const auto hasBoth = [](const std::string& cell) { return contains(cell, "\n") && contains(cell, "\t"); };
+    if (std::ranges::none_of(row.cells, hasBoth)) {
+        return false;
+    }
+    bool isEachLineARow = true;
+    while (!lines.empty()) {
+        const std::size_t cells = split(takeTextLine(lines), "\t").size();
+        isEachLineARow = isEachLineARow && cells == width;
+    }
+    return isEachLineARow || row.cells.size() != width;
+}
+
 } // namespace
 
 Quoting quotingOf(std::string_view text, char delimiter) {
-    std::string_view header = text;
-    if (delimiter != '\t' || !contains(text, "\"") || takeTextLine(header).starts_with('"')) {
+    std::string_view rest = text;
+    const std::string_view header = takeTextLine(rest);
+    if (delimiter != '\t' || !contains(text, "\"") || header.starts_with('"')) {
         return Quoting::Checked;
     }
-    // A speech over several steps looks like one quoted cell, but has the separators of their rows in it.
-    const auto swallowsRows = [](const std::string& cell) { return contains(cell, "\n") && contains(cell, "\t"); };
+    const std::size_t width = split(header, "\t").size();
     RowParser strict(delimiter, true);
     for (std::size_t lines = 0; !text.empty();) {
-        if (const Row row = strict.take(text, lines); row.isUnclosed || std::ranges::any_of(row.cells, swallowsRows)) {
+        const std::string_view start = text;
+        const Row row = strict.take(text, lines);
+        if (row.isUnclosed || swallowsRows(row, start.substr(0, start.size() - text.size()), width)) {
             return Quoting::None;
         }
     }
