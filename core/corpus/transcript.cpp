@@ -12,7 +12,9 @@ const State* Step::state(const std::string& layer) const {
 }
 
 State asSortedSet(State facts) {
-    std::ranges::sort(facts);
+    if (!std::ranges::is_sorted(facts)) {
+        std::ranges::sort(facts);
+    }
     facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
     return facts;
 }

@@ -50,6 +50,7 @@ Objects::Objects(const Rules& rules, std::span<const State* const> facts) : doma
         }
     }
     sortByName();
+    rankEntities();
 }
 
 Objects::Object& Objects::named(std::string_view name) {
@@ -77,6 +78,17 @@ void Objects::sortByName() {
     objects_ = std::move(sorted);
     for (auto& [name, place] : places_) {
         place = newPlaces[place];
+    }
+}
+
+void Objects::rankEntities() {
+    const auto nameAt = [&](std::size_t place) { return place < size() ? nameOf(place) : std::string(wholeWorld); };
+    std::vector<std::size_t> order(size() + 1);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, nameAt);
+    entityRanks_.resize(order.size());
+    for (std::size_t rank = 0; rank < order.size(); ++rank) {
+        entityRanks_[order[rank]] = rank;
     }
 }
 
@@ -131,13 +143,27 @@ std::optional<Atoms> Objects::atomsOf(const State& facts) const {
 }
 
 State Objects::stateOf(const Atoms& atoms) const {
+    // Sorting facts by their words would take most of the judge's time, so the atoms are put in that order by numbers.
+    std::vector<std::pair<std::size_t, const Atom*>> ordered;
+    ordered.reserve(atoms.size());
+    for (const Atom& atom : atoms) {
+        const bool isAboutWorld = domain_.predicates[atom.predicate].parameters.empty();
+        ordered.emplace_back(entityRanks_[isAboutWorld ? size() : atom.objects.front()], &atom);
+    }
+    std::ranges::sort(ordered, [&](const auto& one, const auto& other) {
+        if (one.first != other.first) {
+            return one.first < other.first;
+        }
+        return std::tie(domain_.predicates[one.second->predicate].name, one.second) <
+               std::tie(domain_.predicates[other.second->predicate].name, other.second);
+    });
     State facts;
     facts.reserve(atoms.size());
     std::vector<std::string_view> names;
-    for (const Atom& atom : atoms) {
-        const Predicate& predicate = domain_.predicates[atom.predicate];
+    for (const auto& [rank, atom] : ordered) {
+        const Predicate& predicate = domain_.predicates[atom->predicate];
         names.clear();
-        for (const std::uint32_t object : std::span(atom.objects).first(predicate.parameters.size())) {
+        for (const std::uint32_t object : std::span(atom->objects).first(predicate.parameters.size())) {
             names.emplace_back(nameOf(object));
         }
         facts.push_back(factOf(predicate, names));

@@ -51,9 +51,11 @@ private:
 
     Object& named(std::string_view name);
     void sortByName();
+    void rankEntities();
 
     const Domain& domain_;
     std::vector<Object> objects_;
+    std::vector<std::size_t> entityRanks_; ///< in the order of names, for each object and then for the whole world
     std::unordered_map<std::string, std::size_t, TextHash, std::equal_to<>> places_;
 };
 
