@@ -26,13 +26,13 @@ struct Arguments {
     ReadOptions reading;
 };
 
-Account layerOf(const Corpus& corpus, const Corpus& source, const std::string& wanted, const std::string& path) {
+LayerStates layerOf(const Corpus& corpus, const Corpus& source, const std::string& wanted, const std::string& path) {
     const std::string layer = resolveLayer(source, wanted);
     if (const auto layers = layersOf(source); std::ranges::count(layers, layer) == 0) {
         throw FileError(path, concat("has no layer \"", layer, "\"",
                                      layers.empty() ? "" : "; its layers are " + join(layers, ", ")));
     }
-    return accountOfLayer(corpus, source, layer);
+    return statesOfLayer(corpus, source, layer);
 }
 
 void compareLayers(const Arguments& given, const Task& task) {
@@ -40,10 +40,10 @@ void compareLayers(const Arguments& given, const Task& task) {
         throw UsageError("name what to compare with, by --with, --with-layer or both");
     }
     const Corpus corpus = loadCorpus(given.data, given.reading, task);
-    const Account reference = layerOf(corpus, corpus, given.layer, given.data);
-    const Account other = given.other.empty() ? layerOf(corpus, corpus, given.otherLayer, given.data)
-                                              : layerOf(corpus, loadCorpus(given.other, given.reading, task),
-                                                        given.otherLayer, given.other);
+    const LayerStates reference = layerOf(corpus, corpus, given.layer, given.data);
+    const LayerStates other = given.other.empty() ? layerOf(corpus, corpus, given.otherLayer, given.data)
+                                                  : layerOf(corpus, loadCorpus(given.other, given.reading, task),
+                                                            given.otherLayer, given.other);
     const Agreement agreement = measureAgreement(worldOf(corpus), reference, other, task);
     if (agreement.steps == 0) {
         throw Error("no step is annotated in both; transcripts pair up by their id or their text");
@@ -94,7 +94,7 @@ void printErrors(const Arguments& given, const Task& task) {
         entry["n"] = metric.n;
     }
     for (const SurveyedContext* context :
-         leastCertain(survey, accountOfLayer(corpus, corpus, predictor->record().settings.layer), suggestions)) {
+         leastCertain(survey, statesOfLayer(corpus, corpus, predictor->record().settings.layer), suggestions)) {
         json["annotate_next"].push_back({{"transcript", corpus.transcripts[context->example.transcript].id},
                                          {"step", context->example.step},
                                          {"probability", context->state->probability.value()}});

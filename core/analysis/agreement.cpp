@@ -54,7 +54,8 @@ double AccordCounts::share() const {
     return total() == 0 ? 1 : static_cast<double>(counts.front()) / static_cast<double>(total());
 }
 
-Agreement measureAgreement(const World& world, const Account& reference, const Account& other, const Task& task) {
+Agreement measureAgreement(const World& world, const LayerStates& reference, const LayerStates& other,
+                           const Task& task) {
     Agreement agreement;
     for (const auto& [example, state] : other) {
         const auto expected = reference.find(example);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "analysis/accounts.h"
+#include "analysis/layer_states.h"
 
 #include <array>
 
 namespace statelens {
 
-/// How an account stands to the reference on one attribute of one entity.
+/// How an layerStates stands to the reference on one attribute of one entity.
 enum class Accord { Agrees, Missing, Extra, Conflicts };
 std::string_view nameOf(Accord accord);
 
@@ -27,11 +27,11 @@ struct AccordCounts {
     std::array<std::size_t, 4> counts{}; ///< in the order of Accord
 
     std::size_t total() const;
-    /// Those that agree, of all that either account has. Two accounts without facts agree.
+    /// Those that agree, of all that either layerStates has. Two layerStates without facts agree.
     double share() const;
 };
 
-/// Over the steps that both accounts annotate.
+/// Over the steps that both layerStates annotate.
 struct Agreement {
     std::size_t steps = 0;
     AccordCounts overall;
@@ -39,7 +39,8 @@ struct Agreement {
     std::vector<Example> disagreements; ///< in order
 };
 
-Agreement measureAgreement(const World& world, const Account& reference, const Account& other, const Task& task);
+Agreement measureAgreement(const World& world, const LayerStates& reference, const LayerStates& other,
+                           const Task& task);
 Json toJson(const Agreement& agreement, const Corpus& corpus);
 
 } // namespace statelens

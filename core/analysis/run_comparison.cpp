@@ -1,6 +1,6 @@
 #include "analysis/run_comparison.h"
 
-#include "analysis/accounts.h"
+#include "analysis/layer_states.h"
 #include "evaluation/change_counter.h"
 #include "evaluation/metric_warnings.h"
 
@@ -83,7 +83,7 @@ public:
                 }
             }
             if (const bool isARight = ofA.of(entity) == facts; isARight != (ofB.of(entity) == facts)) {
-                comparison_.disagreements.push_back({example, entity, "entity_accuracy", factsInShort(facts),
+                comparison_.disagreements.push_back({example, entity, metric_name::entityAccuracy, factsInShort(facts),
                                                      factsInShort(ofA.of(entity)), factsInShort(ofB.of(entity)),
                                                      isARight});
             }
@@ -92,10 +92,11 @@ public:
 
     void finish() {
         for (auto& [attribute, rows] : byAttribute_) {
-            comparison_.byAttribute.push_back(pairedFigure(attribute, "entity_accuracy", std::move(rows)));
+            comparison_.byAttribute.push_back(pairedFigure(attribute, metric_name::entityAccuracy, std::move(rows)));
         }
         for (auto& [changes, rows] : byChanges_) {
-            comparison_.byChanges.push_back(pairedFigure(concat(changes), "entity_accuracy", std::move(rows)));
+            comparison_.byChanges.push_back(
+                pairedFigure(concat(changes), metric_name::entityAccuracy, std::move(rows)));
         }
     }
 
@@ -149,14 +150,16 @@ Warnings unlikeSides(const RunComparison& comparison, const Evaluation& a, const
         if (figure.a.isLoss() && (differsInNote || (figure.a.isPerplexity() && figure.a.n != figure.b.n))) {
             unlikeLoss.push_back(figure.name);
         }
-        if (figure.name == "coherence" && figure.a.n != figure.b.n) {
-            unlikeSamples.emplace_back("recall");
+        if (figure.name == metric_name::coherence && figure.a.n != figure.b.n) {
+            unlikeSamples.emplace_back(metric_name::recall);
         }
     }
     std::vector<std::string> ofOne;
     for (const auto& [own, other] : {std::pair(&a, &b), {&b, &a}}) {
         for (const Metric& metric : own->metrics) {
-            ofOne.insert(ofOne.end(), other->find(metric.name) == nullptr ? 1 : 0, metric.name);
+            if (other->find(metric.name) == nullptr) {
+                ofOne.push_back(metric.name);
+            }
         }
     }
     Warnings warnings;
@@ -206,7 +209,7 @@ RunComparison compareRuns(const Corpus& corpus, const Evaluation& a, const Evalu
         PairedFigure& figure = comparison.metrics.emplace_back(pairedFigure(metric.name, metric.name, std::move(rows)));
         figure.a.matching = metric.matching;
         figure.b.matching = other->matching;
-        if (!isAboutStates(metric.name) && !metric.isLoss() && metric.name != "recall") {
+        if (!isAboutStates(metric.name) && !metric.isLoss() && metric.name != metric_name::recall) {
             addSentenceDisagreements(comparison, figure, corpus, index);
         }
     }

@@ -7,7 +7,7 @@ namespace statelens {
 /// What a run does better or worse than another. A context's sentence counts as coherent if most samples are.
 enum class Change { Any, FixedSentence, BrokeSentence, FixedState, BrokeState };
 
-/// The first paper's two kinds of error, crossed.
+/// Li et al. tell a wrong state from a right one that is ignored. Crossing state and sentence shows both.
 struct Quadrant {
     bool isStateRight = false;
     bool isCoherent = false;

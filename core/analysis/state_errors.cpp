@@ -37,12 +37,13 @@ StateErrors stateErrorsOf(const Survey& survey, const Corpus& corpus) {
     }
     StateErrors errors{ranked(transcripts), ranked(entities)};
     for (auto& [changes, rows] : byChanges) {
-        errors.accuracyByChanges[changes] = summarise("entity_accuracy", std::move(rows));
+        errors.accuracyByChanges[changes] = summarise(metric_name::entityAccuracy, std::move(rows));
     }
     return errors;
 }
 
-std::vector<const SurveyedContext*> leastCertain(const Survey& survey, const Account& annotated, std::size_t count) {
+std::vector<const SurveyedContext*> leastCertain(const Survey& survey, const LayerStates& annotated,
+                                                 std::size_t count) {
     std::vector<const SurveyedContext*> contexts;
     for (const SurveyedContext& context : survey.contexts) {
         if (context.state && context.state->probability && !annotated.contains(context.example)) {

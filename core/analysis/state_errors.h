@@ -26,6 +26,6 @@ StateErrors stateErrorsOf(const Survey& survey, const Corpus& corpus);
 
 /// Up to `count` contexts that `annotated` lacks, those whose predicted state is the least probable first. A state
 /// without a probability is left out.
-std::vector<const SurveyedContext*> leastCertain(const Survey& survey, const Account& annotated, std::size_t count);
+std::vector<const SurveyedContext*> leastCertain(const Survey& survey, const LayerStates& annotated, std::size_t count);
 
 } // namespace statelens

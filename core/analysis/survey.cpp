@@ -89,14 +89,14 @@ const SurveyedContext* Survey::find(const Example& example) const {
     return found != contexts.end() && found->example == example ? &*found : nullptr;
 }
 
-Account Survey::predictions() const {
-    Account account;
+LayerStates Survey::predictions() const {
+    LayerStates layerStates;
     for (const SurveyedContext& context : contexts) {
         if (context.state) {
-            account.emplace_hint(account.end(), context.example, context.state->facts);
+            layerStates.emplace_hint(layerStates.end(), context.example, context.state->facts);
         }
     }
-    return account;
+    return layerStates;
 }
 
 Survey surveyRun(const Predictor& predictor, const Corpus& corpus, const std::string& split, const Task& task) {

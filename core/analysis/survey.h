@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/accounts.h"
+#include "analysis/layer_states.h"
 #include "answers/predictor.h"
 
 namespace statelens {
@@ -39,7 +39,7 @@ struct Survey {
     Warnings warnings;
 
     const SurveyedContext* find(const Example& example) const;
-    Account predictions() const;
+    LayerStates predictions() const;
 };
 
 /// An empty `split` is the whole corpus. The samples are those that `evaluate` draws by default.

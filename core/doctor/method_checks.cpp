@@ -150,8 +150,9 @@ std::vector<double> stateLogProbabilities(const Predictor& predictor, const Corp
 /// The other metrics count choices, which rounding can turn, so they are computed and not compared.
 std::vector<double> logPerplexity(const Predictor& predictor, const Corpus& data, const Task& task) {
     const Corpus first{.transcripts = {data.transcripts.front()}};
-    return {std::log(
-        evaluate(predictor, first, {.sampling = {.count = 2, .maxTokens = 12}}, task).find("perplexity")->value)};
+    return {std::log(evaluate(predictor, first, {.sampling = {.count = 2, .maxTokens = 12}}, task)
+                         .find(metric_name::perplexity)
+                         ->value)};
 }
 
 std::vector<double> splicedLogProbabilities(const Predictor& predictor, const Corpus& data, const Task& task) {

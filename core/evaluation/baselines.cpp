@@ -52,7 +52,8 @@ void addJudgedBaselines(std::vector<Baseline>& baselines, const Corpus& data, co
         return;
     }
     const ConstantBaseline constant = constantBaseline(judged, pool, task);
-    baselines.push_back({"coherence", "always write " + constant.quoted(), constant.value, judged.examples.size()});
+    baselines.push_back(
+        {metric_name::coherence, "always write " + constant.quoted(), constant.value, judged.examples.size()});
     const Metric valid = validNextSentence(choiceCasesOf(judged), std::vector<std::size_t>(pool.examples.size()), pool);
     baselines.push_back({valid.name, "a sentence of the pool at random", valid.baseline.value(), valid.n});
 }

@@ -184,7 +184,7 @@ Metric coherence(const TextCases& cases, const std::vector<std::vector<Sample>>&
     const auto hasVerdict = [](Verdict verdict) {
         return [verdict](const Judgement& judgement) { return judgement.verdict == verdict; };
     };
-    Metric metric = summarise("coherence", rowsWhere(cases, samples, hasVerdict(Verdict::Coherent)));
+    Metric metric = summarise(metric_name::coherence, rowsWhere(cases, samples, hasVerdict(Verdict::Coherent)));
     metric.baseline = baseline.value;
     metric.parts = partsOfCoherence(cases, samples, baseline);
     metric.unreadable = ratioOf(rowsWhere(cases, samples, hasVerdict(Verdict::Unreadable)));

@@ -2,11 +2,12 @@
 
 #include "corpus/splits.h"
 #include "evaluation/data_warnings.h"
-#include "evaluation/inquiry.h"
+#include "evaluation/evaluator.h"
 #include "evaluation/metric_warnings.h"
 #include "formats/formats.h"
 #include "support/hash.h"
 
+#include "support/lists.h"
 #include <algorithm>
 
 namespace statelens {
@@ -14,31 +15,32 @@ namespace {
 
 struct Definition {
     const char* name;
-    Metric (Inquiry::*measure)();
+    Metric (Evaluator::*measure)();
 };
 
-constexpr std::array definitions{Definition{"perplexity", &Inquiry::surprise},
-                                 Definition{"bits_per_byte", &Inquiry::bits},
-                                 Definition{"entity_accuracy", &Inquiry::entities},
-                                 Definition{"world_accuracy", &Inquiry::worlds},
-                                 Definition{"nontrivial_accuracy", &Inquiry::nontrivial},
-                                 Definition{"fact_f1", &Inquiry::facts},
-                                 Definition{"contrastive_accuracy", &Inquiry::contrasts},
-                                 Definition{"coherence", &Inquiry::coherent},
-                                 Definition{"recall", &Inquiry::recalled},
-                                 Definition{"valid_next_sentence", &Inquiry::validNext}};
+constexpr std::array definitions{Definition{metric_name::perplexity, &Evaluator::measurePerplexity},
+                                 Definition{metric_name::bitsPerByte, &Evaluator::measureBitsPerByte},
+                                 Definition{metric_name::entityAccuracy, &Evaluator::measureEntityAccuracy},
+                                 Definition{metric_name::worldAccuracy, &Evaluator::measureWorldAccuracy},
+                                 Definition{metric_name::nontrivialAccuracy, &Evaluator::measureNontrivialAccuracy},
+                                 Definition{metric_name::factF1, &Evaluator::measureFactF1},
+                                 Definition{metric_name::contrastiveAccuracy, &Evaluator::measureContrastiveAccuracy},
+                                 Definition{metric_name::coherence, &Evaluator::measureCoherence},
+                                 Definition{metric_name::recall, &Evaluator::measureRecall},
+                                 Definition{metric_name::validNextSentence, &Evaluator::measureValidNextSentence}};
 
 /// Why a metric is left out; empty if it is not. What a served or imported run alone cannot give is also noted.
-std::string whyLeftOut(const std::string& metric, const Inquiry& inquiry, const RunRecord& record,
+std::string whyLeftOut(const std::string& metric, const Evaluator& evaluator, const RunRecord& record,
                        const EvaluationOptions& options, Evaluation& evaluation) {
     const bool isNamed = !options.metrics.empty();
     const bool isPassedOver = !isNamed && options.passedOver.contains(metric);
     std::string ofRun = isPassedOver ? options.passedOver.at(metric)
                                      : obstacleToMeasuring(metric, record, options.sampling.temperature);
-    if (ofRun.empty() && !isNamed && metric == "valid_next_sentence" && isServerAddress(record.settings.model)) {
+    if (ofRun.empty() && !isNamed && metric == metric_name::validNextSentence &&
+        isServerAddress(record.settings.model)) {
         ofRun = "it takes a hundred requests for each context, and is measured on a server only when it is named";
     }
-    const std::string ofData = inquiry.obstacleInData(metric);
+    const std::string ofData = evaluator.obstacleInData(metric);
     if (!ofRun.empty() && ofData.empty() && (isPassedOver || !methodNamed(record.settings.method).trains())) {
         evaluation.notMeasured[metric] = ofRun;
     }
@@ -80,11 +82,7 @@ std::string obstacleToMeasuring(const std::string& metric, const Corpus& corpus,
 }
 
 std::string obstacleToMeasuring(const std::string& metric, const RunRecord& record, double temperature) {
-    const bool needsSamples = metric == "coherence" || metric == "recall";
-    return obstacleTo(isAboutStates(metric) ? Service::States
-                      : needsSamples        ? Service::Samples
-                                            : Service::Scores,
-                      record, temperature);
+    return obstacleTo(kindOfMetric(metric).needs, record, temperature);
 }
 
 Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& record, const Task& task) {
@@ -103,7 +101,9 @@ Corpus selectEvaluationSplit(Corpus corpus, std::string split, const RunRecord& 
     if (!split.empty() && !sizes.contains(split)) {
         std::vector<std::string> names{heldOutSplit};
         for (const auto& [name, size] : sizes) {
-            names.insert(names.end() - 1, name.empty() ? 0 : 1, name);
+            if (!name.empty()) {
+                names.insert(names.end() - 1, name);
+            }
         }
         throw Error(concat("no transcript is in the split \"", split, "\"; the choices are ", join(names, ", ")));
     }
@@ -125,26 +125,26 @@ Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const Eval
     const RunRecord& record = predictor.record();
     requireDomainOf(record, corpus);
     const World& world = worldOf(corpus);
-    Inquiry inquiry(predictor, corpus, options, task);
-    Evaluation evaluation{.contexts = examplesOf(corpus, world).size(), .layer = inquiry.layer()};
+    Evaluator evaluator(predictor, corpus, options, task);
+    Evaluation evaluation{.contexts = examplesOf(corpus, world).size(), .layer = evaluator.layer()};
     const bool areNamed = !options.metrics.empty();
     std::vector<std::string> reasons;
     const auto leaveOut = [&](const std::string& metric, const std::string& reason) {
         if (areNamed) {
             throw Error(concat(metric, " cannot be measured: ", reason));
         }
-        reasons.insert(reasons.end(), std::ranges::count(reasons, reason) == 0 ? 1 : 0, reason);
+        appendOnce(reasons, reason);
     };
     std::vector<std::string> measurable;
     for (const std::string& metric : areNamed ? options.metrics : metricNames()) {
-        const std::string obstacle = whyLeftOut(metric, inquiry, record, options, evaluation);
+        const std::string obstacle = whyLeftOut(metric, evaluator, record, options, evaluation);
         obstacle.empty() ? measurable.push_back(metric) : leaveOut(metric, obstacle);
     }
-    inquiry.prepare(measurable);
+    evaluator.prepare(measurable);
     for (const Definition& definition : definitions) {
         try {
             if (std::ranges::count(measurable, definition.name) > 0) {
-                Metric& metric = evaluation.metrics.emplace_back((inquiry.*definition.measure)());
+                Metric& metric = evaluation.metrics.emplace_back((evaluator.*definition.measure)());
                 metric.version = currentVersion(metric.name, world);
                 for (Metric& part : metric.parts) {
                     part.version = metric.version;
@@ -152,7 +152,7 @@ Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const Eval
             }
         } catch (const NotMeasurable& failure) {
             // If a server has refused every request, its reason is among the warnings.
-            const Warnings warnings = checkData(predictor, corpus, inquiry.layer(), task).warnings;
+            const Warnings warnings = checkData(predictor, corpus, evaluator.layer(), task).warnings;
             const auto refusal = std::ranges::find(warnings, "unanswered_contexts", &Warning::kind);
             leaveOut(definition.name, concat(failure.what(), refusal != warnings.end() ? ". " + refusal->message : ""));
         }
@@ -160,12 +160,12 @@ Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const Eval
     if (evaluation.metrics.empty()) {
         throw Error("no metric can be measured: " + join(reasons, ", and "));
     }
-    DataCheck check = checkData(predictor, corpus, inquiry.layer(), task);
+    DataCheck check = checkData(predictor, corpus, evaluator.layer(), task);
     evaluation.overlongContexts = check.cutContexts.size();
     evaluation.seenInTraining = check.seenInTraining;
     evaluation.warnings = std::move(check.warnings);
-    evaluation.states = inquiry.scoredStates();
-    addWarnings(evaluation.warnings, inquiry.warnings());
+    evaluation.states = evaluator.scoredStates();
+    addWarnings(evaluation.warnings, evaluator.warnings());
     if (!areNamed && record.abilities.states) {
         addWarning(evaluation.warnings, missingLayer(corpus, evaluation));
     }

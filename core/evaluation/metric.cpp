@@ -79,8 +79,7 @@ Metric summarise(std::string name, std::vector<MetricRow> rows) {
 }
 
 bool isAboutStates(const std::string& metric) {
-    return metric == "entity_accuracy" || metric == "world_accuracy" || metric == "nontrivial_accuracy" ||
-           metric == "fact_f1";
+    return kindOfMetric(metric).needs == Service::States;
 }
 
 std::string formatValue(const Metric& metric, double value) {

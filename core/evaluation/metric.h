@@ -4,6 +4,7 @@
 #include "evaluation/intervals.h"
 #include "support/warning.h"
 
+#include "evaluation/metric_kinds.h"
 #include <map>
 #include <optional>
 #include <string>
@@ -51,9 +52,9 @@ struct Metric {
     bool hasOldInterval = false;
     std::string matching; ///< of a metric about states, "exact" or "loose"
 
-    bool isPerplexity() const { return name == "perplexity"; }
+    bool isPerplexity() const { return name == metric_name::perplexity; }
     /// All others are shares, of which more is better.
-    bool isLoss() const { return isPerplexity() || name == "bits_per_byte"; }
+    bool isLoss() const { return kindOfMetric(name).isLoss; }
     /// What its value can be.
     Bounds range() const { return isLoss() ? Bounds{isPerplexity() ? 1.0 : 0.0, anyNumber.high} : rangeOfShares; }
 };

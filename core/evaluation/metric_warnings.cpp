@@ -66,8 +66,8 @@ bool usesJudge(const std::string& metric, const World& world) {
 }
 
 MetricVersion currentVersion(const std::string& metric, const World& world) {
-    const bool isRedefined = (metric == "world_accuracy" && world.stateCandidates().empty()) ||
-                             (metric == "coherence" && world.name() == textworld::domainName);
+    const bool isRedefined = (metric == metric_name::worldAccuracy && world.stateCandidates().empty()) ||
+                             (metric == metric_name::coherence && world.name() == textworld::domainName);
     return {usesJudge(metric, world) ? world.judgeVersion() : 1, isRedefined ? 2 : 1};
 }
 

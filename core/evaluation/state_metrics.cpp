@@ -94,7 +94,7 @@ std::vector<StateCase> stateCasesOf(const Corpus& corpus, const World& world, co
 
 Metric entityAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted) {
     EntityRows rows = entityRows(cases, predicted);
-    return withBaseline("entity_accuracy", std::move(rows.predicted), rows.baseline, noEntities);
+    return withBaseline(metric_name::entityAccuracy, std::move(rows.predicted), rows.baseline, noEntities);
 }
 
 Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world,
@@ -115,13 +115,13 @@ Metric worldAccuracy(const std::vector<StateCase>& cases, const std::vector<Stat
             baselineRows.push_back(rowFor(*one.opening));
         }
     }
-    return withBaseline("world_accuracy", std::move(rows), baselineRows, noEntities);
+    return withBaseline(metric_name::worldAccuracy, std::move(rows), baselineRows, noEntities);
 }
 
 Metric nontrivialAccuracy(const std::vector<StateCase>& cases, const std::vector<State>& predicted, const World& world,
                           const State& commonestState) {
     EntityRows rows = entityRows(cases, predicted, &world, commonestState);
-    return withBaseline("nontrivial_accuracy", std::move(rows.predicted), rows.baseline,
+    return withBaseline(metric_name::nontrivialAccuracy, std::move(rows.predicted), rows.baseline,
                         "every entity is as in its opening, or empty");
 }
 
@@ -138,7 +138,7 @@ Metric factF1(const std::vector<StateCase>& cases, const std::vector<ParsedState
         rows.push_back({one.transcript, one.step, f1Of(one.gold, predicted.at(index))});
         baselineRows.push_back({one.transcript, one.step, f1Of(one.gold, {commonestFacts})});
     }
-    return withBaseline("fact_f1", std::move(rows), baselineRows, "no context is annotated");
+    return withBaseline(metric_name::factF1, std::move(rows), baselineRows, "no context is annotated");
 }
 
 std::optional<bool> isEntityRight(const World& world, const std::string& entity, const State& gold,

@@ -32,7 +32,7 @@ Metric perplexity(const TextCases& cases, const std::vector<std::vector<Sentence
     for (std::size_t index = 0; index < scores.size(); ++index) {
         rows.push_back(cases.rowOf(index, -scores[index].front().logProbability, scores[index].front().tokens));
     }
-    return summarise("perplexity", std::move(rows));
+    return summarise(metric_name::perplexity, std::move(rows));
 }
 
 Metric bitsPerByte(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores) {
@@ -42,7 +42,7 @@ Metric bitsPerByte(const TextCases& cases, const std::vector<std::vector<Sentenc
         const std::size_t bytes = std::max<std::size_t>(1, scores[index].front().bytes);
         rows.push_back(cases.rowOf(index, -scores[index].front().logProbability / std::numbers::ln2, bytes));
     }
-    return summarise("bits_per_byte", std::move(rows));
+    return summarise(metric_name::bitsPerByte, std::move(rows));
 }
 
 Metric contrastiveAccuracy(const TextCases& cases, const std::vector<std::vector<SentenceScore>>& scores) {
@@ -61,7 +61,7 @@ Metric contrastiveAccuracy(const TextCases& cases, const std::vector<std::vector
     if (rows.empty()) {
         throw NotMeasurable("the data offers no distractors");
     }
-    Metric metric = summarise("contrastive_accuracy", std::move(rows));
+    Metric metric = summarise(metric_name::contrastiveAccuracy, std::move(rows));
     metric.baseline = ratioOf(chance);
     return metric;
 }
@@ -76,7 +76,7 @@ Metric pairAccuracy(const Corpus& corpus, const std::vector<StoryPair>& pairs,
         const bool wins = mean(2 * rows.size()) > mean(2 * rows.size() + 1);
         rows.push_back({corpus.transcripts[plausible.transcript].id, plausible.step, wins ? 1.0 : 0.0});
     }
-    Metric metric = summarise("contrastive_accuracy", std::move(rows));
+    Metric metric = summarise(metric_name::contrastiveAccuracy, std::move(rows));
     metric.baseline = 0.5;
     return metric;
 }
@@ -109,7 +109,7 @@ Metric recall(const TextCases& cases, const std::vector<std::vector<Sample>>& sa
     if (rows.empty()) {
         throw NotMeasurable("the simulator finds nothing possible in any context");
     }
-    return summarise("recall", std::move(rows));
+    return summarise(metric_name::recall, std::move(rows));
 }
 
 Metric validNextSentence(const TextCases& cases, const std::vector<std::size_t>& chosen, const SentencePool& pool) {
@@ -120,7 +120,7 @@ Metric validNextSentence(const TextCases& cases, const std::vector<std::size_t>&
         rows.push_back(cases.rowOf(index, verdicts.at(chosen[index]) == Verdict::Coherent, 1));
         valid.push_back(cases.rowOf(index, std::ranges::count(verdicts, Verdict::Coherent), verdicts.size()));
     }
-    Metric metric = summarise("valid_next_sentence", std::move(rows));
+    Metric metric = summarise(metric_name::validNextSentence, std::move(rows));
     metric.baseline = ratioOf(valid);
     return metric;
 }

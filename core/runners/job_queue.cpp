@@ -43,7 +43,9 @@ void JobQueue::move(const std::string& id, int by) {
     const std::lock_guard lock(mutex_);
     std::vector<std::shared_ptr<Entry>*> waiting;
     for (auto& entry : entries_) {
-        waiting.insert(waiting.end(), entry->status.state == JobState::Waiting ? 1 : 0, &entry);
+        if (entry->status.state == JobState::Waiting) {
+            waiting.push_back(&entry);
+        }
     }
     const auto place =
         std::ranges::find(waiting, id, [](const auto* entry) { return (*entry)->status.id; }) - waiting.begin();

@@ -7,13 +7,16 @@
 namespace statelens {
 namespace {
 
+/// A probe that reaches this accuracy shows that the model infers the states.
 constexpr double rightEnough = 0.9;
+/// A smaller gain would not repay annotating.
 constexpr double worthwhileGain = 0.02;
+/// A probe that falls this far behind its random-encoder control reads an encoder that has collapsed.
 constexpr double farBelow = -0.1;
 
-/// Each best first.
-constexpr std::array stateMeasures{"nontrivial_accuracy", "entity_accuracy", "fact_f1"};
-constexpr std::array textMeasures{"contrastive_accuracy", "coherence"};
+/// The diagnosis takes the first metric of each list that has been measured.
+constexpr std::array stateMeasures{metric_name::nontrivialAccuracy, metric_name::entityAccuracy, metric_name::factF1};
+constexpr std::array textMeasures{metric_name::contrastiveAccuracy, metric_name::coherence};
 
 /// The replicates of a method's first point.
 ResultRows rowsOf(const std::vector<ResultRow>& rows, const std::string& method, const std::string& control,
@@ -104,7 +107,8 @@ std::vector<std::string> doubtsAboutText(const std::vector<ResultRow>& rows, con
             "Neither model of the next sentence clearly beats the trivial baseline, so they cannot show "
             "whether states are useful. Use more text, or a pretrained model.");
     }
-    const auto overNames = pairedDifference(fromState, rowsOf(rows, "state-to-text", "entity-names", metric));
+    const auto overNames =
+        pairedDifference(fromState, rowsOf(rows, "state-to-text", nameOf(Control::EntityNames), metric));
     if (answer == Answer::Yes && !overNames) {
         doubts.emplace_back("The entity-names control has no result, so the gain may come from the names alone.");
     } else if (answer == Answer::Yes && !(overNames->interval && overNames->interval->low > 0)) {
@@ -112,6 +116,32 @@ std::vector<std::string> doubtsAboutText(const std::vector<ResultRow>& rows, con
                                 " over reading the entities' names, so the gain may come from the names alone."));
     }
     return doubts;
+}
+
+/// Any doubt takes away the answers to the questions that it bears on.
+void addDoubts(Diagnosis& diagnosis, const std::vector<std::string>& doubts, std::span<Question> questions) {
+    if (doubts.empty()) {
+        return;
+    }
+    std::ranges::copy(doubts, std::back_inserter(diagnosis.doubts));
+    for (Question& question : questions) {
+        question.answer = Answer::Inconclusive;
+        question.advice.clear();
+    }
+}
+
+/// Annotating is worth it only if all three answers are yes.
+Answer overallAnswer(const Diagnosis& diagnosis) {
+    const auto has = [&](Answer answer) {
+        return std::ranges::count(diagnosis.questions, answer, &Question::answer) > 0;
+    };
+    if (!diagnosis.doubts.empty()) {
+        return Answer::Inconclusive;
+    }
+    if (has(Answer::No)) {
+        return Answer::No;
+    }
+    return has(Answer::Inconclusive) ? Answer::Inconclusive : Answer::Yes;
 }
 
 } // namespace
@@ -124,7 +154,7 @@ std::optional<Diagnosis> diagnose(const std::vector<ResultRow>& rows) {
     const std::string ofStates = firstMeasured(rows, "probe", stateMeasures);
     const std::string ofText = firstMeasured(rows, "text", textMeasures);
     const ResultRows probes = rowsOf(rows, "probe", "", ofStates);
-    const auto overRandom = pairedDifference(probes, rowsOf(rows, "probe", "random-encoder", ofStates));
+    const auto overRandom = pairedDifference(probes, rowsOf(rows, "probe", nameOf(Control::RandomEncoder), ofStates));
     const auto gap = pairedDifference(rowsOf(rows, "upper-bound", "", ofStates), probes);
     const auto use = pairedDifference(rowsOf(rows, "state-to-text", "", ofText), rowsOf(rows, "text", "", ofText));
     if (!overRandom || !gap || !use) {
@@ -134,23 +164,10 @@ std::optional<Diagnosis> diagnose(const std::vector<ResultRow>& rows) {
         {accuracyQuestion(ofStates, meanOf(probes)),
          gainQuestion("fixable", "the upper bound's gain over the probe", *gap),
          gainQuestion("useful", "the gain in " + ofText + " from reading the state instead of the text", *use)}};
-    const auto doubt = [&](const std::vector<std::string>& doubts, std::span<Question> questions) {
-        diagnosis.doubts.insert(diagnosis.doubts.end(), doubts.begin(), doubts.end());
-        for (Question& question : doubts.empty() ? std::span<Question>() : questions) {
-            question.answer = Answer::Inconclusive;
-            question.advice.clear();
-        }
-    };
-    doubt(doubtsAboutStates(rows, ofStates, *overRandom), std::span(diagnosis.questions).first(2));
-    doubt(doubtsAboutText(rows, ofText, diagnosis.questions.back().answer), std::span(diagnosis.questions).last(1));
-    const auto count = [&](Answer answer) {
-        return std::ranges::count(diagnosis.questions, answer, &Question::answer);
-    };
-    if (diagnosis.doubts.empty()) {
-        diagnosis.isWorthAnnotating = count(Answer::No) > 0             ? Answer::No
-                                      : count(Answer::Inconclusive) > 0 ? Answer::Inconclusive
-                                                                        : Answer::Yes;
-    }
+    const std::span<Question> questions(diagnosis.questions);
+    addDoubts(diagnosis, doubtsAboutStates(rows, ofStates, *overRandom), questions.first(2));
+    addDoubts(diagnosis, doubtsAboutText(rows, ofText, questions.back().answer), questions.last(1));
+    diagnosis.isWorthAnnotating = overallAnswer(diagnosis);
     return diagnosis;
 }
 
@@ -165,7 +182,7 @@ std::vector<std::string> seriesThatDiagnosisLacks(const StudyPlan& plan) {
         }
     };
     need("probe", "", stateMeasures);
-    need("probe", "random-encoder", stateMeasures);
+    need("probe", nameOf(Control::RandomEncoder), stateMeasures);
     need("upper-bound", "", stateMeasures);
     need("text", "", textMeasures);
     need("state-to-text", "", textMeasures);

@@ -15,7 +15,7 @@ struct Question {
     std::string advice; ///< what would decide it, if it is its interval that does not
 };
 
-/// The first paper's test of whether state supervision can help.
+/// The test by which Li et al. tell whether state supervision can help.
 struct Diagnosis {
     std::vector<Question> questions;
     /// Signs that the models or their controls cannot support an answer. Each makes the questions that it bears on

@@ -203,7 +203,8 @@ std::string describeControl(const ExchangeRate& rate) {
 std::vector<ExchangeRate> exchangeRates(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
     const std::vector<ResultPoint> points = pointsOf(plan, rows);
     std::vector<ExchangeRate> rates;
-    for (const std::string metric : {"coherence", "contrastive_accuracy", "valid_next_sentence"}) {
+    for (const std::string metric :
+         {metric_name::coherence, metric_name::contrastiveAccuracy, metric_name::validNextSentence}) {
         for (const ResultPoint& point : points) {
             const ResultRow* row = point.rows.empty() || point.metric != metric ? nullptr : point.rows[0];
             if (row == nullptr || !methodNamed(row->cell.method).trains() ||

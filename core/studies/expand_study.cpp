@@ -6,6 +6,8 @@
 #include "support/hash.h"
 #include "worlds/world.h"
 
+#include "studies/stage_keys.h"
+#include "support/lists.h"
 #include <algorithm>
 #include <set>
 
@@ -13,24 +15,6 @@ namespace statelens {
 namespace {
 
 constexpr std::size_t mostStages = 5000;
-constexpr std::size_t keyLength = 16;
-
-void forget(Json& settings, std::initializer_list<const char*> names, bool applies = true) {
-    for (const char* name : names) {
-        applies ? void(settings.erase(name)) : void();
-    }
-}
-
-/// Those of the chosen settings on which the method's weights can depend.
-Json relevantTo(const Method& method, Json chosen, bool isNewModel) {
-    for (const SettingField& field : settingFields()) {
-        forget(chosen, {field.name.c_str()}, !bearsOn(field.name, method, isNewModel));
-    }
-    // Probes and their upper bound learn from all annotations, whatever the size of the probed run's data.
-    forget(chosen, {"train-examples", "annotations", "spread-annotations"},
-           method.stateTerm() != nullptr && !method.teachesText());
-    return chosen;
-}
 
 std::string describeStage(const TrainingSettings& settings, const Json& shown, const std::string& control) {
     std::string name = settings.method + (control.empty() ? "" : " (" + control + ")");
@@ -61,8 +45,10 @@ public:
         plan_.x = !first.empty() && std::ranges::all_of(spec_.points, varies) ? first.begin().key() : "";
         plan_.diagnose = spec_.diagnose;
         plan_.figures = spec_.figures;
-        for (const std::string& metric : spec_.figures.empty() ? wantedMetrics() : std::vector<std::string>()) {
-            plan_.figures.push_back({.metric = metric});
+        if (spec_.figures.empty()) {
+            for (const std::string& metric : wantedMetrics()) {
+                plan_.figures.push_back({.metric = metric});
+            }
         }
         addWarning(plan_.warnings, ignoredSettings());
         addWarning(plan_.warnings,
@@ -87,11 +73,12 @@ private:
             }
         }
         if (metrics.empty()) {
-            metrics = {stateMetricFor(facts_), textMetricFor(facts_), "perplexity"};
+            metrics = {stateMetricFor(facts_), textMetricFor(facts_), metric_name::perplexity};
         }
         // The diagnosis judges the cases that copying the opening does not get right.
-        if (spec_.diagnose && facts_.hasNontrivialCases && std::ranges::count(metrics, "nontrivial_accuracy") == 0) {
-            metrics.emplace_back("nontrivial_accuracy");
+        if (spec_.diagnose && facts_.hasNontrivialCases &&
+            std::ranges::count(metrics, metric_name::nontrivialAccuracy) == 0) {
+            metrics.emplace_back(metric_name::nontrivialAccuracy);
         }
         return metrics;
     }
@@ -127,14 +114,13 @@ private:
         place.settings.update(series.settings);
         const Method& method = methodNamed(series.method);
         Cell cell{series.label, series.method, series.control, point, seed};
-        if (series.control == "equal-steps") {
+        if (controlNamed(series.control) == Control::EqualSteps) {
             cell.stage = addEqualSteps(series, series.of, place);
         } else {
             cell.stage = stageOf(series.method, series.control, series.of, place);
         }
         StagePlan& stage = *std::ranges::find(plan_.stages, cell.stage, &StagePlan::key);
         stage.keepsWeights |= spec_.keep == Keep::LastPoint && seed == spec_.firstSeed && point == spec_.points.back();
-        auto& measured = stage.metrics;
         for (const std::string& metric : wantedMetrics()) {
             const TrainingSettings& settings = stage.settings;
             const bool writesStates =
@@ -142,7 +128,7 @@ private:
             const bool writesText = method.teachesText() && (method.name != "multitask" || settings.stateWeight < 1);
             if (isAboutStates(metric) ? writesStates : writesText) {
                 cell.metrics.push_back(metric);
-                measured.insert(measured.end(), std::ranges::count(measured, metric) == 0 ? 1 : 0, metric);
+                appendOnce(stage.metrics, metric);
             }
         }
         plan_.cells.push_back(std::move(cell));
@@ -151,7 +137,9 @@ private:
     std::string addEqualSteps(const SeriesSpec& series, const std::string& of, Place place) {
         const StagePlan matched = plan_.stage(stageOf(of, "", "text", place));
         // Latent goes on from auxiliary, which has seen states. Its control goes on from auxiliary's control instead.
-        const std::string parent = of == "latent" ? addEqualSteps(series, "auxiliary", place) : matched.parent;
+        const std::string& earlier = methodNamed(of).continues;
+        const bool hasSupervisedParent = !earlier.empty() && methodNamed(earlier).needsStates();
+        const std::string parent = hasSupervisedParent ? addEqualSteps(series, earlier, place) : matched.parent;
         place.settings["learning-rate"] = matched.settings.learningRate;
         if (matched.settings.patience != 0 || matched.settings.maxSteps == 0) {
             return add(series.method, series.control, place, parent, matched.key, of);
@@ -169,10 +157,11 @@ private:
             // A tiny model knows nothing yet, so its text run stands in for a pretrained one.
             const bool promptsRun = kind == MethodKind::Prompted && isTiny(modelFor(method, place));
             parent = promptsRun ? stageOf("text", "", "", place) : "";
-        } else if (methodNamed(method).freezesEncoder && control != "random-encoder") {
+        } else if (methodNamed(method).freezesEncoder && controlNamed(control) != Control::RandomEncoder) {
             parent = stageOf(probed, "", "", place);
-        } else if (method == "auxiliary" || method == "latent") {
-            parent = stageOf(method == "latent" ? "auxiliary" : "text", method == "latent" ? control : "", "", place);
+        } else if (const std::string& earlier = methodNamed(method).continues; !earlier.empty()) {
+            // A control must not see true states by way of its parent.
+            parent = stageOf(earlier, methodNamed(earlier).needsStates() ? control : "", "", place);
         } else if (method != "denoise" && place.settings.value("model", spec_.model) == tinyModel) {
             // It stands in for pre-training, so it depends on the model's shape alone.
             Place shared{Json::object(), spec_.firstSeed};
@@ -196,12 +185,16 @@ private:
     TrainingSettings settingsFor(const Method& method, const std::string& control, const Place& place, bool hasParent) {
         const std::string model = modelFor(method.name, place);
         Json chosen = spec_.settings;
-        forget(chosen, {"train-examples"}, method.name == "denoise");
+        if (method.source == SourceKind::MaskedContext) {
+            chosen.erase("train-examples");
+        }
         const Json own = spec_.methodSettings.value(method.name, Json::object());
         chosen.update(own);
         chosen.update(place.settings);
         // What a study varies for the models that it probes is not meant for the probes.
-        chosen.update(method.teachesText() ? Json::object() : own);
+        if (!method.teachesText()) {
+            chosen.update(own);
+        }
         TrainingSettings settings =
             settingsFromJson(relevantTo(method, chosen, !hasParent),
                              defaultSettings(method.name, model, spec_.recipe, asksForAdapter(chosen)));
@@ -212,8 +205,11 @@ private:
         // Imported answers are the same for every seed.
         settings.seed = method.kind == MethodKind::Imported ? spec_.firstSeed : place.seed;
         settings.layer = settings.layer == automaticLayer ? facts_.mainLayer : settings.layer;
-        settings.control = control.empty() || control == "equal-steps" ? settings.control : control;
-        settings.patience = control == "equal-steps" ? 0 : settings.patience;
+        if (controlNamed(control) == Control::EqualSteps) {
+            settings.patience = 0;
+        } else if (!control.empty()) {
+            settings.control = control;
+        }
         validate(settings);
         if (method.needsStates() && std::ranges::count(facts_.layers, settings.layer) == 0) {
             throw UsageError(concat(method.name, " needs states, and the training data has no layer \"", settings.layer,
@@ -228,31 +224,6 @@ private:
         return settings;
     }
 
-    /// `start` is the parent's key, or the fingerprint of the model.
-    std::string keyOf(const StagePlan& stage, const std::string& start) const {
-        Json content = toJson(stage.settings);
-        for (const SettingField& field : settingFields()) {
-            forget(content, {field.name.c_str()}, field.mayChangeOnResume && field.name != "precision");
-        }
-        // A key has none of the settings that are for another kind of method.
-        const Method& method = methodNamed(stage.settings.method);
-        for (const SettingField& field : settingFields()) {
-            forget(content, {field.name.c_str()}, !belongsTo(field.name, method));
-        }
-        forget(content, {"model", "key-variable"});
-        forget(content, {"matching"}, stage.settings.matching == automatic);
-        // Answers are matched with the test data when they are imported.
-        if (method.kind == MethodKind::Imported) {
-            content["test"] = plan_.data.test;
-        }
-        // Stages that were stored without these settings keep their keys.
-        forget(content, {"recombine"}, stage.settings.recombine == 0);
-        forget(content, {"lora-rank", "lora-alpha"}, stage.settings.loraRank == 0);
-        forget(content, {"spread-annotations"}, !stage.settings.spreadAnnotations || stage.settings.annotations == 0);
-        return sha256(Json::array({content, start, stage.stepsOf, plan_.data.train, plan_.data.dev}).dump())
-            .substr(0, keyLength);
-    }
-
     /// Gives a stage without a parent its key and its pinned model.
     void startFromModel(StagePlan& stage) {
         requireTrainedBase(stage.settings);
@@ -262,7 +233,7 @@ private:
             requirePossibleRun(stage.settings);
         }
         if (kind == MethodKind::Imported || isServerAddress(model)) {
-            stage.key = keyOf(stage, kind == MethodKind::Imported ? sha256OfFile(model) : model);
+            stage.key = keyOf(stage, kind == MethodKind::Imported ? sha256OfFile(model) : model, plan_.data);
             sizes_[stage.key] = std::nullopt;
             return;
         }
@@ -270,13 +241,14 @@ private:
             starts_[model] = findModelStart(model, aids_.locateTokenizer, aids_.task);
         }
         const ModelStart& start = starts_.at(model);
-        stage.key = keyOf(stage, start.fingerprint);
+        stage.key = keyOf(stage, start.fingerprint, plan_.data);
         // Format 1 knew a model on the hub by its name alone. What it has trained is kept.
-        const std::string formerKey = keyOf(stage, model);
+        const std::string formerKey = keyOf(stage, model, plan_.data);
         const bool keepsFormer =
             aids_.hasStage && formerKey != stage.key && !aids_.hasStage(stage.key) && aids_.hasStage(formerKey);
         if (keepsFormer || !start.isPinned) {
-            unpinned_.insert(stage.key = formerKey);
+            stage.key = formerKey;
+            unpinned_.insert(formerKey);
         } else {
             stage.settings.model = start.model;
         }
@@ -292,7 +264,7 @@ private:
         if (stage.parent.empty()) {
             startFromModel(stage);
         } else {
-            stage.key = keyOf(stage, stage.parent);
+            stage.key = keyOf(stage, stage.parent, plan_.data);
             sizes_[stage.key] = sizes_.at(stage.parent);
             // An adapter or a prompt is of no use without the weights under it.
             StagePlan& base = *std::ranges::find(plan_.stages, stage.parent, &StagePlan::key);
@@ -300,10 +272,16 @@ private:
         }
         requireSuitable(stage.settings, sizes_.at(stage.key).value_or(ModelDescription()));
         if (std::ranges::count(plan_.stages, stage.key, &StagePlan::key) == 0) {
-            const bool namesParent = (method.freezesEncoder && control != "random-encoder") || !stage.stepsOf.empty();
+            const bool namesParent =
+                (method.freezesEncoder && controlNamed(control) != Control::RandomEncoder) || !stage.stepsOf.empty();
             Json shown = namesParent ? place.settings : relevantTo(method, place.settings, true);
-            forget(shown, {"max-steps", "eval-every"}, plan_.x != "max-steps");
-            forget(shown, {"learning-rate"}, !stepsAs.empty() && !spec_.points.front().contains("learning-rate"));
+            if (plan_.x != "max-steps") {
+                shown.erase("max-steps");
+                shown.erase("eval-every");
+            }
+            if (!stepsAs.empty() && !spec_.points.front().contains("learning-rate")) {
+                shown.erase("learning-rate");
+            }
             stage.name =
                 describeStage(stage.settings, shown,
                               stepsAs.empty() || stepsAs == "auxiliary" ? control : control + " of " + stepsAs);
@@ -330,11 +308,11 @@ private:
 } // namespace
 
 std::string stateMetricFor(const DataFacts& facts) {
-    return facts.listsStates ? "entity_accuracy" : "fact_f1";
+    return facts.listsStates ? metric_name::entityAccuracy : metric_name::factF1;
 }
 
 std::string textMetricFor(const DataFacts& facts) {
-    return facts.canJudge ? "coherence" : "contrastive_accuracy";
+    return facts.canJudge ? metric_name::coherence : metric_name::contrastiveAccuracy;
 }
 
 StudyPlan expandStudy(const StudySpec& spec, const DataFacts& facts, const StudyFiles& files,

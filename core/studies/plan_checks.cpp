@@ -46,7 +46,8 @@ void requireMeasurable(const StudyPlan& plan, const StudySpec& spec, const Corpu
             throwIfStopped(task.stop);
             measured.insert(metric);
             // A run that reads states can be asked only where the data has them.
-            for (const std::string& needed : {metric, readsState(sourceOf(stage.settings)) ? "fact_f1" : metric}) {
+            for (const std::string& needed :
+                 {metric, readsState(sourceOf(stage.settings)) ? metric_name::factF1 : metric}) {
                 if (checked.emplace(needed, layer).second) {
                     if (const std::string obstacle = obstacleToMeasuring(needed, test, layer); !obstacle.empty()) {
                         refuse(metric, concat("in the ", plan.data.reportedSplit, " data, ", obstacle));

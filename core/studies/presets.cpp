@@ -69,24 +69,24 @@ public:
 
     Json probes() const {
         return {{"methods", Json::array({series("upper-bound", "Upper bound"), series("probe", "Probe"),
-                                         series("probe", "Probe, random encoder", "random-encoder"),
-                                         series("probe", "Probe, shuffled labels", "shuffled-labels")})},
+                                         series("probe", "Probe, random encoder", nameOf(Control::RandomEncoder)),
+                                         series("probe", "Probe, shuffled labels", nameOf(Control::ShuffledLabels))})},
                 {"vary", overSizes()},
                 {"figures", Json::array({figure("Probe against upper bound", states_, {}, true)})}};
     }
 
     Json sources() const {
-        return {
-            {"methods", Json::array({series("state-to-text", "From the state"), series("text", "From the text"),
-                                     series("state-to-text", "From entity names", "entity-names")})},
-            {"vary", overSizes()},
-            {"figures", Json::array({figure("State against text as the source", "contrastive_accuracy", {}, true)})}};
+        return {{"methods", Json::array({series("state-to-text", "From the state"), series("text", "From the text"),
+                                         series("state-to-text", "From entity names", nameOf(Control::EntityNames))})},
+                {"vary", overSizes()},
+                {"figures", Json::array({figure("State against text as the source", metric_name::contrastiveAccuracy,
+                                                {}, true)})}};
     }
 
     Json annotations() const {
         Json methods = Json::array({series("auxiliary", "Auxiliary"), series("latent", "Latent"),
-                                    series("auxiliary", "Shuffled states", "shuffled-states"),
-                                    series("text", "Text only, equal steps", "equal-steps")});
+                                    series("auxiliary", "Shuffled states", nameOf(Control::ShuffledStates)),
+                                    series("text", "Text only, equal steps", nameOf(Control::EqualSteps))});
         for (const std::int64_t size : within({base_, sizes_.back()}, facts_.examples)) {
             methods.push_back(series("text", concat("Text only, ", size, " examples"), "", trainingOn(size)));
         }
@@ -105,12 +105,12 @@ public:
             methods.push_back(series("auxiliary", "Auxiliary, " + layer, "", {{"layer", layer}}));
         }
         methods.push_back(series("text", "Text only"));
-        methods.push_back(series("text", "Text only, equal steps", "equal-steps"));
+        methods.push_back(series("text", "Text only, equal steps", nameOf(Control::EqualSteps)));
         // With early stopping each layer takes its own number of steps. The control above has the main layer's.
         for (const std::string& layer : facts_.layers) {
             if (scale_.stopsEarly && layer != facts_.mainLayer) {
-                methods.push_back(
-                    series("text", "Text only, equal steps of " + layer, "equal-steps", {{"layer", layer}}));
+                methods.push_back(series("text", "Text only, equal steps of " + layer, nameOf(Control::EqualSteps),
+                                         {{"layer", layer}}));
             }
         }
         // A full state is ten times as long as the others, and a tiny model gains from none on a small set.
@@ -120,21 +120,22 @@ public:
 
     Json sizes() const {
         return {{"methods", Json::array({series("auxiliary", "Auxiliary"), series("text", "Text only"),
-                                         series("text", "Text only, equal steps", "equal-steps")})},
+                                         series("text", "Text only, equal steps", nameOf(Control::EqualSteps))})},
                 {"vary", overSizes()},
                 {"figures", Json::array({figure("Supervision over training size", text_)})}};
     }
 
     Json bakedIn() const {
-        Json figures = Json::array({figure("Entity accuracy", "entity_accuracy"),
-                                    figure("World accuracy", "world_accuracy"), figure("Perplexity", "perplexity")});
-        figures.push_back(facts_.canJudge ? figure("Valid next sentence", "valid_next_sentence")
+        Json figures = Json::array({figure("Entity accuracy", metric_name::entityAccuracy),
+                                    figure("World accuracy", metric_name::worldAccuracy),
+                                    figure("Perplexity", metric_name::perplexity)});
+        figures.push_back(facts_.canJudge ? figure("Valid next sentence", metric_name::validNextSentence)
                                           : figure("Contrastive accuracy", text_));
         return {
             {"methods", Json::array({series("multitask", "Multitask"), series("ras", "RAS"), series("text", "Baseline"),
                                      series("linear-probe", "Baseline, linear probe")})},
             {"vary", {{"state-weight", scale_.stateWeights}}},
-            {"metrics", Json::array({"nontrivial_accuracy"})},
+            {"metrics", Json::array({metric_name::nontrivialAccuracy})},
             {"figures", figures}};
     }
 
@@ -176,10 +177,10 @@ public:
         if (!facts_.countsOperations) {
             throw UsageError("the preset operations is for Boxes, which generate boxes makes");
         }
-        Json overOperations = figure("Accuracy over operations", "entity_accuracy");
+        Json overOperations = figure("Accuracy over operations", metric_name::entityAccuracy);
         overOperations["over-operations"] = true;
         Json spec{{"methods", Json::array({series("upper-bound", "Fine-tuned"), series("probe", "Probe")})},
-                  {"figures", Json::array({overOperations, figure("Entity accuracy", "entity_accuracy")})}};
+                  {"figures", Json::array({overOperations, figure("Entity accuracy", metric_name::entityAccuracy)})}};
         if (scale_.isLaptop) {
             spec["settings"] = {{"max-steps", 1600}, {"batch-size", 16}};
         }
@@ -187,13 +188,13 @@ public:
     }
 
     Json diagnosis() const {
-        return {{"methods",
-                 Json::array({series("probe", "Probe"), series("probe", "Probe, random encoder", "random-encoder"),
-                              series("upper-bound", "Upper bound"), series("text", "From the text"),
-                              series("state-to-text", "From the state"),
-                              series("state-to-text", "From entity names", "entity-names")})},
+        return {{"methods", Json::array({series("probe", "Probe"),
+                                         series("probe", "Probe, random encoder", nameOf(Control::RandomEncoder)),
+                                         series("upper-bound", "Upper bound"), series("text", "From the text"),
+                                         series("state-to-text", "From the state"),
+                                         series("state-to-text", "From entity names", nameOf(Control::EntityNames))})},
                 {"settings", trainingOn(scale_.isLaptop ? sizes_.back() : base_)},
-                {"metrics", Json::array({states_, "contrastive_accuracy"})},
+                {"metrics", Json::array({states_, metric_name::contrastiveAccuracy})},
                 {"diagnose", true}};
     }
 
@@ -226,7 +227,7 @@ private:
     Json textFigures() const {
         Json figures = Json::array({figure(facts_.canJudge ? "Coherence" : "Contrastive accuracy", text_)});
         if (facts_.canJudge) {
-            figures.push_back(figure("Diversity", "recall"));
+            figures.push_back(figure("Diversity", metric_name::recall));
         }
         return figures;
     }
@@ -252,7 +253,7 @@ constexpr std::array<PresetDefinition, 10> presetDefinitions{{
     {"annotations", "Coherence and diversity over annotations (Figures 4 and 7)", &PresetBuilder::annotations},
     {"state-layers", "The choice of state layer (Figure 6)", &PresetBuilder::layers},
     {"training-size", "Supervision over training size (Figure 8)", &PresetBuilder::sizes},
-    {"baked-in", "Baked-in state probing over p (the second paper's Table 3)", &PresetBuilder::bakedIn},
+    {"baked-in", "Baked-in state probing over p (Table 3 of Toshniwal et al.)", &PresetBuilder::bakedIn},
     {"augmentation", "Multitask on varied and recombined data", &PresetBuilder::augmentation},
     {"prompting", "Plain prompts against the scratchpad and its latent form", &PresetBuilder::prompting},
     {"operations", "Boxes: accuracy over the number of operations", &PresetBuilder::operations},

@@ -22,18 +22,19 @@ StudySpec quickTourSpec(const QuickTourOptions& options) {
                          {"eval-every", std::max<std::int64_t>(1, scaled(steps, options) / 10)}});
         return settings;
     };
-    StudySpec spec{.name = concat("quick-tour-", options.seed),
-                   .title = concat("Quick tour, seed ", options.seed),
-                   .note = "Tiny models on generated Alchemy. The upper bound and the probes of the text-only runs "
-                           "learn from all states, for equal steps.",
-                   .firstSeed = options.seed,
-                   .series = {{"upper-bound", "Upper bound", "", "text"},
-                              {"text", "Text only, equal steps", "", "text"},
-                              {"multitask", "With states (multitask)", "", "text"},
-                              {"probe", "Probe", "", "text"}},
-                   .points = {},
-                   .figures = {{"Probe against upper bound", "entity_accuracy", {"Upper bound", "Probe"}, true},
-                               {"Coherence", "coherence", {"With states (multitask)", "Text only, equal steps"}}}};
+    StudySpec spec{
+        .name = concat("quick-tour-", options.seed),
+        .title = concat("Quick tour, seed ", options.seed),
+        .note = "Tiny models on generated Alchemy. The upper bound and the probes of the text-only runs "
+                "learn from all states, for equal steps.",
+        .firstSeed = options.seed,
+        .series = {{"upper-bound", "Upper bound", "", "text"},
+                   {"text", "Text only, equal steps", "", "text"},
+                   {"multitask", "With states (multitask)", "", "text"},
+                   {"probe", "Probe", "", "text"}},
+        .points = {},
+        .figures = {{"Probe against upper bound", metric_name::entityAccuracy, {"Upper bound", "Probe"}, true},
+                    {"Coherence", metric_name::coherence, {"With states (multitask)", "Text only, equal steps"}}}};
     for (std::size_t index = 0; index < trainingSizes.size(); ++index) {
         spec.points.push_back(
             lasting(textSteps.at(index), {{"train-examples", scaled(trainingSizes.at(index), options)}}));

@@ -195,7 +195,10 @@ void workOnStudy(const StageRunner& runner, const StudyPlan& plan, const Task& o
                                countOf(statuses, StageState::Blocked), " more. The first: ", first->message));
         } else {
             // What is to be kept may have changed since the last stage ended.
-            return runner.afterStage ? runner.afterStage() : void();
+            if (runner.afterStage) {
+                runner.afterStage();
+            }
+            return;
         }
     }
 }

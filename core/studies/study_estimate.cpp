@@ -69,9 +69,9 @@ std::string describeServers(const StudyPlan& plan, const Corpus& test) {
             const bool asksForStates =
                 methodNamed(stage.settings.method).usesScratchpad || std::ranges::any_of(stage.metrics, isAboutStates);
             requests[describeDestination(stage.settings)] +=
-                contexts * ((asksForStates ? 1 : 0) + 5 * (wants("coherence") | wants("recall")) +
-                            2 * (wants("perplexity") | wants("bits_per_byte")) + 16 * wants("contrastive_accuracy") +
-                            100 * wants("valid_next_sentence"));
+                contexts * ((asksForStates ? 1 : 0) + 5 * (wants(metric_name::coherence) | wants(metric_name::recall)) +
+                            2 * (wants(metric_name::perplexity) | wants(metric_name::bitsPerByte)) +
+                            16 * wants(metric_name::contrastiveAccuracy) + 100 * wants(metric_name::validNextSentence));
         }
     }
     std::vector<std::string> sentences;

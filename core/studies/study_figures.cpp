@@ -11,22 +11,6 @@
 namespace statelens {
 namespace {
 
-/// How a metric and its baseline are called on a figure.
-std::pair<std::string, std::string> labelsOf(const std::string& metric) {
-    static const std::map<std::string, std::pair<std::string, std::string>> labels{
-        {"perplexity", {"Perplexity", ""}},
-        {"bits_per_byte", {"Bits per byte", ""}},
-        {"entity_accuracy", {"Entity accuracy", "Copy the opening"}},
-        {"world_accuracy", {"World accuracy", "Copy the opening"}},
-        {"nontrivial_accuracy", {"Non-trivial accuracy", "Commonest state"}},
-        {"fact_f1", {"Fact F1", "Commonest facts"}},
-        {"contrastive_accuracy", {"Contrastive accuracy", "Chance"}},
-        {"coherence", {"Coherent samples", "Best constant sentence"}},
-        {"recall", {"Recall of valid actions", ""}},
-        {"valid_next_sentence", {"Valid next sentence", "Any sentence of the pool"}}};
-    return labels.contains(metric) ? labels.at(metric) : std::pair(metric, std::string());
-}
-
 FigurePoint drawnPoint(const ResultPoint& point) {
     const Estimate mean = meanOf(point.rows);
     FigurePoint drawn{.x = point.x,
@@ -82,15 +66,15 @@ void nameMatching(Figure& figure, const std::vector<ResultPoint>& points) {
 }
 
 Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<ResultPoint> points) {
-    const auto [yLabel, floorLabel] = labelsOf(spec.metric);
+    const MetricKind kind = kindOfMetric(spec.metric);
     const auto field = std::ranges::find(settingFields(), plan.x, &SettingField::name);
-    Figure figure{.title = spec.title.empty() ? yLabel : spec.title,
+    Figure figure{.title = spec.title.empty() ? kind.title : spec.title,
                   .metric = spec.metric,
                   .xLabel = field == settingFields().end() ? "" : field->label,
-                  .yLabel = yLabel,
-                  .isShare = !Metric{spec.metric}.isLoss(),
+                  .yLabel = kind.title,
+                  .isShare = !kind.isLoss,
                   .shadeGap = spec.shadeGap,
-                  .floorLabel = floorLabel};
+                  .floorLabel = kind.baselineTitle};
     const auto placeOf = [&](const ResultPoint& point) {
         return std::ranges::find(spec.series, point.label) - spec.series.begin();
     };

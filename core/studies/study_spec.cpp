@@ -83,7 +83,7 @@ SeriesSpec parseSeries(const Json& json, const fs::path& folder) {
     if (!fields.text("answers").empty()) {
         series.settings["model"] = fs::absolute(folder / fields.text("answers")).lexically_normal().string();
     }
-    const bool isEqualSteps = series.control == "equal-steps";
+    const bool isEqualSteps = controlNamed(series.control) == Control::EqualSteps;
     if (!series.of.empty() && !isEqualSteps && !methodNamed(series.method).freezesEncoder) {
         throw UsageError("\"of\" is for a probe or for the equal-steps control, and not for " + series.method);
     }
@@ -102,7 +102,7 @@ void addControlForEachMethod(std::vector<SeriesSpec>& series) {
     const std::vector<SeriesSpec> written = std::exchange(series, {});
     const auto has = [&](const auto& holds) { return std::ranges::any_of(written, holds); };
     for (const SeriesSpec& one : written) {
-        if (one.control != "equal-steps" || !one.of.empty()) {
+        if (controlNamed(one.control) != Control::EqualSteps || !one.of.empty()) {
             series.push_back(one);
             continue;
         }
@@ -147,7 +147,7 @@ FigureSpec parseFigure(const Json& json, const std::vector<SeriesSpec>& series) 
     const Fields fields(json, "a figure", {"title", "metric", "series", "shade-gap", "over-operations"});
     FigureSpec figure{fields.text("title"), fields.text("metric"), fields.get("series", std::vector<std::string>()),
                       fields.get("shade-gap", false), fields.get("over-operations", false)};
-    if (figure.isOverOperations && figure.metric != "entity_accuracy") {
+    if (figure.isOverOperations && figure.metric != metric_name::entityAccuracy) {
         throw UsageError("only a figure of entity_accuracy can be over-operations");
     }
     requireMetricNames({figure.metric});

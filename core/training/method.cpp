@@ -57,12 +57,14 @@ const std::vector<Method>& methods() {
         {.name = "auxiliary",
          .summary = "Predict the next sentence, and the state with a second decoder",
          .terms = {{"text", TargetKind::NextSentence}, {"state", TargetKind::State, DecoderRole::State}},
+         .continues = "text",
          .noticeWithoutParent = "The paper starts auxiliary supervision from a converged text run. This run learns "
                                 "both losses from the start."},
         {.name = "latent",
          .summary = "As auxiliary, and impute the states of unannotated examples in rounds",
          .terms = {{"text", TargetKind::NextSentence}, {"state", TargetKind::State, DecoderRole::State}},
          .imputesStates = true,
+         .continues = "auxiliary",
          .noticeWithoutParent = "The paper starts latent supervision from an auxiliary run. This run imputes its first "
                                 "states with an untrained decoder."},
         {.name = "multitask",

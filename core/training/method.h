@@ -42,6 +42,8 @@ struct Method {
     std::vector<MethodTerm> terms;
     bool freezesEncoder = false;
     bool imputesStates = false; ///< of unannotated examples, before each round
+    /// In a study it goes on from a run of this method, as in Li et al.; empty if it starts from the model.
+    std::string continues;
     /// Said when the method starts from a model that is not a run; empty if that is ordinary.
     std::string noticeWithoutParent;
     MethodKind kind = MethodKind::Trained;

@@ -1,9 +1,9 @@
 #include "training/model_input.h"
 
 #include "training/adapter_base.h"
-#include "training/lessons.h"
 #include "training/sources.h"
 #include "training/starting_model.h"
+#include "training/training_batches.h"
 
 namespace statelens {
 namespace {
@@ -42,8 +42,8 @@ std::vector<InputPart> modelInput(const Transcript& transcript, std::size_t step
     const TrainingItem item{{0, step}, transcript.steps.at(step).state(settings.layer) != nullptr};
     const TrainingData data{
         .world = &worldOf(transcript), .layer = settings.layer, .dev = {{.transcripts = {transcript}}, {item}}};
-    const Lessons lessons(settings, data, codec);
-    const TrainingExample example = lessons.devExamples(0, 1).front();
+    const TrainingBatches batches(settings, data, codec);
+    const TrainingExample example = batches.devExamples(0, 1).front();
     const State* state = transcript.steps[step].state(settings.layer);
     const bool isCut = example.source.size() >= codec.sourceLength() ||
                        codec.isOverlong(sourceText(sourceOf(settings), *data.world, transcript, step,
@@ -51,7 +51,7 @@ std::vector<InputPart> modelInput(const Transcript& transcript, std::size_t step
     std::vector<InputPart> parts{partOf("source", example.source, isCut, codec)};
     for (const Target& target : example.targets) {
         if (target.term < methodNamed(settings.method).terms.size()) {
-            parts.push_back(partOf(lessons.termNames()[target.term] + " target", target.labels,
+            parts.push_back(partOf(batches.termNames()[target.term] + " target", target.labels,
                                    target.labels.size() >= codec.targetLength(), codec));
         }
     }

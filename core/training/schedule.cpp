@@ -22,7 +22,7 @@ std::int64_t totalStepsOf(const TrainingSettings& settings, std::int64_t stepsPe
                                     mostAutomaticEpochs * stepsPerEpoch);
 }
 
-/// The first paper's: small data sets have short, noisy epochs.
+/// As in Li et al., a small data set gets more patience, because its epochs are short and noisy.
 std::int64_t patienceFor(std::int64_t examples) {
     if (examples < 1000) {
         return examples < 100 ? 20 : 15;

@@ -45,6 +45,19 @@ void requireWholeNumber(const std::string& name, const Json& value) {
     }
 }
 
+bool appliesTo(Control control, const Method& method) {
+    switch (control) {
+    case Control::None:
+        return true;
+    case Control::EntityNames:
+        return method.source == SourceKind::State;
+    case Control::RandomEncoder:
+        return method.freezesEncoder;
+    default:
+        return method.needsStates();
+    }
+}
+
 } // namespace
 
 const std::vector<SettingField>& settingFields() {
@@ -122,8 +135,8 @@ const std::vector<SettingField>& settingFields() {
          &S::control,
          0,
          0,
-         {"none", "entity-names", "random-encoder", "shuffled-labels", "shuffled-states"}},
-        {"probe-layer", "Probed layer",
+         {controlNames.begin(), controlNames.begin() + static_cast<int>(Control::EqualSteps)}},
+        {"probe-layer", "Probed network layer",
          "The network layer that a linear probe reads; 0 is the embeddings, and -1 the last", &S::probeLayer, -1, 1000},
         {"rounds", "Latent rounds", "How often latent imputes the missing states", &S::rounds, 1, 1000},
         {"round-epochs", "Epochs a round", "Of latent, unless the steps are set, which the rounds then share",
@@ -235,7 +248,8 @@ Json parseSetting(const SettingField& field, const std::string& text) {
 }
 
 SourceKind sourceOf(const TrainingSettings& settings) {
-    return settings.control == "entity-names" ? SourceKind::EntityNames : methodNamed(settings.method).source;
+    return controlNamed(settings.control) == Control::EntityNames ? SourceKind::EntityNames
+                                                                  : methodNamed(settings.method).source;
 }
 
 const std::string& usualModelFor(const std::string& method) {
@@ -312,15 +326,11 @@ void validate(const TrainingSettings& settings) {
         throw UsageError(concat("dropout must be from 0 to 0.9, or -1 for the model's own, not ", settings.dropout));
     }
     const Method& method = methodNamed(settings.method);
-    const std::string& control = settings.control;
-    const bool suitsMethod = control == "entity-names"     ? method.source == SourceKind::State
-                             : control == "random-encoder" ? method.freezesEncoder
-                                                           : control == "none" || method.needsStates();
-    if (!suitsMethod) {
-        throw UsageError(concat("the control ", control, " does not apply to ", method.name));
+    const Control control = controlNamed(settings.control);
+    if (!appliesTo(control, method)) {
+        throw UsageError(concat("the control ", settings.control, " does not apply to ", method.name));
     }
-    if (settings.recombine > 0 &&
-        (settings.annotations > 0 || method.imputesStates || control.starts_with("shuffled"))) {
+    if (settings.recombine > 0 && (settings.annotations > 0 || method.imputesStates || shufflesStates(control))) {
         throw UsageError(
             "recombine gives examples their true states, which would undo annotations, latent or shuffling");
     }

@@ -3,6 +3,7 @@
 #include "support/json.h"
 #include "training/method.h"
 
+#include "training/controls.h"
 #include <cstdint>
 #include <string>
 #include <variant>

@@ -50,8 +50,8 @@ LoadOptions loadOptionsFor(const TrainingSettings& settings, const std::filesyst
         // An encoder's probe is a whole decoder, whether or not the encoder has an adapter, so that probes compare.
         const bool copiesDecoder =
             !methodNamed(settings.method).isLinear() && !describeModel(options.baseFolder).isDecoderOnly();
-        options.mergesAdapter =
-            isProbe ? copiesDecoder || settings.control == "random-encoder" : settings.loraRank == 0;
+        options.mergesAdapter = isProbe ? copiesDecoder || controlNamed(settings.control) == Control::RandomEncoder
+                                        : settings.loraRank == 0;
     } else if (!isProbe && settings.loraRank > 0) {
         options.newAdapter = {settings.loraRank, alphaOf(settings), baseForNewAdapter(settings.model, folder),
                               Random(settings.seed).fork("adapter")};
@@ -98,7 +98,7 @@ Warnings warningsAboutStart(const TrainingSettings& settings, const ModelDescrip
 
 Abilities abilitiesAfter(const TrainingSettings& settings, const Method& method, const Abilities& before) {
     // A frozen encoder leaves the main decoder's work as it was.
-    Abilities abilities = method.freezesEncoder && settings.control != "random-encoder"
+    Abilities abilities = method.freezesEncoder && controlNamed(settings.control) != Control::RandomEncoder
                               ? before
                               : Abilities{.writesText = method.teachesText()};
     if (method.freezesEncoder && readsState(before.source)) {
@@ -132,7 +132,7 @@ void fitToMethod(LanguageModel& language, const TrainingSettings& settings, cons
         // Every probe starts from the main decoder, so that probes of different runs compare.
         language.model.addStateDecoder(Random(settings.seed).fork("state decoder"));
     }
-    if (settings.control == "random-encoder") {
+    if (controlNamed(settings.control) == Control::RandomEncoder) {
         language.model.randomiseEncoder(Random(settings.seed).fork("random encoder"));
     }
 }

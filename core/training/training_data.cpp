@@ -76,7 +76,9 @@ void withholdAllButSpread(std::vector<TrainingItem>& items, std::int64_t annotat
 void shuffleStates(std::vector<TrainingItem>& items, Random random) {
     std::vector<Example> examples;
     for (const TrainingItem& item : items) {
-        examples.insert(examples.end(), item.annotated ? 1 : 0, item.example);
+        if (item.annotated) {
+            examples.push_back(item.example);
+        }
     }
     random.shuffle(examples);
     auto next = examples.begin();
@@ -165,7 +167,7 @@ std::vector<TrainingItem> trainingItemsOf(const Corpus& corpus, const TrainingSe
         }
     }
     keepUsable(items, corpus, method, path);
-    if (settings.control.starts_with("shuffled")) {
+    if (shufflesStates(controlNamed(settings.control))) {
         shuffleStates(items, random.fork("shuffled states"));
     }
     return items;

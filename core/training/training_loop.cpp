@@ -12,8 +12,8 @@ namespace {
 constexpr int checkpointVersion = 1;
 constexpr std::size_t mostKeptDevExamples = 5000;
 
-LearnerOptions learnerOptions(const TrainingSettings& settings, const Lessons& lessons) {
-    return {.terms = lessons.lossTerms(),
+LearnerOptions learnerOptions(const TrainingSettings& settings, const TrainingBatches& batches) {
+    return {.terms = batches.lossTerms(),
             .freezeEncoder = methodNamed(settings.method).freezesEncoder,
             .encodingCacheBytes = static_cast<std::uint64_t>(settings.encodingCacheMb) * 1'000'000,
             .dropout = settings.dropout < 0 ? std::nullopt : std::optional(settings.dropout),
@@ -44,20 +44,20 @@ std::string inWords(const std::map<std::string, double>& losses) {
 
 } // namespace
 
-std::unique_ptr<Trainee> makeTrainee(const TrainingSettings& settings, const Lessons& lessons, Model& model) {
-    if (const auto& questions = lessons.questions()) {
+std::unique_ptr<Trainee> makeTrainee(const TrainingSettings& settings, const TrainingBatches& batches, Model& model) {
+    if (const auto& questions = batches.questions()) {
         return std::make_unique<LinearProbe>(model, settings.probeLayer, questions->candidateSets(),
-                                             learnerOptions(settings, lessons));
+                                             learnerOptions(settings, batches));
     }
-    return std::make_unique<Learner>(model, learnerOptions(settings, lessons));
+    return std::make_unique<Learner>(model, learnerOptions(settings, batches));
 }
 
 TrainingLoop::TrainingLoop(const TrainingSettings& settings, const TrainingData& data, LanguageModel& language,
                            RunFolder run, ScorerSource scorer)
     : settings_(settings), data_(data), language_(language), run_(std::move(run)),
-      lessons_(settings, data, language.codec),
-      schedule_(settings, std::ssize(data.train.items), lessons_.stepsPerEpoch()),
-      learner_(makeTrainee(settings, lessons_, language.model)), scorer_(std::move(scorer)) {}
+      batches_(settings, data, language.codec),
+      schedule_(settings, std::ssize(data.train.items), batches_.stepsPerEpoch()),
+      learner_(makeTrainee(settings, batches_, language.model)), scorer_(std::move(scorer)) {}
 
 std::string TrainingLoop::run(const std::vector<std::string>& notices, const Task& task) {
     const std::vector<std::string> setbacks = resume();
@@ -130,13 +130,13 @@ void TrainingLoop::startRound(std::int64_t round, const Task& task) {
     for (ImputedState& state : std::filesystem::exists(file) ? readRound(file).states : std::vector<ImputedState>()) {
         labels.push_back(std::move(state.labels));
     }
-    lessons_.setImputed(std::move(labels));
+    batches_.setImputed(std::move(labels));
     round_ = round;
 }
 
 void TrainingLoop::takeStep(const Task& task) {
     const double rate = schedule_.learningRate(step());
-    learner_->step(lessons_.batch(step()), rate, Random(settings_.seed).fork("dropout").fork(step()), task);
+    learner_->step(batches_.batch(step()), rate, Random(settings_.seed).fork("dropout").fork(step()), task);
     ++position_.step;
     if (step() == 1 || step() % settings_.logEvery == 0 || step() == schedule_.totalSteps) {
         collectLosses();
@@ -164,7 +164,7 @@ void TrainingLoop::measureDev(const Task& task) {
         if (const std::size_t batch = first / batchSize; batch < devBatches_.size()) {
             add(sums, learner_->measure(devBatches_[batch], task.stop), step());
         } else {
-            std::vector<TrainingExample> made = lessons_.devExamples(first, batchSize);
+            std::vector<TrainingExample> made = batches_.devExamples(first, batchSize);
             add(sums, learner_->measure(made, task.stop), step());
             if (first < mostKeptDevExamples) {
                 devBatches_.push_back(std::move(made));
@@ -186,7 +186,7 @@ std::map<std::string, double> TrainingLoop::meansOf(const std::vector<TermLoss>&
     std::map<std::string, double> means;
     for (std::size_t term = 0; term < losses.size(); ++term) {
         if (losses[term].tokens > 0) {
-            means[lessons_.termNames()[term]] = losses[term].mean();
+            means[batches_.termNames()[term]] = losses[term].mean();
         }
     }
     return means;
@@ -197,9 +197,9 @@ double TrainingLoop::selectionLoss(const std::map<std::string, double>& means) c
         return means.at(settings_.selectBy);
     }
     double total = 0;
-    for (std::size_t term = 0; term < lessons_.termNames().size(); ++term) {
-        if (const auto mean = means.find(lessons_.termNames()[term]); mean != means.end()) {
-            total += lessons_.lossTerms()[term].weight * mean->second;
+    for (std::size_t term = 0; term < batches_.termNames().size(); ++term) {
+        if (const auto mean = means.find(batches_.termNames()[term]); mean != means.end()) {
+            total += batches_.lossTerms()[term].weight * mean->second;
         }
     }
     return total;
@@ -216,7 +216,7 @@ void TrainingLoop::saveModel() {
         probe->save(run_.model());
     }
     // A linear probe leaves the model as it was.
-    if (!lessons_.questions() || !run_.modelSaved()) {
+    if (!batches_.questions() || !run_.modelSaved()) {
         language_.save(run_.model());
     }
     position_.savedStep = step();

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "training/language_model.h"
-#include "training/lessons.h"
 #include "training/schedule.h"
+#include "training/training_batches.h"
 
 #include <chrono>
 
 namespace statelens {
 
 /// A Learner, or for that method a LinearProbe.
-std::unique_ptr<Trainee> makeTrainee(const TrainingSettings& settings, const Lessons& lessons, Model& model);
+std::unique_ptr<Trainee> makeTrainee(const TrainingSettings& settings, const TrainingBatches& batches, Model& model);
 
 /// Gives the model of p(T′ | S, T) that latent supervision scores with, training it if need be.
 using ScorerSource = std::function<LanguageModel(const Task&)>;
@@ -58,11 +58,11 @@ private:
     const TrainingData& data_;
     LanguageModel& language_;
     RunFolder run_;
-    Lessons lessons_;
+    TrainingBatches batches_;
     Schedule schedule_;
     std::unique_ptr<Trainee> learner_;
     ScorerSource scorer_;
-    std::int64_t round_ = 0; ///< whose imputed states the lessons have
+    std::int64_t round_ = 0; ///< whose imputed states the batches have
     std::vector<std::vector<TrainingExample>> devBatches_;
     Position position_;
     std::string latestLosses_;

@@ -9,10 +9,10 @@ TrialResult tryTraining(const TrainingSettings& settings, const TrainingData& da
                         const Task& task) {
     using Clock = std::chrono::steady_clock;
     StartingModel start = prepareModel(settings, data, locateModel, task);
-    Lessons lessons(settings, data, start.language.codec);
-    const std::unique_ptr<Trainee> trainee = makeTrainee(settings, lessons, start.language.model);
+    TrainingBatches batches(settings, data, start.language.codec);
+    const std::unique_ptr<Trainee> trainee = makeTrainee(settings, batches, start.language.model);
     const auto takeStep = [&](std::int64_t step) {
-        trainee->step(lessons.batch(step), settings.learningRate, Random(step), task);
+        trainee->step(batches.batch(step), settings.learningRate, Random(step), task);
         trainee->takeLosses(); // waits for a GPU
     };
     takeStep(0);

@@ -41,7 +41,7 @@ AnnotationLog::Contents AnnotationLog::read(const Corpus& corpus) const {
             const Json json = parseJson(line.text, file_, line.number);
             version = std::max(version, json.at("version").get<int>());
             const Example example = index.find(json.at("transcript"), json.at("step")).value();
-            Account& layer = contents.layers[json.at("layer")];
+            LayerStates& layer = contents.layers[json.at("layer")];
             json.at("facts").is_null() ? void(layer.erase(example))
                                        : void(layer[example] = factsFromJson(json["facts"]));
         } catch (const Json::exception&) {

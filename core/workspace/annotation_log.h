@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/accounts.h"
+#include "analysis/layer_states.h"
 
 namespace statelens {
 
@@ -25,7 +25,7 @@ public:
     std::uint64_t stamp() const;
 
     struct Contents {
-        std::map<std::string, Account> layers;
+        std::map<std::string, LayerStates> layers;
         std::vector<std::string> problems; ///< the lines that were passed over
     };
     /// A log of a newer version is a FileError.

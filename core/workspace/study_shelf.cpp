@@ -79,7 +79,7 @@ StudyData StudyShelf::dataFor(const StudySpec& spec, StudyData data) const {
 StudyPlan StudyShelf::planOn(const StudySpec& spec, const StudyData& data, const Task& task) const {
     DataFacts facts = data.facts();
     facts.hasNontrivialCases =
-        spec.diagnose && obstacleToMeasuring("nontrivial_accuracy", data.test, facts.mainLayer).empty();
+        spec.diagnose && obstacleToMeasuring(metric_name::nontrivialAccuracy, data.test, facts.mainLayer).empty();
     const StudyFiles files{StageStore::hashOf(data.train), StageStore::hashOf(data.dev), StageStore::hashOf(data.test),
                            data.reportedSplit};
     const auto hasStage = [this](const std::string& key) { return store().run(key).exists(); };
@@ -87,7 +87,7 @@ StudyPlan StudyShelf::planOn(const StudySpec& spec, const StudyData& data, const
     const auto wouldTrainAgain = [&](const StagePlan& stage) {
         const RunFolder run = store().run(stage.key);
         return run.isFinished() && !run.answersSaved() && !fs::exists(run.remoteWeights()) &&
-               std::ranges::count(store().missingMetrics(plan, stage), "nontrivial_accuracy") > 0;
+               std::ranges::count(store().missingMetrics(plan, stage), metric_name::nontrivialAccuracy) > 0;
     };
     // A metric that the user has not asked for is not worth training a finished stage again.
     if (facts.hasNontrivialCases && std::ranges::any_of(plan.stages, wouldTrainAgain)) {

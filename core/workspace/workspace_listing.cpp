@@ -159,7 +159,9 @@ std::uint64_t Workspace::changeStamp() const {
         if (entry.depth() == 0) {
             const std::array<std::string, 7> ours{corporaFolder, namesFolder, plansFolder, runsFolder,
                                                   workersFolder, "studies",   "stages"};
-            std::ranges::count(ours, path.filename().string()) == 0 ? entry.disable_recursion_pending() : void();
+            if (std::ranges::count(ours, path.filename().string()) == 0) {
+                entry.disable_recursion_pending();
+            }
         } else if (path.extension() == ".json") {
             stamp += std::hash<std::string>()(concat(
                 path.string(), entry->last_write_time(ignored).time_since_epoch().count(), entry->file_size(ignored)));

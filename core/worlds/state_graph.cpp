@@ -22,7 +22,9 @@ StateGraph graphOfAtoms(const pddl::Domain& domain, const State& state) {
     std::map<std::string, std::size_t> places;
     const auto placeOf = [&](const std::string& name) {
         const auto [entry, isNew] = places.emplace(name, graph.objects.size());
-        graph.objects.insert(graph.objects.end(), isNew ? 1 : 0, {name});
+        if (isNew) {
+            graph.objects.push_back({name});
+        }
         return entry->second;
     };
     std::map<std::pair<std::size_t, std::size_t>, std::vector<std::string>> labels;

@@ -52,7 +52,7 @@ private slots:
             .transcripts = {{.id = "a", .steps = {{"unrelated", {{"gold", State()}}}}},
                             {.id = "renamed", .steps = {{"x", {{"gold", first}}}, {"y", {{"gold", second}}}, {"z"}}}}};
         const Agreement agreement =
-            measureAgreement(worldOf(one), accountOfLayer(one, one, "gold"), accountOfLayer(one, other, "gold"), {});
+            measureAgreement(worldOf(one), statesOfLayer(one, one, "gold"), statesOfLayer(one, other, "gold"), {});
         QCOMPARE(agreement.steps, 2);
         QCOMPARE(agreement.overall.counts, (std::array<std::size_t, 4>{4, 1, 1, 1}));
         QCOMPARE(agreement.byAttribute.at("place").share(), 2.0 / 3);

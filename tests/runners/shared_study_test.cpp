@@ -1,5 +1,5 @@
 #include "helpers/test_support.h"
-#include "runners/inspector.h"
+#include "runners/model_cache.h"
 #include "runners/workspace_jobs.h"
 #include "studies/presets.h"
 #include "support/files.h"
@@ -27,15 +27,15 @@ private slots:
         queue.setPaused(true);
         queue.setPaused(false);
 
-        Inspector inspector;
+        ModelCache models;
         const auto watch = [&] {
             std::size_t answers = 0;
             for (bool isLast = false; !isLast;) {
                 isLast = std::ranges::none_of(queue.statuses(), &JobStatus::isActive);
                 for (const RunEntry& run : liveCatalogue(workspace).runs) {
                     if (run.hasStatus(RunStatus::Finished) && run.record->abilities.writesText) {
-                        answers += inspector.samples(run, data.test.transcripts[0], 1, {.count = 1, .maxTokens = 2}, {})
-                                       .size();
+                        answers +=
+                            models.samples(run, data.test.transcripts[0], 1, {.count = 1, .maxTokens = 2}, {}).size();
                     }
                 }
             }

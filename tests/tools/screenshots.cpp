@@ -1,6 +1,6 @@
 // Works the window through the manual's tour, on a workspace that holds a finished Quick tour, and saves what it shows.
 
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 #include "widgets/parts/theme.h"
 
 #include <iostream>
@@ -13,10 +13,10 @@ namespace {
 const QString textOnly = "quick-tour-1: probe, train-examples 20000, seed 1";
 const QString withStates = "quick-tour-1: multitask, train-examples 20000, seed 1";
 
-class Photographer : public Desk {
+class Photographer : public WindowDriver {
 public:
     Photographer(const std::filesystem::path& workspace, std::filesystem::path folder)
-        : Desk(workspace), folder_(std::move(folder)) {}
+        : WindowDriver(workspace), folder_(std::move(folder)) {}
 
     void shoot(const char* name, const std::function<bool()>& isReady) {
         if (!QTest::qWaitFor(isReady, patience)) {

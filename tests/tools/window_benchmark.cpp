@@ -1,6 +1,6 @@
 // Times what a user of the window waits for, and prints a Markdown table.
 
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 #include "support/files.h"
 
 #include <iostream>
@@ -29,7 +29,11 @@ void report(const std::string& what, Times times) {
 void runUntil(const std::function<bool()>& isDone) {
     QEventLoop loop;
     QTimer check;
-    QObject::connect(&check, &QTimer::timeout, [&] { isDone() ? loop.quit() : void(); });
+    QObject::connect(&check, &QTimer::timeout, [&] {
+        if (isDone()) {
+            loop.quit();
+        }
+    });
     check.start(1);
     loop.exec();
 }
@@ -81,8 +85,8 @@ void openAndTell(const std::filesystem::path& workspace) {
     std::cout << window.session().catalogue().runs.size() << std::endl;
 }
 
-Times scrolling(Desk& desk, const char* view) {
-    QScrollBar* bar = desk.find<QAbstractItemView>(view)->verticalScrollBar();
+Times scrolling(WindowDriver& driver, const char* view) {
+    QScrollBar* bar = driver.find<QAbstractItemView>(view)->verticalScrollBar();
     return delaysDuring(10, [bar] { bar->setValue((bar->value() + bar->maximum() / 300 + 1) % (bar->maximum() + 1)); });
 }
 
@@ -96,30 +100,32 @@ void timeScrolling(const std::filesystem::path& folder) {
     Workspace(folder / "many").addCorpus(corpus, "many", {});
     Workspace(folder / "one").addCorpus({"generated", {whole}}, "one", {});
     for (const bool isOne : {false, true}) {
-        Desk desk(folder / (isOne ? "one" : "many"));
-        desk.goTo(Page::Transcripts);
+        WindowDriver driver(folder / (isOne ? "one" : "many"));
+        driver.goTo(Page::Transcripts);
         runUntil([&] {
-            return desk.rows("transcripts") > 0 && desk.find<QTableView>("transcriptGrid")->model()->columnCount() > 1;
+            return driver.rows("transcripts") > 0 &&
+                   driver.find<QTableView>("transcriptGrid")->model()->columnCount() > 1;
         });
         report(isOne ? "Delay, scrolling one transcript of 100,000 steps"
                      : "Delay, scrolling 100,000 steps in 16,667 transcripts",
-               scrolling(desk, isOne ? "transcriptGrid" : "transcripts"));
+               scrolling(driver, isOne ? "transcriptGrid" : "transcripts"));
     }
 }
 
 void timeAnswers(const Workspace& workspace) {
-    Desk desk(workspace.folder());
+    WindowDriver driver(workspace.folder());
     for (const Page page : {Page::States, Page::Generations}) {
-        desk.goTo(page);
-        runUntil([&] { return !desk.session().shownRuns().empty(); });
+        driver.goTo(page);
+        runUntil([&] { return !driver.session().shownRuns().empty(); });
         Times times;
         for (std::size_t index = 1; index <= 100; ++index) {
             QTest::qWait(150);
             QElapsedTimer timer;
             timer.start();
-            desk.session().selectExample({index, 1 + index % 4}, "beaker 1");
+            driver.session().selectExample({index, 1 + index % 4}, "beaker 1");
             runUntil([&] {
-                return page == Page::States ? desk.rows("alternatives") == 5 : desk.text("samples").count("log p") == 5;
+                return page == Page::States ? driver.rows("alternatives") == 5
+                                            : driver.text("samples").count("log p") == 5;
             });
             times.push_back(millisecondsOf(timer));
         }
@@ -127,9 +133,10 @@ void timeAnswers(const Workspace& workspace) {
                                     : "A step's 5 samples, judged and scored",
                times);
     }
-    desk.goTo(Page::Experiments);
-    desk.click("startTraining");
-    runUntil([&] { return desk.session().catalogue().runs.size() == 2 && desk.text("runStatus").contains("left"); });
+    driver.goTo(Page::Experiments);
+    driver.click("startTraining");
+    runUntil(
+        [&] { return driver.session().catalogue().runs.size() == 2 && driver.text("runStatus").contains("left"); });
     report("Delay, while tiny trains and its curves are drawn", delaysDuring(20, [] {}));
 }
 
@@ -139,7 +146,8 @@ int main(int argumentCount, char** arguments) {
     namespace fs = std::filesystem;
     const QApplication application(argumentCount, arguments);
     if (argumentCount == 3) {
-        return openAndTell(arguments[2]), 0;
+        openAndTell(arguments[2]);
+        return 0;
     }
     if (argumentCount != 2) {
         std::cerr << "usage: statelens-window_benchmark RUN, where RUN is a multitask run of tiny on Alchemy\n";

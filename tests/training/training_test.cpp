@@ -1,10 +1,10 @@
 #include "small_runs.h"
 
 #include "support/files.h"
-#include "training/lessons.h"
 #include "training/run_history.h"
 #include "training/schedule.h"
 #include "training/starting_model.h"
+#include "training/training_batches.h"
 
 using namespace statelens;
 using namespace statelens::testing;
@@ -48,7 +48,7 @@ BatchTexts textsOf(const std::vector<TrainingExample>& batch, const TokenCodec& 
 BatchTexts firstBatchOf(const TrainingRequest& request) {
     const TrainingData data = loadTrainingData(request, {});
     const StartingModel start = prepareModel(request.settings, data, {}, {});
-    return textsOf(Lessons(request.settings, data, start.language.codec).batch(0), start.language.codec);
+    return textsOf(TrainingBatches(request.settings, data, start.language.codec).batch(0), start.language.codec);
 }
 
 } // namespace
@@ -176,10 +176,10 @@ private slots:
                                                     {data.world->phraseDelimiter()}));
             }
         }
-        Lessons lessons(request.settings, data, codec);
-        lessons.setImputed(perfect);
+        TrainingBatches batches(request.settings, data, codec);
+        batches.setImputed(perfect);
         QCOMPARE(perfect.size(), 70);
-        QVERIFY(textsOf(lessons.batch(0), codec) == withGold);
+        QVERIFY(textsOf(batches.batch(0), codec) == withGold);
     }
 
     void theShuffledControlReadsTheSameVariedTexts() {

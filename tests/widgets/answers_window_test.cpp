@@ -1,4 +1,4 @@
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 #include "support/files.h"
 
 #include <QLineEdit>
@@ -42,14 +42,14 @@ std::string tableOf(bool holdsAnswers) {
     return table;
 }
 
-void awaitRuns(Desk& desk, int count) {
-    QTRY_COMPARE_WITH_TIMEOUT(std::ranges::count_if(desk.session().catalogue().runs,
+void awaitRuns(WindowDriver& driver, int count) {
+    QTRY_COMPARE_WITH_TIMEOUT(std::ranges::count_if(driver.session().catalogue().runs,
                                                     [](const RunEntry& run) { return run.folder.isFinished(); }),
                               count, patience);
 }
 
-void startPrompting(Desk& desk, const std::string& model, const char* name) {
-    emit desk.session().planWanted({.name = name, .settings = defaultSettings("prompt", model)});
+void startPrompting(WindowDriver& driver, const std::string& model, const char* name) {
+    emit driver.session().planWanted({.name = name, .settings = defaultSettings("prompt", model)});
 }
 
 } // namespace
@@ -60,88 +60,89 @@ class AnswersWindowTest : public QObject {
 private slots:
     void twoClicksLeadFromADroppedTableToAPromptedModelsStates() {
         const ScratchFolder folder;
-        Desk desk(folder / "workspace");
-        desk.drop(folder.write("stories.csv", tableOf(false)));
-        QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 0, patience);
-        desk.click("promptModel");
-        desk.click("startTraining");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("statesStatus").contains("of 2 states right"), 4 * patience);
-        desk.clickTab("answerTabs", 2);
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("exactPrompt").endsWith("\nFacts:"), patience);
-        QCOMPARE(desk.text("exactPrompt").count("Story: "), 5);
+        WindowDriver driver(folder / "workspace");
+        driver.drop(folder.write("stories.csv", tableOf(false)));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.rows("transcripts") > 0, patience);
+        driver.click("promptModel");
+        driver.click("startTraining");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("statesStatus").contains("of 2 states right"), 4 * patience);
+        driver.clickTab("answerTabs", 2);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("exactPrompt").endsWith("\nFacts:"), patience);
+        QCOMPARE(driver.text("exactPrompt").count("Story: "), 5);
     }
 
     void fourKindsOfRunStandSideBySideAndAreCompared() {
         const ScratchFolder folder;
         const MockServer server;
-        Desk desk(folder / "workspace");
-        desk.startSmallRun(folder.write("stories.csv", tableOf(false)), "3");
-        awaitRuns(desk, 1);
+        WindowDriver driver(folder / "workspace");
+        driver.startSmallRun(folder.write("stories.csv", tableOf(false)), "3");
+        awaitRuns(driver, 1);
 
-        startPrompting(desk, folder / "workspace/runs/multitask-1", "prompted");
-        desk.click("editPrompt");
-        desk.find<QPlainTextEdit>("instructionEditor")->setPlainText("Where is the ball?");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("statePreview").startsWith("Where is the ball?\n\nStory: On day"), patience);
-        desk.click("accept");
-        desk.click("startTraining");
-        awaitRuns(desk, 2);
+        startPrompting(driver, folder / "workspace/runs/multitask-1", "prompted");
+        driver.click("editPrompt");
+        driver.find<QPlainTextEdit>("instructionEditor")->setPlainText("Where is the ball?");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("statePreview").startsWith("Where is the ball?\n\nStory: On day"),
+                                 patience);
+        driver.click("accept");
+        driver.click("startTraining");
+        awaitRuns(driver, 2);
         QCOMPARE(RunFolder(folder / "workspace/runs/prompted").read().settings.instruction, "Where is the ball?");
 
-        startPrompting(desk, server.address, "served");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("serverNotice").contains("requests"), patience);
-        QVERIFY(desk.text("serverNotice").contains(QString::fromStdString(server.address)));
-        desk.click("startTraining");
-        awaitRuns(desk, 3);
+        startPrompting(driver, server.address, "served");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("serverNotice").contains("requests"), patience);
+        QVERIFY(driver.text("serverNotice").contains(QString::fromStdString(server.address)));
+        driver.click("startTraining");
+        awaitRuns(driver, 3);
 
-        desk.trigger("Import answers");
-        desk.saveAs(folder.write("answers.csv", tableOf(true)));
-        awaitRuns(desk, 4);
+        driver.trigger("Import answers");
+        driver.saveAs(folder.write("answers.csv", tableOf(true)));
+        awaitRuns(driver, 4);
         // A run that trains nothing opens by itself.
-        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::count(desk.session().selection().shownRuns, "runs/imported-1") == 1,
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::count(driver.session().selection().shownRuns, "runs/imported-1") == 1,
                                  patience);
 
-        desk.goTo(Page::States);
-        desk.showRuns({"multitask-1", "prompted", "served", "imported-1"});
-        QTRY_COMPARE_WITH_TIMEOUT(desk.text("statesStatus").count("of 2 states right"), 4, patience);
-        QVERIFY2(desk.text("statesStatus").contains("C: 2 of 2"), qPrintable(desk.text("statesStatus")));
-        QVERIFY(desk.text("statesStatus").contains("D: 1 of 2"));
+        driver.goTo(Page::States);
+        driver.showRuns({"multitask-1", "prompted", "served", "imported-1"});
+        QTRY_COMPARE_WITH_TIMEOUT(driver.text("statesStatus").count("of 2 states right"), 4, patience);
+        QVERIFY2(driver.text("statesStatus").contains("C: 2 of 2"), qPrintable(driver.text("statesStatus")));
+        QVERIFY(driver.text("statesStatus").contains("D: 1 of 2"));
 
-        desk.goTo(Page::Results, "results", 2);
-        desk.choose("runA", "imported-1");
-        desk.choose("runB", "served");
-        desk.click("compareRuns");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.rows("pairedMetrics") > 0, patience);
-        QCOMPARE(desk.cell("pairedMetrics", 0, 3), "+50.0%");
-        QCOMPARE(desk.cell("pairedAttributes", 0, 0), "place");
-        desk.openRow("partingExamples", 0);
-        QTRY_COMPARE_WITH_TIMEOUT(desk.text("statesStatus").count("of 2 states right"), 2, patience);
+        driver.goTo(Page::Results, "results", 2);
+        driver.choose("runA", "imported-1");
+        driver.choose("runB", "served");
+        driver.click("compareRuns");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.rows("pairedMetrics") > 0, patience);
+        QCOMPARE(driver.cell("pairedMetrics", 0, 3), "+50.0%");
+        QCOMPARE(driver.cell("pairedAttributes", 0, 0), "place");
+        driver.openRow("partingExamples", 0);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.text("statesStatus").count("of 2 states right"), 2, patience);
     }
 
     void someoneElsesServedRunWaitsForAgreement() {
         const ScratchFolder folder;
         const MockServer server;
         {
-            Desk desk(folder / "theirs");
-            desk.drop(folder.write("stories.csv", tableOf(false)));
-            QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 0, patience);
-            startPrompting(desk, server.address, "served");
-            desk.click("startTraining");
-            awaitRuns(desk, 1);
+            WindowDriver driver(folder / "theirs");
+            driver.drop(folder.write("stories.csv", tableOf(false)));
+            QTRY_VERIFY_WITH_TIMEOUT(driver.rows("transcripts") > 0, patience);
+            startPrompting(driver, server.address, "served");
+            driver.click("startTraining");
+            awaitRuns(driver, 1);
         }
         std::filesystem::rename(folder / "theirs", folder / "mine");
         const RunFolder run(folder / "mine/runs/served");
         std::filesystem::remove(run.replies());
 
-        Desk desk(folder / "mine");
-        desk.goTo(Page::States);
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("statesStatus").contains("not agreed"), patience);
+        WindowDriver driver(folder / "mine");
+        driver.goTo(Page::States);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("statesStatus").contains("not agreed"), patience);
         QVERIFY(!std::filesystem::exists(run.replies()));
-        desk.click("reviewServers");
-        QVERIFY(desk.text("serverDestination").contains(QString::fromStdString(server.address)));
-        desk.tick("agreeToServer");
-        desk.click("accept");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("statesStatus").contains("2 of 2 states right"), patience);
-        QVERIFY(desk.visible<QWidget>("serverBar").empty());
+        driver.click("reviewServers");
+        QVERIFY(driver.text("serverDestination").contains(QString::fromStdString(server.address)));
+        driver.tick("agreeToServer");
+        driver.click("accept");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("statesStatus").contains("2 of 2 states right"), patience);
+        QVERIFY(driver.visible<QWidget>("serverBar").empty());
     }
 };
 

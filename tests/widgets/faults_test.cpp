@@ -1,4 +1,4 @@
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 
 #include "support/files.h"
 #include "widgets/session/own_layers.h"
@@ -13,15 +13,15 @@ fs::path writeData(const ScratchFolder& folder, std::size_t count = 20) {
     return folder.write("data", toNativeText(generateTranscripts(worldNamed("alchemy"), count, 1)));
 }
 
-void acceptGoldAt(Desk& desk, std::size_t step) {
-    desk.goTo(Page::Compare);
-    QTRY_COMPARE(desk.rows("facts"), 7);
-    desk.session().selectCell(step, "");
-    desk.click("acceptState");
+void acceptGoldAt(WindowDriver& driver, std::size_t step) {
+    driver.goTo(Page::Compare);
+    QTRY_COMPARE(driver.rows("facts"), 7);
+    driver.session().selectCell(step, "");
+    driver.click("acceptState");
 }
 
-std::size_t ownStates(Desk& desk) {
-    const auto& layers = desk.session().ownLayers().layers();
+std::size_t ownStates(WindowDriver& driver) {
+    const auto& layers = driver.session().ownLayers().layers();
     return layers.contains("mine") ? layers.at("mine")->size() : 0;
 }
 
@@ -38,11 +38,11 @@ private slots:
 
     void twoWindowsShareAWorkspace() {
         const ScratchFolder folder;
-        Desk first(folder / "workspace");
+        WindowDriver first(folder / "workspace");
         first.startSmallRun(writeData(folder), "1000000");
         QTRY_VERIFY_WITH_TIMEOUT(
             first.lossPoints() > 0 && !first.session().workspace().readWindowState().activeJobs.empty(), patience);
-        Desk second(folder / "workspace");
+        WindowDriver second(folder / "workspace");
         second.goTo(Page::Experiments);
         QTRY_COMPARE(second.cell("runs", 0, 1), "running");
         QVERIFY(second.session().jobs().activeIds().empty() && !second.find<QPushButton>("removeRun")->isEnabled());
@@ -56,61 +56,61 @@ private slots:
     void aFullOrReadOnlyDiskIsToldAndLosesNothingSaved() {
         const ScratchFolder folder;
         {
-            Desk desk(folder / "workspace");
-            desk.drop(writeData(folder));
-            QTRY_COMPARE(desk.rows("transcripts"), 20);
-            acceptGoldAt(desk, 1);
+            WindowDriver driver(folder / "workspace");
+            driver.drop(writeData(folder));
+            QTRY_COMPARE(driver.rows("transcripts"), 20);
+            acceptGoldAt(driver, 1);
             QTRY_VERIFY(fs::exists(folder / "workspace/annotations") &&
-                        desk.session()
+                        driver.session()
                                 .workspace()
-                                .annotations(desk.session().selection().corpus)
-                                .read(*desk.session().corpus())
+                                .annotations(driver.session().selection().corpus)
+                                .read(*driver.session().corpus())
                                 .layers.size() == 1);
             qputenv("FAILING_ROOM", "50");
             qputenv("FAILING_FOLDER", (folder / "workspace/annotations").c_str());
-            acceptGoldAt(desk, 2);
-            QTRY_VERIFY(desk.text("problems").contains("step 2, was not saved") &&
-                        desk.text("problems").contains("No space left"));
+            acceptGoldAt(driver, 2);
+            QTRY_VERIFY(driver.text("problems").contains("step 2, was not saved") &&
+                        driver.text("problems").contains("No space left"));
             cleanup();
-            acceptGoldAt(desk, 3);
+            acceptGoldAt(driver, 3);
         }
         qputenv("FAILING_FOLDER", (folder / "workspace").c_str());
-        Desk desk(folder / "workspace");
-        QTRY_COMPARE(ownStates(desk), 2);
-        desk.goTo(Page::Experiments);
-        desk.click("startTraining");
-        QTRY_VERIFY(desk.text("problems").contains("nothing can be saved") &&
-                    desk.text("problems").contains("plans: cannot create the folder: Read-only"));
+        WindowDriver driver(folder / "workspace");
+        QTRY_COMPARE(ownStates(driver), 2);
+        driver.goTo(Page::Experiments);
+        driver.click("startTraining");
+        QTRY_VERIFY(driver.text("problems").contains("nothing can be saved") &&
+                    driver.text("problems").contains("plans: cannot create the folder: Read-only"));
     }
 
     void aChangedSourceIsToldAndTheCopyStays() {
         const ScratchFolder folder;
         Workspace(folder / "workspace").importCorpus(writeData(folder), {});
         writeData(folder, 5);
-        Desk desk(folder / "workspace");
-        QTRY_VERIFY(desk.text("corpusSummary").contains("has changed since"));
-        QCOMPARE(desk.session().corpus()->transcripts.size(), 20);
+        WindowDriver driver(folder / "workspace");
+        QTRY_VERIFY(driver.text("corpusSummary").contains("has changed since"));
+        QCOMPARE(driver.session().corpus()->transcripts.size(), 20);
     }
 
     void aMovedWorkspaceStartsNothingUnaskedAndResumes() {
         const ScratchFolder folder;
         {
-            Desk desk(folder / "here");
-            desk.startSmallRun(writeData(folder), "3");
-            QTRY_COMPARE_WITH_TIMEOUT(desk.text("runStatus"), "Trained for all 3 steps.", patience);
-            desk.choose("model", "Run multitask-1");
-            desk.type("max-steps", "1000000");
-            desk.click("startTraining");
-            QTRY_VERIFY_WITH_TIMEOUT(desk.text("runStatus").contains("left"), patience);
-            desk.window.close();
-            desk.click("stopAndQuit");
-            QTRY_VERIFY_WITH_TIMEOUT(!desk.window.isVisible(), patience);
+            WindowDriver driver(folder / "here");
+            driver.startSmallRun(writeData(folder), "3");
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("runStatus"), "Trained for all 3 steps.", patience);
+            driver.choose("model", "Run multitask-1");
+            driver.type("max-steps", "1000000");
+            driver.click("startTraining");
+            QTRY_VERIFY_WITH_TIMEOUT(driver.text("runStatus").contains("left"), patience);
+            driver.window.close();
+            driver.click("stopAndQuit");
+            QTRY_VERIFY_WITH_TIMEOUT(!driver.window.isVisible(), patience);
         }
         fs::rename(folder / "here", folder / "there");
-        Desk desk(folder / "there");
-        QVERIFY(desk.text("problems").contains("last open elsewhere") && desk.session().jobs().activeIds().empty());
-        desk.click("resumeRun");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("runLog").contains("Resumed at step"), patience);
+        WindowDriver driver(folder / "there");
+        QVERIFY(driver.text("problems").contains("last open elsewhere") && driver.session().jobs().activeIds().empty());
+        driver.click("resumeRun");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("runLog").contains("Resumed at step"), patience);
         QVERIFY(!fs::exists(folder / "here"));
     }
 };

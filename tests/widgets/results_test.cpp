@@ -1,4 +1,4 @@
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 
 #include "runners/detached.h"
 #include "support/files.h"
@@ -12,9 +12,9 @@ using namespace statelens::testing;
 
 namespace {
 
-void openCorpus(Desk& desk, const ScratchFolder& folder) {
-    desk.drop(folder.write("alchemy.jsonl", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))));
-    QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 0, patience);
+void openCorpus(WindowDriver& driver, const ScratchFolder& folder) {
+    driver.drop(folder.write("alchemy.jsonl", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))));
+    QTRY_VERIFY_WITH_TIMEOUT(driver.rows("transcripts") > 0, patience);
 }
 
 ProcessResult runInShell(const QString& command, const ScratchFolder& folder) {
@@ -59,71 +59,71 @@ private slots:
         const ScratchFolder folder;
         qputenv("XDG_DATA_HOME", folder.path().c_str());
         {
-            Desk first(folder / "first");
+            WindowDriver first(folder / "first");
             QSignalSpy wanted(&first.session(), &Session::workspaceWanted);
             first.click("openExample");
             QVERIFY(wanted.wait(patience));
             QCOMPARE(wanted[0][0].toString().toStdString(), (folder / "statelens/example").string());
         }
-        Desk desk(folder / "statelens/example");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.visible<QCustomPlot>("figurePlot").size() >= 2, patience);
-        QCOMPARE(graphNamed(*desk.visible<QCustomPlot>("figurePlot").at(0), "Probe")->dataCount(), 3);
-        desk.goTo(Page::Generations, "generationsTabs", 2);
-        QTRY_COMPARE_WITH_TIMEOUT(desk.rows("whatIfStates"), 7, patience);
-        QTRY_COMPARE_WITH_TIMEOUT(desk.text("whatIfSamples", 1).count("log p"), 5, patience);
+        WindowDriver driver(folder / "statelens/example");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.visible<QCustomPlot>("figurePlot").size() >= 2, patience);
+        QCOMPARE(graphNamed(*driver.visible<QCustomPlot>("figurePlot").at(0), "Probe")->dataCount(), 3);
+        driver.goTo(Page::Generations, "generationsTabs", 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("whatIfStates"), 7, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.text("whatIfSamples", 1).count("log p"), 5, patience);
     }
 
     void aStudyIsBuiltExploredAndExported() {
         const ScratchFolder folder;
-        Desk desk(folder / "a lab's");
-        openCorpus(desk, folder);
-        desk.goTo(Page::Experiments, "experiments", 1);
-        desk.choose("preset", "your own");
-        desk.tick("method-text");
-        desk.tick("method-multitask");
-        desk.type("variedValues", "8, 1e9x");
-        QVERIFY(desk.text("studyProblem").contains("train-examples") &&
-                !desk.find<QPushButton>("startStudy")->isEnabled());
-        desk.type("variedValues", "8, 5000");
-        QTRY_VERIFY(desk.text("studyProblem").contains("asks for 5000 examples"));
-        desk.type("variedValues", "8, 32");
-        desk.type("fixedSettings", "max-steps = 20, batch-size=4, tiny-width=16");
-        desk.type("studyMetrics", "perplexity");
-        desk.type("studyName", "<i>&%");
-        QTest::keyClick(desk.find<QSpinBox>("replicates"), Qt::Key_Up);
-        QTest::keyClick(desk.find<QSpinBox>("replicates"), Qt::Key_Up);
-        QTRY_COMPARE(desk.rows("plannedStages"), 9);
-        const QString command = desk.text("studyCommand");
-        desk.click("startStudy");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("Finished"), patience);
+        WindowDriver driver(folder / "a lab's");
+        openCorpus(driver, folder);
+        driver.goTo(Page::Experiments, "experiments", 1);
+        driver.choose("preset", "your own");
+        driver.tick("method-text");
+        driver.tick("method-multitask");
+        driver.type("variedValues", "8, 1e9x");
+        QVERIFY(driver.text("studyProblem").contains("train-examples") &&
+                !driver.find<QPushButton>("startStudy")->isEnabled());
+        driver.type("variedValues", "8, 5000");
+        QTRY_VERIFY(driver.text("studyProblem").contains("asks for 5000 examples"));
+        driver.type("variedValues", "8, 32");
+        driver.type("fixedSettings", "max-steps = 20, batch-size=4, tiny-width=16");
+        driver.type("studyMetrics", "perplexity");
+        driver.type("studyName", "<i>&%");
+        QTest::keyClick(driver.find<QSpinBox>("replicates"), Qt::Key_Up);
+        QTest::keyClick(driver.find<QSpinBox>("replicates"), Qt::Key_Up);
+        QTRY_COMPARE(driver.rows("plannedStages"), 9);
+        const QString command = driver.text("studyCommand");
+        driver.click("startStudy");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
         VERIFY_CONTAINS(runInShell(command, folder).errors, "9 stages, 9 of them done");
 
-        QCustomPlot* plot = desk.visible<QCustomPlot>("figurePlot").at(0);
+        QCustomPlot* plot = driver.visible<QCustomPlot>("figurePlot").at(0);
         plot->replot();
         QCOMPARE(plot->xAxis->scaleType(), QCPAxis::stLogarithmic);
         const QPoint point = graphNamed(*plot, "text")->dataPixelPosition(1).toPoint();
         QTest::mouseMove(plot, point);
         QTest::mouseClick(plot, Qt::LeftButton, {}, point);
-        QCOMPARE(desk.column("seeds", 0), (QStringList{"1", "2"}));
-        const double first = desk.cell("seeds", 0, 1).toDouble();
-        const double mean = (first + desk.cell("seeds", 1, 1).toDouble()) / 2;
+        QCOMPARE(driver.column("seeds", 0), (QStringList{"1", "2"}));
+        const double first = driver.cell("seeds", 0, 1).toDouble();
+        const double mean = (first + driver.cell("seeds", 1, 1).toDouble()) / 2;
         QVERIFY(std::abs(mean - graphNamed(*plot, "text")->dataMainValue(1)) < 1e-3);
-        QTRY_COMPARE(desk.rows("examples"), 12);
+        QTRY_COMPARE(driver.rows("examples"), 12);
 
         const double difference = mean - graphNamed(*plot, "multitask")->dataMainValue(1);
-        desk.clickTab("studyDetails", 2);
-        QTRY_COMPARE(desk.rows("differences"), 2);
-        QVERIFY(std::abs(desk.cell("differences", 1, 3).toDouble() - difference) < 3e-3);
+        driver.clickTab("studyDetails", 2);
+        QTRY_COMPARE(driver.rows("differences"), 2);
+        QVERIFY(std::abs(driver.cell("differences", 1, 3).toDouble() - difference) < 3e-3);
 
         QTest::mouseClick(plot, Qt::LeftButton, {},
                           plot->legend->itemWithPlottable(graphNamed(*plot, "text"))->rect().center());
         QTRY_COMPARE(graphNamed(*plot, "text")->dataCount(), 0);
         const double height = plot->yAxis->range().size();
-        desk.press(plot, Qt::Key_Plus);
+        driver.press(plot, Qt::Key_Plus);
         QVERIFY(plot->yAxis->range().size() < height);
 
-        desk.trigger("The report as HTML");
-        desk.saveAs(folder / "report.html");
+        driver.trigger("The report as HTML");
+        driver.saveAs(folder / "report.html");
         const std::string report = readFile(folder / "report.html");
         QVERIFY(contains(report, "<svg") && contains(report, "<h1>&lt;i&gt;&amp;%</h1>") && !contains(report, "<i>"));
         const ProcessResult exported = runInShell("statelens --workspace \"a lab's\" --export '<i>&%' -o out", folder);
@@ -135,41 +135,43 @@ private slots:
         VERIFY_CONTAINS(readFile(folder / "out/<i>&%-plotted.csv"),
                         "text,replicate,32.0,1," + formatFixed(first, 3).substr(0, 3));
 
-        desk.clickTab("studyDetails", 1);
-        const QString transcript = desk.cell("examples", 5, 0);
-        desk.openRow("examples", 5);
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("samples").contains("log p"), patience);
-        QCOMPARE(desk.session().transcript()->id, transcript.toStdString());
-        desk.session().removeStudy("<i>&%");
-        QTRY_VERIFY(desk.session().catalogue().studies.empty() && std::filesystem::is_empty(folder / "a lab's/stages"));
-        QCOMPARE(desk.text("problems"), "");
+        driver.clickTab("studyDetails", 1);
+        const QString transcript = driver.cell("examples", 5, 0);
+        driver.openRow("examples", 5);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("log p"), patience);
+        QCOMPARE(driver.session().transcript()->id, transcript.toStdString());
+        driver.session().removeStudy("<i>&%");
+        QTRY_VERIFY(driver.session().catalogue().studies.empty() &&
+                    std::filesystem::is_empty(folder / "a lab's/stages"));
+        QCOMPARE(driver.text("problems"), "");
     }
 
     void runsAreClonedSortedRenamedAndDeleted() {
         const ScratchFolder folder;
-        Desk desk(folder / "workspace");
-        desk.startSmallRun(folder.write("data", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))), "10");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.text("runStatus"), "Trained for all 10 steps.", patience);
-        desk.type("batch-size", "7");
-        desk.click("cloneRun");
-        desk.type("max-steps", "9");
-        const ProcessResult trained = runInShell(desk.text("runCommand"), folder);
+        WindowDriver driver(folder / "workspace");
+        driver.startSmallRun(folder.write("data", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))),
+                             "10");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.text("runStatus"), "Trained for all 10 steps.", patience);
+        driver.type("batch-size", "7");
+        driver.click("cloneRun");
+        driver.type("max-steps", "9");
+        const ProcessResult trained = runInShell(driver.text("runCommand"), folder);
         QVERIFY2(trained.succeeded(), trained.errors.c_str());
-        QTRY_COMPARE_WITH_TIMEOUT(desk.column("runs", 1), (QStringList{"finished", "finished"}), patience);
-        auto* runs = desk.find<QTreeView>("runs");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.column("runs", 1), (QStringList{"finished", "finished"}), patience);
+        auto* runs = driver.find<QTreeView>("runs");
         QCOMPARE(runs->model()->columnCount(), 4);
         QTest::mouseClick(runs->header()->viewport(), Qt::LeftButton, {},
                           {runs->header()->sectionViewportPosition(3) + 20, 8});
-        QCOMPARE(desk.column("runs", 3), (QStringList{"9", "10"}));
+        QCOMPARE(driver.column("runs", 3), (QStringList{"9", "10"}));
 
-        desk.clickCell("runs", 0);
-        desk.click("renameRun");
-        desk.type("newName", "short/one");
-        desk.click("accept");
-        QTRY_COMPARE(desk.cell("runs", 0, 0), "short/one");
-        QTimer::singleShot(100, [&] { desk.window.findChild<QMessageBox*>()->buttons().back()->click(); });
-        desk.click("removeRun");
-        QTRY_COMPARE(desk.column("runs", 0), QStringList{"multitask-1"});
+        driver.clickCell("runs", 0);
+        driver.click("renameRun");
+        driver.type("newName", "short/one");
+        driver.click("accept");
+        QTRY_COMPARE(driver.cell("runs", 0, 0), "short/one");
+        QTimer::singleShot(100, [&] { driver.window.findChild<QMessageBox*>()->buttons().back()->click(); });
+        driver.click("removeRun");
+        QTRY_COMPARE(driver.column("runs", 0), QStringList{"multitask-1"});
         QVERIFY(!std::filesystem::exists(folder / "workspace/runs/multitask-2"));
     }
 };

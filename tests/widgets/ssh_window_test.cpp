@@ -1,4 +1,4 @@
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 #include "support/files.h"
 #include "worlds/world.h"
 
@@ -46,15 +46,15 @@ private:
     std::filesystem::path folder_;
 };
 
-void chooseHost(Desk& desk, const std::string& form) {
-    desk.choose((form + "Place").c_str(), "over SSH");
-    desk.type((form + "Host").c_str(), "gpu-box");
-    desk.type((form + "Torch").c_str(), qEnvironmentVariable("STATELENS_TEST_TORCH"));
+void chooseHost(WindowDriver& driver, const std::string& form) {
+    driver.choose((form + "Place").c_str(), "over SSH");
+    driver.type((form + "Host").c_str(), "gpu-box");
+    driver.type((form + "Torch").c_str(), qEnvironmentVariable("STATELENS_TEST_TORCH"));
 }
 
-void openAlchemy(Desk& desk, const ScratchFolder& folder) {
-    desk.drop(folder.write("alchemy.jsonl", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))));
-    QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 0, patience);
+void openAlchemy(WindowDriver& driver, const ScratchFolder& folder) {
+    driver.drop(folder.write("alchemy.jsonl", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))));
+    QTRY_VERIFY_WITH_TIMEOUT(driver.rows("transcripts") > 0, patience);
 }
 
 } // namespace
@@ -73,61 +73,61 @@ private slots:
         const ScratchFolder folder;
         Host host;
         {
-            Desk desk(folder / "workspace");
-            openAlchemy(desk, folder);
-            desk.goTo(Page::Experiments, "experiments", 1);
-            desk.choose("preset", "Baked");
-            desk.choose("scale", "A check");
-            chooseHost(desk, "study");
-            desk.click("studyTestHost");
-            QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyHostFindings").endsWith("can run there."), patience);
-            QVERIFY(desk.text("studyCommand").contains("--on ssh --host gpu-box"));
-            desk.click("startStudy");
+            WindowDriver driver(folder / "workspace");
+            openAlchemy(driver, folder);
+            driver.goTo(Page::Experiments, "experiments", 1);
+            driver.choose("preset", "Baked");
+            driver.choose("scale", "A check");
+            chooseHost(driver, "study");
+            driver.click("studyTestHost");
+            QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyHostFindings").endsWith("can run there."), patience);
+            QVERIFY(driver.text("studyCommand").contains("--on ssh --host gpu-box"));
+            driver.click("startStudy");
             QTRY_VERIFY_WITH_TIMEOUT(host.hasFile("events.jsonl"), patience);
             host.order("cut");
-            QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("gpu-box cannot be reached"), patience);
-            QVERIFY(!desk.column("stages", 1).contains("failed"));
-            desk.window.close();
-            QTRY_VERIFY_WITH_TIMEOUT(!desk.window.isVisible(), patience);
+            QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("gpu-box cannot be reached"), patience);
+            QVERIFY(!driver.column("stages", 1).contains("failed"));
+            driver.window.close();
+            QTRY_VERIFY_WITH_TIMEOUT(!driver.window.isVisible(), patience);
         }
         host.order("mend");
-        Desk desk(folder / "workspace");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("Finished"), patience);
-        QVERIFY(desk.visible<QCustomPlot>("figurePlot").at(0)->graphCount() >= 3);
-        QVERIFY(desk.session().usableRuns().empty());
-        desk.click("fetchStudy");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.session().jobs().activeIds().empty() && desk.session().usableRuns().size() > 2,
-                                 patience);
-        QCOMPARE(desk.text("problems"), "");
+        WindowDriver driver(folder / "workspace");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
+        QVERIFY(driver.visible<QCustomPlot>("figurePlot").at(0)->graphCount() >= 3);
+        QVERIFY(driver.session().usableRuns().empty());
+        driver.click("fetchStudy");
+        QTRY_VERIFY_WITH_TIMEOUT(
+            driver.session().jobs().activeIds().empty() && driver.session().usableRuns().size() > 2, patience);
+        QCOMPARE(driver.text("problems"), "");
     }
 
     void aRunHasLiveCurvesAndIsStoppedResumedAndInspectedThere() {
         const ScratchFolder folder;
         const Host host;
-        Desk desk(folder / "workspace");
-        openAlchemy(desk, folder);
-        desk.goTo(Page::Experiments, "experiments", 0);
-        desk.type("max-steps", "1000000");
-        chooseHost(desk, "run");
-        desk.click("startTraining");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.lossPoints() > 0, patience);
-        const int points = desk.lossPoints();
-        QTRY_VERIFY_WITH_TIMEOUT(desk.lossPoints() > points, patience);
-        QCOMPARE(desk.cell("runs", 0, 1), "running on gpu-box");
+        WindowDriver driver(folder / "workspace");
+        openAlchemy(driver, folder);
+        driver.goTo(Page::Experiments, "experiments", 0);
+        driver.type("max-steps", "1000000");
+        chooseHost(driver, "run");
+        driver.click("startTraining");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > 0, patience);
+        const int points = driver.lossPoints();
+        QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > points, patience);
+        QCOMPARE(driver.cell("runs", 0, 1), "running on gpu-box");
 
-        desk.click("stopRun");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.find<QPushButton>("resumeRun")->isEnabled(), patience);
-        QCOMPARE(desk.cell("runs", 0, 1), "stopped");
-        desk.click("resumeRun");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("runLog").contains("Resumed at step"), patience);
-        QVERIFY(desk.session().resumableJobs().empty() && !desk.session().run()->modelSaved);
+        driver.click("stopRun");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QPushButton>("resumeRun")->isEnabled(), patience);
+        QCOMPARE(driver.cell("runs", 0, 1), "stopped");
+        driver.click("resumeRun");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("runLog").contains("Resumed at step"), patience);
+        QVERIFY(driver.session().resumableJobs().empty() && !driver.session().run()->modelSaved);
 
-        QTRY_VERIFY_WITH_TIMEOUT(!desk.find<QPushButton>("fetchRun")->isHidden(), patience);
-        QTRY_VERIFY(desk.window.minimumSizeHint().width() <= 1366);
-        desk.click("inspectRun");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.session().windowState().page == "States" && !desk.session().shownRuns().empty(),
-                                 patience);
-        QCOMPARE(desk.text("problems"), "");
+        QTRY_VERIFY_WITH_TIMEOUT(!driver.find<QPushButton>("fetchRun")->isHidden(), patience);
+        QTRY_VERIFY(driver.window.minimumSizeHint().width() <= 1366);
+        driver.click("inspectRun");
+        QTRY_VERIFY_WITH_TIMEOUT(
+            driver.session().windowState().page == "States" && !driver.session().shownRuns().empty(), patience);
+        QCOMPARE(driver.text("problems"), "");
     }
 };
 

@@ -1,4 +1,4 @@
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 #include "studies/presets.h"
 #include "worlds/world.h"
 
@@ -7,20 +7,20 @@ using namespace statelens::testing;
 
 namespace {
 
-void openStudyCorpus(Desk& desk, const ScratchFolder& folder) {
+void openStudyCorpus(WindowDriver& driver, const ScratchFolder& folder) {
     std::vector<Transcript> transcripts = generateTranscripts(worldNamed("alchemy"), 30, 1);
     for (Transcript& transcript : transcripts) {
         for (Step& step : transcript.steps) {
             step.states["first"] = State{step.state(goldLayer)->front()};
         }
     }
-    desk.drop(folder.write("alchemy.jsonl", toNativeText(transcripts)));
-    QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 0, patience);
+    driver.drop(folder.write("alchemy.jsonl", toNativeText(transcripts)));
+    QTRY_VERIFY_WITH_TIMEOUT(driver.rows("transcripts") > 0, patience);
 }
 
-void openStudyForm(Desk& desk) {
-    desk.goTo(Page::Experiments);
-    desk.clickTab("experiments", 1);
+void openStudyForm(WindowDriver& driver) {
+    driver.goTo(Page::Experiments);
+    driver.clickTab("experiments", 1);
 }
 
 } // namespace
@@ -31,32 +31,32 @@ class StudyWindowTest : public QObject {
 private slots:
     void everyPresetRunsFromTheForm() {
         const ScratchFolder folder;
-        Desk desk(folder / "workspace");
-        openStudyCorpus(desk, folder);
-        openStudyForm(desk);
-        QTest::keyClick(desk.find<QComboBox>("scale"), Qt::Key_End);
-        desk.click("planStudy");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyCost").startsWith("7 stages, 0 of them done. The rest trains"),
+        WindowDriver driver(folder / "workspace");
+        openStudyCorpus(driver, folder);
+        openStudyForm(driver);
+        QTest::keyClick(driver.find<QComboBox>("scale"), Qt::Key_End);
+        driver.click("planStudy");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyCost").startsWith("7 stages, 0 of them done. The rest trains"),
                                  patience);
-        QCOMPARE(desk.rows("plannedStages"), 7);
+        QCOMPARE(driver.rows("plannedStages"), 7);
         // The last preset needs Boxes.
         for (const Preset& preset : std::span(presets()).first(presets().size() - 1)) {
-            openStudyForm(desk);
+            openStudyForm(driver);
             if (preset.name != presets().front().name) {
-                QTest::keyClick(desk.find<QComboBox>("preset"), Qt::Key_Down);
+                QTest::keyClick(driver.find<QComboBox>("preset"), Qt::Key_Down);
             }
             if (preset.name == "prompting") {
-                desk.choose("studyModel", "tiny-causal");
+                driver.choose("studyModel", "tiny-causal");
             }
-            desk.click("startStudy");
+            driver.click("startStudy");
             QTRY_VERIFY_WITH_TIMEOUT(
-                desk.find<QComboBox>("studies")->currentText().startsWith(QString::fromStdString(preset.name)),
+                driver.find<QComboBox>("studies")->currentText().startsWith(QString::fromStdString(preset.name)),
                 patience);
             QTRY_VERIFY_WITH_TIMEOUT(
-                desk.text("studyStatus").startsWith("Finished") || !desk.text("problems").isEmpty(), patience);
-            QCOMPARE(desk.text("problems"), "");
-            QVERIFY(desk.visible<QCustomPlot>("figurePlot").at(0)->graphCount() >= 3);
-            QCOMPARE(desk.text("findings").contains("Is annotating more worth it?"), preset.name == "diagnose");
+                driver.text("studyStatus").startsWith("Finished") || !driver.text("problems").isEmpty(), patience);
+            QCOMPARE(driver.text("problems"), "");
+            QVERIFY(driver.visible<QCustomPlot>("figurePlot").at(0)->graphCount() >= 3);
+            QCOMPARE(driver.text("findings").contains("Is annotating more worth it?"), preset.name == "diagnose");
         }
     }
 
@@ -64,36 +64,36 @@ private slots:
         const ScratchFolder folder;
         const Workspace workspace(folder / "workspace");
         {
-            Desk desk(workspace.folder());
-            desk.startSmallRun(folder.write("data", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))),
-                               "1000000");
-            QTRY_VERIFY_WITH_TIMEOUT(desk.lossPoints() > 0, patience);
-            desk.type("max-steps", "5");
-            desk.click("startTraining");
-            desk.clickTab("experiments", 2);
-            desk.click("pauseQueue");
-            const auto* queue = desk.find<QTreeWidget>("queue");
+            WindowDriver driver(workspace.folder());
+            driver.startSmallRun(folder.write("data", toNativeText(generateTranscripts(worldNamed("alchemy"), 30, 1))),
+                                 "1000000");
+            QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > 0, patience);
+            driver.type("max-steps", "5");
+            driver.click("startTraining");
+            driver.clickTab("experiments", 2);
+            driver.click("pauseQueue");
+            const auto* queue = driver.find<QTreeWidget>("queue");
             QTRY_COMPARE_WITH_TIMEOUT(queue->findItems("Waiting", Qt::MatchStartsWith, 2).size(), 2, patience);
-            desk.clickCell("queue", 1);
-            desk.click("moveEarlier");
-            desk.click("pauseQueue");
+            driver.clickCell("queue", 1);
+            driver.click("moveEarlier");
+            driver.click("pauseQueue");
             QTRY_COMPARE_WITH_TIMEOUT(queue->topLevelItem(0)->text(2), "Finished", patience);
             QCOMPARE(queue->topLevelItem(0)->text(0), "multitask-2");
-            desk.window.close();
-            desk.click("accept");
-            QTRY_VERIFY_WITH_TIMEOUT(!desk.window.isVisible(), patience);
+            driver.window.close();
+            driver.click("accept");
+            QTRY_VERIFY_WITH_TIMEOUT(!driver.window.isVisible(), patience);
         }
         QTRY_VERIFY_WITH_TIMEOUT(workspace.catalogue().runs.at(0).hasStatus(RunStatus::Running), patience);
-        Desk desk(workspace.folder());
-        desk.goTo(Page::Experiments);
-        QVERIFY(desk.find<QWidget>("queue")->isVisible());
-        desk.clickTab("experiments", 0);
-        QTRY_COMPARE(desk.rows("runs"), 2);
-        QCOMPARE(desk.cell("runs", 0, 1), "in the background");
-        desk.clickCell("runs", 0);
-        desk.click("stopRun");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.cell("runs", 0, 1), "stopped", patience);
-        QCOMPARE(desk.text("problems"), "");
+        WindowDriver driver(workspace.folder());
+        driver.goTo(Page::Experiments);
+        QVERIFY(driver.find<QWidget>("queue")->isVisible());
+        driver.clickTab("experiments", 0);
+        QTRY_COMPARE(driver.rows("runs"), 2);
+        QCOMPARE(driver.cell("runs", 0, 1), "in the background");
+        driver.clickCell("runs", 0);
+        driver.click("stopRun");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.cell("runs", 0, 1), "stopped", patience);
+        QCOMPARE(driver.text("problems"), "");
     }
 };
 

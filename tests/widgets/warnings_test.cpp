@@ -1,4 +1,4 @@
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 #include "formats/formats.h"
 #include "studies/study_request.h"
 #include "support/files.h"
@@ -31,36 +31,36 @@ class WarningsTest : public QObject {
 private slots:
     void aLeakShowsInThePlanTheResultsAndTheReport() {
         const ScratchFolder folder;
-        Desk desk(folder / "workspace");
+        WindowDriver driver(folder / "workspace");
         const auto spec =
             folder.write("spec.json", concat(R"({"methods": ["text"], "metrics": ["perplexity"], "corpus": )",
                                              Json(leakyCorpus(folder).string()),
                                              R"(, "settings": {"max-steps": 2, "tiny-width": 16}})"));
-        desk.drop(folder / "leaky.jsonl");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.rows("transcripts") > 0, patience);
-        desk.goTo(Page::Experiments, "experiments", 1);
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("planWarnings").contains(leakInWords), patience);
+        driver.drop(folder / "leaky.jsonl");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.rows("transcripts") > 0, patience);
+        driver.goTo(Page::Experiments, "experiments", 1);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("planWarnings").contains(leakInWords), patience);
 
-        desk.session().startStudy([spec](const Task& task) { return resolveStudy({.target = spec}, task); }, {});
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("Finished"), patience);
-        QVERIFY(desk.text("studyWarnings").contains(leakInWords));
-        desk.trigger("The report as HTML");
-        desk.saveAs(folder / "report.html");
+        driver.session().startStudy([spec](const Task& task) { return resolveStudy({.target = spec}, task); }, {});
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
+        QVERIFY(driver.text("studyWarnings").contains(leakInWords));
+        driver.trigger("The report as HTML");
+        driver.saveAs(folder / "report.html");
         VERIFY_CONTAINS(readFile(folder / "report.html"), concat("<b>Warning:</b> ", leakInWords));
     }
 
     void aRunsMetricsAndTheFormSayWhatIsWrong() {
         const ScratchFolder folder;
-        Desk desk(folder / "workspace");
-        desk.startSmallRun(leakyCorpus(folder), "2");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.rows("runs") == 1 && desk.cell("runs", 0, 1) == "finished", patience);
-        desk.type("train-examples", "5000");
-        desk.click("startTraining");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("formProblem").contains("only 80 are available"), patience);
-        QCOMPARE(desk.rows("runs"), 1);
-        desk.goTo(Page::Results, "results", 1);
-        desk.click("evaluate");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("metricsWarnings").contains(leakInWords), patience);
+        WindowDriver driver(folder / "workspace");
+        driver.startSmallRun(leakyCorpus(folder), "2");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.rows("runs") == 1 && driver.cell("runs", 0, 1) == "finished", patience);
+        driver.type("train-examples", "5000");
+        driver.click("startTraining");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("formProblem").contains("only 80 are available"), patience);
+        QCOMPARE(driver.rows("runs"), 1);
+        driver.goTo(Page::Results, "results", 1);
+        driver.click("evaluate");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("metricsWarnings").contains(leakInWords), patience);
     }
 };
 

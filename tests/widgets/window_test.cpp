@@ -1,4 +1,4 @@
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 #include "formats/formats.h"
 #include "widgets/states/state_grid.h"
 
@@ -21,41 +21,41 @@ class WindowTest : public QObject {
 private slots:
     void fromLoadingToPlots() {
         const ScratchFolder folder;
-        Desk desk(folder / "workspace");
+        WindowDriver driver(folder / "workspace");
         for (const char* view : {"statesGrid", "transcripts", "runs", "alternatives"}) {
-            new QAbstractItemModelTester(desk.find<QAbstractItemView>(view)->model(), &desk.window);
+            new QAbstractItemModelTester(driver.find<QAbstractItemView>(view)->model(), &driver.window);
         }
-        desk.goTo(Page::States);
-        QVERIFY(desk.find<QPushButton>("emptyOpen")->isVisible());
-        desk.startSmallRun(writeAlchemy(folder), "60");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.text("runStatus"), "Trained for all 60 steps.", patience);
-        QTRY_COMPARE(desk.lossPoints(), 4);
+        driver.goTo(Page::States);
+        QVERIFY(driver.find<QPushButton>("emptyOpen")->isVisible());
+        driver.startSmallRun(writeAlchemy(folder), "60");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.text("runStatus"), "Trained for all 60 steps.", patience);
+        QTRY_COMPARE(driver.lossPoints(), 4);
 
-        desk.click("inspectRun");
-        desk.type("search", "ALCHEMY-1-12");
-        QTRY_COMPARE(desk.rows("transcripts"), 1);
-        desk.clickCell("transcripts", 0);
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("statesStatus").contains("of 42 states right"), patience);
-        desk.clickCell("statesGrid", 2, 3);
-        desk.click("nextStep");
-        QCOMPARE(desk.window.session().selection().step, 3);
-        QCOMPARE(desk.window.session().selection().entity, "beaker 3");
-        QCOMPARE(desk.rows("alternatives"), 5);
+        driver.click("inspectRun");
+        driver.type("search", "ALCHEMY-1-12");
+        QTRY_COMPARE(driver.rows("transcripts"), 1);
+        driver.clickCell("transcripts", 0);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("statesStatus").contains("of 42 states right"), patience);
+        driver.clickCell("statesGrid", 2, 3);
+        driver.click("nextStep");
+        QCOMPARE(driver.window.session().selection().step, 3);
+        QCOMPARE(driver.window.session().selection().entity, "beaker 3");
+        QCOMPARE(driver.rows("alternatives"), 5);
 
-        const auto* grid = static_cast<StateGridModel*>(desk.find<QTableView>("statesGrid")->model());
+        const auto* grid = static_cast<StateGridModel*>(driver.find<QTableView>("statesGrid")->model());
         const State gold = *generateTranscripts(worldNamed("alchemy"), 12, 1).back().steps[3].states.at(goldLayer);
         QCOMPARE(grid->cell(3, "beaker 3").gold, State{gold[2]});
 
-        desk.goTo(Page::Results);
-        desk.clickTab("results", 1);
-        desk.click("evaluate");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.rows("metrics"), 10, patience);
+        driver.goTo(Page::Results);
+        driver.clickTab("results", 1);
+        driver.click("evaluate");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("metrics"), 10, patience);
 
-        desk.goTo(Page::Start);
-        desk.click("quickTour");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("studyStatus").startsWith("Finished"), patience);
-        const auto plots = desk.visible<QCustomPlot>("figurePlot");
-        const auto figures = desk.window.session().workspace().catalogue().studies.at(0).report.figures;
+        driver.goTo(Page::Start);
+        driver.click("quickTour");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
+        const auto plots = driver.visible<QCustomPlot>("figurePlot");
+        const auto figures = driver.window.session().workspace().catalogue().studies.at(0).report.figures;
         QCOMPARE(plots.size(), 2);
         for (std::size_t index = 0; index < plots.size(); ++index) {
             for (const FigureSeries& series : figures[index].series) {
@@ -70,63 +70,63 @@ private slots:
         const FigurePoint& bound = figures[0].series[0].points[0];
         QTest::mouseClick(plots[0], Qt::LeftButton, {},
                           graphNamed(*plots[0], "Upper bound")->coordsToPixels(bound.x, 100 * bound.value).toPoint());
-        desk.openRow("seeds", 0);
-        QTRY_VERIFY(desk.find<QWidget>("statesGrid")->isVisible() && !desk.session().shownRuns().empty());
-        QCOMPARE(desk.session().shownRuns().at(0).run.name, "quick-tour-1: upper-bound, seed 1");
-        QCOMPARE(desk.text("problems"), "");
+        driver.openRow("seeds", 0);
+        QTRY_VERIFY(driver.find<QWidget>("statesGrid")->isVisible() && !driver.session().shownRuns().empty());
+        QCOMPARE(driver.session().shownRuns().at(0).run.name, "quick-tour-1: upper-bound, seed 1");
+        QCOMPARE(driver.text("problems"), "");
     }
 
     void closingLosesNothingAndStopStops() {
         const ScratchFolder folder;
         std::int64_t stepsBefore = 0;
         {
-            Desk desk(folder / "workspace");
-            desk.startSmallRun(writeAlchemy(folder), "1000000");
-            QTRY_VERIFY_WITH_TIMEOUT(desk.lossPoints() > 1, patience);
-            QTRY_VERIFY(desk.visible<QProgressBar>("runProgress").at(0)->text().contains("left"));
-            desk.goTo(Page::Transcripts);
-            desk.clickCell("transcripts", 4);
-            desk.clickCell("transcriptGrid", 3, 2);
-            desk.window.close();
-            desk.click("stopAndQuit");
-            QTRY_VERIFY_WITH_TIMEOUT(!desk.window.isVisible(), patience);
+            WindowDriver driver(folder / "workspace");
+            driver.startSmallRun(writeAlchemy(folder), "1000000");
+            QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > 1, patience);
+            QTRY_VERIFY(driver.visible<QProgressBar>("runProgress").at(0)->text().contains("left"));
+            driver.goTo(Page::Transcripts);
+            driver.clickCell("transcripts", 4);
+            driver.clickCell("transcriptGrid", 3, 2);
+            driver.window.close();
+            driver.click("stopAndQuit");
+            QTRY_VERIFY_WITH_TIMEOUT(!driver.window.isVisible(), patience);
             stepsBefore = RunFolder(folder / "workspace/runs/multitask-1").read().steps;
             QVERIFY(stepsBefore >= 25);
         }
-        Desk desk(folder / "workspace");
-        QTRY_COMPARE(desk.find<QTableView>("transcriptGrid")->currentIndex().column(), 2);
-        QVERIFY(desk.find<QWidget>("transcriptGrid")->isVisible());
-        QCOMPARE(desk.find<QTableView>("transcriptGrid")->currentIndex().row(), 3);
-        QCOMPARE(desk.window.session().transcript()->id, "alchemy-1-5");
-        desk.goTo(Page::Experiments);
-        QCOMPARE(desk.find<QLineEdit>("max-steps")->text(), "1000000");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.find<QPlainTextEdit>("runLog")->toPlainText().contains(
+        WindowDriver driver(folder / "workspace");
+        QTRY_COMPARE(driver.find<QTableView>("transcriptGrid")->currentIndex().column(), 2);
+        QVERIFY(driver.find<QWidget>("transcriptGrid")->isVisible());
+        QCOMPARE(driver.find<QTableView>("transcriptGrid")->currentIndex().row(), 3);
+        QCOMPARE(driver.window.session().transcript()->id, "alchemy-1-5");
+        driver.goTo(Page::Experiments);
+        QCOMPARE(driver.find<QLineEdit>("max-steps")->text(), "1000000");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QPlainTextEdit>("runLog")->toPlainText().contains(
                                      QString("Resumed at step %1.").arg(stepsBefore)),
                                  patience);
-        desk.click("stopRun");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("runStatus").startsWith("Stopped at step"), patience);
-        QVERIFY(desk.find<QPushButton>("resumeRun")->isEnabled());
+        driver.click("stopRun");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("runStatus").startsWith("Stopped at step"), patience);
+        QVERIFY(driver.find<QPushButton>("resumeRun")->isEnabled());
     }
 
     void badInputIsExplained() {
         const ScratchFolder folder;
-        Desk desk(folder / "workspace");
-        desk.drop(folder.write("<b>bad.jsonl", "\n{\"steps\": 3}"));
-        QTRY_VERIFY(desk.find<QLabel>("readingReason") != nullptr);
-        QVERIFY(desk.text("readingReason").contains("<b>bad.jsonl, line 2: \"steps\" must be a list"));
-        QCOMPARE(desk.find<QLabel>("readingReason")->textFormat(), Qt::PlainText);
-        desk.press(desk.find<QLabel>("readingReason")->window(), Qt::Key_Escape);
-        desk.drop(folder / "<b>gone.jsonl");
-        QTRY_VERIFY(desk.text("problems").contains("<b>gone.jsonl: No such file"));
-        QCOMPARE(desk.find<QLabel>("problems")->textFormat(), Qt::PlainText);
+        WindowDriver driver(folder / "workspace");
+        driver.drop(folder.write("<b>bad.jsonl", "\n{\"steps\": 3}"));
+        QTRY_VERIFY(driver.find<QLabel>("readingReason") != nullptr);
+        QVERIFY(driver.text("readingReason").contains("<b>bad.jsonl, line 2: \"steps\" must be a list"));
+        QCOMPARE(driver.find<QLabel>("readingReason")->textFormat(), Qt::PlainText);
+        driver.press(driver.find<QLabel>("readingReason")->window(), Qt::Key_Escape);
+        driver.drop(folder / "<b>gone.jsonl");
+        QTRY_VERIFY(driver.text("problems").contains("<b>gone.jsonl: No such file"));
+        QCOMPARE(driver.find<QLabel>("problems")->textFormat(), Qt::PlainText);
 
-        desk.startSmallRun(folder.write("plain", "{\"steps\": [{\"text\": \"a\"}, {\"text\": \"b\"}]}"), "-3");
-        QVERIFY(desk.text("formProblem").contains("max-steps must be from 0"));
-        QCOMPARE(desk.rows("runs"), 0);
-        desk.type("max-steps", "3");
-        desk.click("startTraining");
-        QTRY_VERIFY_WITH_TIMEOUT(desk.text("formProblem").contains("multitask needs states"), patience);
-        QCOMPARE(desk.rows("runs"), 0);
+        driver.startSmallRun(folder.write("plain", "{\"steps\": [{\"text\": \"a\"}, {\"text\": \"b\"}]}"), "-3");
+        QVERIFY(driver.text("formProblem").contains("max-steps must be from 0"));
+        QCOMPARE(driver.rows("runs"), 0);
+        driver.type("max-steps", "3");
+        driver.click("startTraining");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("formProblem").contains("multitask needs states"), patience);
+        QCOMPARE(driver.rows("runs"), 0);
     }
 };
 

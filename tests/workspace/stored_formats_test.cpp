@@ -42,14 +42,20 @@ std::vector<std::string> readAll(const Workspace& workspace) {
         const std::string folder = entry.path().parent_path().filename();
         attempt([&] {
             const auto corpus = [&] { return readCorpus(catalogue.corpora.at(0).file); };
-            folder == "rounds"        ? void(readRound(entry))
-            : folder == "evaluations" ? void(readEvaluation(entry))
-                                      : void();
-            folder == "surveys"       ? void(readSurvey(entry, corpus(), goldLayer))
-            : folder == "annotations" ? void(AnnotationLog(entry).read(corpus()))
-                                      : void();
-            entry.path().filename() == "events.jsonl" ? void(RunHistory(entry).update()) : void();
-            entry.path().filename() == "scorer" ? void(RunFolder(entry).read()) : void();
+            const std::string name = entry.path().filename();
+            if (folder == "rounds") {
+                readRound(entry);
+            } else if (folder == "evaluations") {
+                readEvaluation(entry);
+            } else if (folder == "surveys") {
+                readSurvey(entry, corpus(), goldLayer);
+            } else if (folder == "annotations") {
+                AnnotationLog(entry).read(corpus());
+            } else if (name == "events.jsonl") {
+                RunHistory(entry).update();
+            } else if (name == "scorer") {
+                RunFolder(entry).read();
+            }
         });
     }
     return problems;
@@ -137,7 +143,9 @@ private slots:
             const pid_t child = fork();
             for (std::size_t step = saved; child == 0; ++step) {
                 log.add({"mine", "é", step, State(200, {"key", "place", concat(step)})});
-                write(acknowledgements[1], "!", 1) == 1 ? void() : _exit(1);
+                if (write(acknowledgements[1], "!", 1) != 1) {
+                    _exit(1);
+                }
             }
             close(acknowledgements[1]);
             char mark = 0;

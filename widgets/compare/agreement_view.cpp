@@ -15,11 +15,11 @@ AgreementView::AgreementView() : RowsView("agreement") {
     setSortingEnabled(false);
 }
 
-void AgreementView::measure(const std::shared_ptr<const World>& world, const std::vector<AccountColumn>& columns) {
+void AgreementView::measure(const std::shared_ptr<const World>& world, const std::vector<LayerColumn>& columns) {
     measuring_.cancel();
     disagreements_.clear();
-    const bool isReady = world && columns.size() > 1 && columns.front().account;
-    setPlaceholder(isReady ? "Comparing…" : "Choose a second account to compare with the reference.");
+    const bool isReady = world && columns.size() > 1 && columns.front().layerStates;
+    setPlaceholder(isReady ? "Comparing…" : "Choose a second layerStates to compare with the reference.");
     if (!isReady) {
         setRows({});
         emit measured();
@@ -29,14 +29,14 @@ void AgreementView::measure(const std::shared_ptr<const World>& world, const std
         [world, columns](const Task& task) {
             std::pair<Rows, std::set<Example>> result{{{"", "Agreement", "=", "−", "+", "≠"}, {}, 0}, {}};
             auto& rows = result.first.rows;
-            for (const AccountColumn& column : std::span(columns).subspan(1)) {
-                const Agreement agreement =
-                    column.account ? measureAgreement(*world, *columns.front().account, *column.account, task)
-                                   : Agreement();
-                rows.push_back(
-                    rowOfCounts(concat(column.title, column.account ? concat(", ", agreement.steps, " steps in common")
+            for (const LayerColumn& column : std::span(columns).subspan(1)) {
+                const Agreement agreement = column.layerStates ? measureAgreement(*world, *columns.front().layerStates,
+                                                                                  *column.layerStates, task)
+                                                               : Agreement();
+                rows.push_back(rowOfCounts(concat(column.title, column.layerStates
+                                                                    ? concat(", ", agreement.steps, " steps in common")
                                                                     : ", not ready"),
-                                agreement.overall));
+                                           agreement.overall));
                 if (agreement.steps == 0) {
                     std::fill(rows.back().begin() + 1, rows.back().end(), TableCell());
                 }

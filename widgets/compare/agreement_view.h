@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/agreement.h"
-#include "widgets/compare/account_columns.h"
+#include "widgets/compare/layer_columns.h"
 #include "widgets/parts/rows_view.h"
 
 #include <set>
@@ -15,7 +15,7 @@ class AgreementView : public RowsView {
 public:
     AgreementView();
 
-    void measure(const std::shared_ptr<const World>& world, const std::vector<AccountColumn>& columns);
+    void measure(const std::shared_ptr<const World>& world, const std::vector<LayerColumn>& columns);
     /// The steps at which any column differs from the reference.
     const std::set<Example>& disagreements() const { return disagreements_; }
 

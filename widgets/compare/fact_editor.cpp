@@ -43,7 +43,7 @@ QStringListModel& completionsOf(const QLineEdit& field) {
 
 } // namespace
 
-FactEditor::FactEditor(Session& session, AccountColumns& columns)
+FactEditor::FactEditor(Session& session, LayerColumns& columns)
     : Panel(session), columns_(columns), layers_(makeCombo("ownLayer")), sources_(makeCombo("acceptedSource")),
       train_(makeButton("Train on it…", "trainOnLayer")), export_(makeButton("Export…", "exportLayer")),
       problem_(makeProblemLabel("editProblem")) {
@@ -90,7 +90,7 @@ FactEditor::FactEditor(Session& session, AccountColumns& columns)
     connect(export_, &QPushButton::clicked, this, &FactEditor::exportLayer);
     connect(&exporting_, &Requests::failed, &session, &Session::problem);
     follow(layers_, &QComboBox::editTextChanged);
-    follow(&columns, &AccountColumns::changed);
+    follow(&columns, &LayerColumns::changed);
     follow(&session.ownLayers(), &OwnLayers::changed);
 }
 
@@ -113,7 +113,7 @@ void FactEditor::refresh() {
         layers_->clear();
         layers_->setEditText(own.layers().empty() ? "mine" : qs(own.layers().begin()->first));
     }
-    for (const auto& [name, account] : own.layers()) {
+    for (const auto& [name, layerStates] : own.layers()) {
         if (const QString typed = layers_->currentText(); layers_->findText(qs(name)) < 0) {
             const QSignalBlocker quiet(layers_);
             layers_->addItem(qs(name));
@@ -121,7 +121,7 @@ void FactEditor::refresh() {
         }
     }
     std::vector<Choice> sources;
-    for (const AccountColumn& column : columns_.columns()) {
+    for (const LayerColumn& column : columns_.columns()) {
         sources.push_back({column.title, column.title});
     }
     sources.push_back({"\n", "your step before"});
@@ -169,8 +169,8 @@ void FactEditor::acceptState() {
     const Example example = session_.example().value();
     const State* state = nullptr;
     if (const auto index = static_cast<std::size_t>(sources_->currentIndex()); index < columns_.columns().size()) {
-        const auto& account = columns_.columns()[index].account;
-        state = account && account->contains(example) ? account->at(example).get() : nullptr;
+        const auto& layerStates = columns_.columns()[index].layerStates;
+        state = layerStates && layerStates->contains(example) ? layerStates->at(example).get() : nullptr;
     } else {
         for (std::size_t step = example.step; state == nullptr && step-- > 0;) {
             state = session_.ownLayers().stateAt(layer(), {example.transcript, step});
@@ -202,9 +202,9 @@ void FactEditor::complain(const QString& problem) {
 void FactEditor::exportLayer() {
     askWhereToSave(this, qs(layer() + ".jsonl"), "Transcripts (*.jsonl)",
                    [this, corpus = session_.corpus(), name = layer(),
-                    account = session_.ownLayers().layers().at(layer())](const std::string& file) {
+                    layerStates = session_.ownLayers().layers().at(layer())](const std::string& file) {
                        exporting_.ask([=](const Task&) {
-                           writeFileAtomically(file, toNativeText(withLayer(*corpus, name, *account).transcripts));
+                           writeFileAtomically(file, toNativeText(withLayer(*corpus, name, *layerStates).transcripts));
                        });
                    });
 }

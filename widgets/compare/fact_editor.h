@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/compare/account_columns.h"
+#include "widgets/compare/layer_columns.h"
 
 #include <QLineEdit>
 
@@ -9,7 +9,7 @@ namespace statelens {
 /// Changes the selected step in a layer of the user's own.
 class FactEditor : public Panel {
 public:
-    FactEditor(Session& session, AccountColumns& columns);
+    FactEditor(Session& session, LayerColumns& columns);
 
     /// Fills the fields in.
     void offer(const Fact& fact);
@@ -24,7 +24,7 @@ private:
     void complain(const QString& problem);
     void exportLayer();
 
-    AccountColumns& columns_;
+    LayerColumns& columns_;
     QComboBox* layers_;
     std::array<QLineEdit*, 3> fields_{};
     QComboBox* sources_;

@@ -39,9 +39,9 @@ void SuggestionPanel::refresh() {
     ranking_.ask(
         [wanted, corpus = session_.corpus(), layer = runs.front().run.settings.layer](const Task&) {
             const auto& [survey, ownLayers, includesAnnotated] = wanted;
-            Account annotated = includesAnnotated ? Account() : accountOfLayer(*corpus, *corpus, layer);
-            for (const auto& [name, account] : ownLayers) {
-                annotated.insert(account->begin(), account->end());
+            LayerStates annotated = includesAnnotated ? LayerStates() : statesOfLayer(*corpus, *corpus, layer);
+            for (const auto& [name, layerStates] : ownLayers) {
+                annotated.insert(layerStates->begin(), layerStates->end());
             }
             std::pair<Rows, std::vector<Example>> result{{{"Transcript", "Step", "Probability of A's state"}, {}, 0},
                                                          {}};

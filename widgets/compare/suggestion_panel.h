@@ -19,7 +19,7 @@ private:
     QCheckBox* includesAnnotated_;
     RowsView* contexts_;
     std::vector<Example> examples_;
-    std::tuple<std::shared_ptr<const Survey>, std::map<std::string, std::shared_ptr<const Account>>, bool> shown_;
+    std::tuple<std::shared_ptr<const Survey>, std::map<std::string, std::shared_ptr<const LayerStates>>, bool> shown_;
     Requests ranking_;
 };
 

@@ -86,8 +86,8 @@ void SamplesPanel::sample() {
             continue;
         }
         inference_.ask(
-            [all, options, typed, at = context(), run = shown.run, inspector = session_.inspector()](const Task& task) {
-                std::vector<Sample> samples = inspector->samples(run, *at.first, at.second, options, task);
+            [all, options, typed, at = context(), run = shown.run, models = session_.models()](const Task& task) {
+                std::vector<Sample> samples = models->samples(run, *at.first, at.second, options, task);
                 all->insert(all->end(), samples.begin(), samples.end());
                 if (!typed.empty()) {
                     // A game's commands are learned with their prompt.
@@ -97,7 +97,7 @@ void SamplesPanel::sample() {
                     samples.insert(samples.begin(),
                                    judgedSample(*at.first, at.second, (lacksPrompt ? "> " : "") + typed));
                 }
-                return inspector->scored(run, *at.first, at.second, std::move(samples), task);
+                return models->scored(run, *at.first, at.second, std::move(samples), task);
             },
             [this, index, hasTyped = !typed.empty()](const std::vector<ScoredSample>& samples) {
                 for (std::size_t place = 0; place < samples.size(); ++place) {

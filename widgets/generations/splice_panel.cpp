@@ -72,8 +72,8 @@ void SplicePanel::splice(const Example& donor) {
     status_->setText("Splicing…");
     inference_.ask(
         [donor, subject = subject_, corpus = session_.corpus(), entity = chosenId(entities_),
-         inspector = session_.inspector(), run = subject_.runs.at(runs_->currentIndex()).run](const Task& task) {
-            return inspector->with(run, [&](const Predictor& predictor) {
+         models = session_.models(), run = subject_.runs.at(runs_->currentIndex()).run](const Task& task) {
+            return models->with(run, [&](const Predictor& predictor) {
                 return spliceEntity(predictor, {*subject.transcript, subject.step},
                                     {corpus->transcripts[donor.transcript], donor.step}, entity, task);
             });

@@ -14,20 +14,20 @@ struct Outcome {
     std::vector<ScoredSample> samples;
 };
 
-Outcome outcomeOf(Inspector& inspector, const ShownRun& shown, const Transcript& transcript, std::size_t step,
+Outcome outcomeOf(ModelCache& models, const ShownRun& shown, const Transcript& transcript, std::size_t step,
                   const Task& task) {
     Outcome outcome;
     if (const State* truth = transcript.steps[step].state(shown.run.settings.layer)) {
         outcome.truth = worldOf(transcript).canonical(*truth);
     }
     if (shown.abilities().states) {
-        const std::optional<StateAnswer> answer = inspector.states(shown.run, transcript, step, step + 1, task).front();
+        const std::optional<StateAnswer> answer = models.states(shown.run, transcript, step, step + 1, task).front();
         outcome.isAnswered = answer.has_value();
         outcome.prediction = answer.value_or(StateAnswer()).entities;
     }
     if (obstacleTo(Service::Samples, *shown.run.record).empty()) {
-        outcome.samples = inspector.scored(shown.run, transcript, step,
-                                           inspector.samples(shown.run, transcript, step, {}, task), task);
+        outcome.samples =
+            models.scored(shown.run, transcript, step, models.samples(shown.run, transcript, step, {}, task), task);
     }
     return outcome;
 }
@@ -123,7 +123,7 @@ void WhatIfPanel::ask() {
     const ShownRun shown = subject_.runs.at(runs_->currentIndex());
     inference_.ask(
         [shown, subject = subject_, first = firstStep_, lines = text_->toPlainText().split('\n'),
-         inspector = session_.inspector()](const Task& task) {
+         models = session_.models()](const Task& task) {
             const std::vector<std::string> original = textsUpTo(*subject.transcript, subject.step);
             std::vector<std::string> texts(original.begin(), original.begin() + static_cast<std::ptrdiff_t>(first));
             for (const QString& line : lines) {
@@ -137,11 +137,11 @@ void WhatIfPanel::ask() {
             if (texts.empty()) {
                 throw Error("A context needs at least one step.");
             }
-            const Outcome before = outcomeOf(*inspector, shown, *subject.transcript, subject.step, task);
-            return std::array{before, texts == original
-                                          ? before
-                                          : outcomeOf(*inspector, shown, rewritten(*subject.transcript, texts),
-                                                      texts.size() - 1, task)};
+            const Outcome before = outcomeOf(*models, shown, *subject.transcript, subject.step, task);
+            return std::array{
+                before, texts == original
+                            ? before
+                            : outcomeOf(*models, shown, rewritten(*subject.transcript, texts), texts.size() - 1, task)};
         },
         [this, shown](const std::array<Outcome, 2>& outcomes) {
             states_->setRows(stateRows(outcomes));

@@ -22,11 +22,11 @@ TableCell cellOf(const AlignedFact& fact, std::size_t column, bool isComparable)
 } // namespace
 
 ComparePage::ComparePage(Session& session)
-    : Panel(session), columns_(new AccountColumns(session)), facts_(new RowsView("facts")),
-      agreement_(new AgreementView), editor_(new FactEditor(session, *columns_)),
+    : Panel(session), columns_(new LayerColumns(session)), facts_(new RowsView("facts")), agreement_(new AgreementView),
+      editor_(new FactEditor(session, *columns_)),
       previous_(makeButton("◀ Previous", "previousDisagreement", Qt::SHIFT | Qt::Key_F8)),
       next_(makeButton("Next ▶", "nextDisagreement", Qt::Key_F8)), place_(makeLabel({}, "disagreements")) {
-    facts_->setPlaceholder("No account has a fact at this step.");
+    facts_->setPlaceholder("No layerStates has a fact at this step.");
     QHBoxLayout* stepping = rowOf({previous_, next_, place_});
     stepping->setStretch(2, 1);
     QTabWidget* side = makeTabs("compareTabs", {{columnOf({agreement_, stepping}, 0), "Agreement"},
@@ -41,7 +41,7 @@ ComparePage::ComparePage(Session& session)
     layout->addWidget(makeSplitter("compare", Qt::Vertical, {{above, 2}, {below, 3}}), 1);
     layout->addWidget(editor_);
 
-    connect(columns_, &AccountColumns::changed, this, [this] {
+    connect(columns_, &LayerColumns::changed, this, [this] {
         agreement_->measure(session_.transcript() ? worldOf(*session_.transcript()).shared() : nullptr,
                             columns_->columns());
         refresh();
@@ -66,9 +66,10 @@ void ComparePage::showFacts() {
     const std::optional<Example> example = session_.example();
     Rows rows{{"Entity", "Attribute"}};
     std::vector<const State*> states;
-    for (const auto& [title, account] : columns_->columns()) {
-        states.push_back(account && example && account->contains(*example) ? account->at(*example).get() : nullptr);
-        rows.headers.append(qs(title) + (!account                   ? " (not ready)"
+    for (const auto& [title, layerStates] : columns_->columns()) {
+        states.push_back(layerStates && example && layerStates->contains(*example) ? layerStates->at(*example).get()
+                                                                                   : nullptr);
+        rows.headers.append(qs(title) + (!layerStates               ? " (not ready)"
                                          : states.back() == nullptr ? " (no state here)"
                                                                     : ""));
     }

@@ -16,7 +16,7 @@ private:
     void showPlace();
     void moveToDisagreement(bool forward);
 
-    AccountColumns* columns_;
+    LayerColumns* columns_;
     RowsView* facts_;
     AgreementView* agreement_;
     FactEditor* editor_;

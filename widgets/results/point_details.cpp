@@ -84,7 +84,7 @@ void PointDetails::showExamples(int seed) {
             Rows rows{{"Transcript", "Step", "Score"}, {}, 0};
             for (const MetricRow& row : metric.rows) {
                 const double value =
-                    metric.name == "perplexity" ? std::exp(row.amount / row.count) : row.amount / row.count;
+                    metric.name == metric_name::perplexity ? std::exp(row.amount / row.count) : row.amount / row.count;
                 rows.rows.push_back({row.transcript, row.step, {formatValue(metric, value), value}});
             }
             return std::pair(std::move(metric.rows), std::move(rows));

@@ -53,9 +53,9 @@ void OwnLayers::load() {
             }
             stamp_ = reading.first;
             bool hasChanged = !std::exchange(isReady_, true);
-            for (auto& [name, account] : reading.second->layers) {
-                if (!layers_.contains(name) || *layers_[name] != account) {
-                    layers_[name] = std::make_shared<const Account>(std::move(account));
+            for (auto& [name, layerStates] : reading.second->layers) {
+                if (!layers_.contains(name) || *layers_[name] != layerStates) {
+                    layers_[name] = std::make_shared<const LayerStates>(std::move(layerStates));
                     hasChanged = true;
                 }
             }
@@ -79,10 +79,10 @@ void OwnLayers::edit(const std::string& layer, const Example& example, std::opti
 }
 
 void OwnLayers::store(const std::string& layer, const Example& example, const std::optional<State>& facts) {
-    // Background work may be reading the old account, so it is replaced and not changed.
-    auto account = std::make_shared<Account>(layers_.contains(layer) ? *layers_.at(layer) : Account());
-    facts ? void((*account)[example] = *facts) : void(account->erase(example));
-    layers_[layer] = std::move(account);
+    // Background work may be reading the old layerStates, so it is replaced and not changed.
+    auto layerStates = std::make_shared<LayerStates>(layers_.contains(layer) ? *layers_.at(layer) : LayerStates());
+    facts ? void((*layerStates)[example] = *facts) : void(layerStates->erase(example));
+    layers_[layer] = std::move(layerStates);
     ++edits_;
     const Annotation annotation{layer, session_.corpus()->transcripts[example.transcript].id, example.step, facts};
     disk_.ask([annotation, log = session_.workspace().annotations(session_.selection().corpus)](const Task&) {

@@ -15,7 +15,7 @@ public:
 
     /// False until the corpus's log has been read.
     bool isReady() const { return isReady_; }
-    const std::map<std::string, std::shared_ptr<const Account>>& layers() const { return layers_; }
+    const std::map<std::string, std::shared_ptr<const LayerStates>>& layers() const { return layers_; }
     /// Null where the layer does not annotate the step.
     const State* stateAt(const std::string& layer, const Example& example) const;
 
@@ -39,7 +39,7 @@ private:
     std::optional<std::uint64_t> stamp_;
     std::size_t edits_ = 0;
     std::vector<std::string> problems_; ///< that have been told
-    std::map<std::string, std::shared_ptr<const Account>> layers_;
+    std::map<std::string, std::shared_ptr<const LayerStates>> layers_;
     QUndoStack history_;
     Requests disk_; ///< never cancelled, so that no change is dropped
 };

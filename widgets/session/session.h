@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runners/inspector.h"
 #include "runners/launch.h"
+#include "runners/model_cache.h"
 #include "widgets/session/job_board.h"
 #include "widgets/session/reading_question.h"
 #include "widgets/session/requests.h"
@@ -58,7 +58,7 @@ public:
     JobBoard& jobs() { return jobs_; }
     Surveys& surveys() { return *surveys_; }
     OwnLayers& ownLayers() { return *ownLayers_; }
-    const std::shared_ptr<Inspector>& inspector() const { return inspector_; }
+    const std::shared_ptr<ModelCache>& models() const { return models_; }
     /// False until the workspace has been read once.
     bool isOpen() const { return hasResumed_; }
     /// The page, the geometry and the draft are the window's to set; they are saved with the rest.
@@ -117,7 +117,7 @@ public:
     /// Adds a copy of the selected corpus, with splits.
     void splitCorpus(std::uint64_t seed);
     /// Adds a copy of the selected corpus with the account as a layer, and offers a run on that.
-    void trainOnLayer(const std::string& layer, std::shared_ptr<const Account> account);
+    void trainOnLayer(const std::string& layer, std::shared_ptr<const LayerStates> account);
     void removeCorpus(const std::string& id);
     /// A run that trains nothing is shown as soon as it is made.
     void startRun(const RunPlan& plan, const Launch& launch = {});
@@ -192,7 +192,7 @@ private:
     std::shared_ptr<const Corpus> corpus_;
     std::shared_ptr<const Transcript> transcript_;
     std::string loadedCorpus_;
-    std::shared_ptr<Inspector> inspector_ = std::make_shared<Inspector>();
+    std::shared_ptr<ModelCache> models_ = std::make_shared<ModelCache>();
     Surveys* surveys_ = nullptr;
     OwnLayers* ownLayers_ = nullptr;
     QDeadlineTimer nextScan_;

@@ -148,7 +148,7 @@ void Session::splitCorpus(std::uint64_t seed) {
     }
 }
 
-void Session::trainOnLayer(const std::string& layer, std::shared_ptr<const Account> account) {
+void Session::trainOnLayer(const std::string& layer, std::shared_ptr<const LayerStates> account) {
     // A run resumes only on the data that it began with, so it gets a copy that later edits leave alone.
     change(
         [corpus = corpus_, account = std::move(account), layer,

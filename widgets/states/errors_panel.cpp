@@ -11,7 +11,7 @@ struct ErrorReport {
                                  Rows{{"Entity", "Run", "Wrong", "Of", "Share"}, {}, 0}};
     std::array<std::vector<ErrorTally>, 2> tallies;
     Figure figure{.title = "Accuracy by how often the entity has changed",
-                  .metric = "entity_accuracy",
+                  .metric = metric_name::entityAccuracy,
                   .xLabel = "Changes so far",
                   .yLabel = "Entity accuracy"};
 

@@ -34,8 +34,8 @@ void PromptView::refresh() {
     }
     const auto index = static_cast<std::size_t>(choices_->currentIndex());
     text_->setPlainText("Making the prompt…");
-    asking_.ask([inspector = session_.inspector(), run = *prompted.at(index / 2), subject = subject_](
-                    const Task& task) { return inspector->prompts(run, *subject.transcript, subject.step, task); },
+    asking_.ask([models = session_.models(), run = *prompted.at(index / 2), subject = subject_](
+                    const Task& task) { return models->prompts(run, *subject.transcript, subject.step, task); },
                 [this, index](const std::vector<ShownPrompt>& prompts) {
                     const ShownPrompt& prompt = prompts.at(index % 2);
                     text_->setPlainText(qs(prompt.text));

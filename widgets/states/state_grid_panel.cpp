@@ -68,9 +68,9 @@ void StateGridPanel::ask(std::size_t first, std::size_t end) {
             isKnown = isKnown && states.hasPrediction(index, step);
         }
         if (!isKnown) {
-            inference_.ask([first, end, inspector = session_.inspector(), run = states.runs()[index].run,
+            inference_.ask([first, end, models = session_.models(), run = states.runs()[index].run,
                             transcript = subject_.transcript](
-                               const Task& task) { return inspector->states(run, *transcript, first, end, task); },
+                               const Task& task) { return models->states(run, *transcript, first, end, task); },
                            [this, index, first](StateAnswers answers) {
                                grid_->states().addPredictions(index, first, std::move(answers));
                                showAnswers();
@@ -168,11 +168,11 @@ void StateGridPanel::jumpToFirstError() {
     using Place = std::optional<std::pair<std::size_t, std::string>>;
     jumping_.cancel();
     jumping_.ask(
-        [inspector = session_.inspector(), runs = grid_->states().runs(),
+        [models = session_.models(), runs = grid_->states().runs(),
          transcript = subject_.transcript](const Task& task) {
             Place first;
             for (const ShownRun& shown : runs) {
-                const Place place = inspector->firstError(shown.run, *transcript, task);
+                const Place place = models->firstError(shown.run, *transcript, task);
                 first = place && (!first || place < first) ? place : first;
             }
             return first;

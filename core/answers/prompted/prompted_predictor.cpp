@@ -86,7 +86,9 @@ void PromptedPredictor::fillScratchpads(const Corpus& corpus, std::span<const Ex
         for (std::size_t step = 0; step <= std::ranges::max(group, {}, &Example::step).step; ++step) {
             std::vector<Example> round;
             for (const Example& end : group) {
-                round.insert(round.end(), step <= end.step ? 1 : 0, {end.transcript, step});
+                if (step <= end.step) {
+                    round.push_back({end.transcript, step});
+                }
             }
             task.advance({"Writing the scratchpad", done, total});
             fill(corpus, round, pads, {.stop = task.stop, .onNotice = task.onNotice});

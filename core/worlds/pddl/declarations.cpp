@@ -1,5 +1,6 @@
 #include "worlds/pddl/declarations.h"
 
+#include "support/lists.h"
 #include <algorithm>
 
 namespace statelens::pddl {
@@ -94,7 +95,7 @@ void ObjectList::declare(const Expression& section, const Domain& domain) {
         }
         TypeChoice& types = objects_[place->second].types;
         for (const std::size_t type : typesOf(typed, domain)) {
-            types.insert(types.end(), std::ranges::count(types, type) == 0 ? 1 : 0, type);
+            appendOnce(types, type);
         }
     }
 }

@@ -132,7 +132,9 @@ private:
     std::string_view onlyObjectOf(const TypeChoice& types) const {
         std::vector<std::string_view> fitting;
         for (std::size_t object = 0; object < given_.size(); ++object) {
-            fitting.insert(fitting.end(), given_.isOf(object, types) ? 1 : 0, given_.nameOf(object));
+            if (given_.isOf(object, types)) {
+                fitting.push_back(given_.nameOf(object));
+            }
         }
         return fitting.size() == 1 ? fitting.front() : std::string_view();
     }

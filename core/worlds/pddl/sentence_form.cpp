@@ -87,7 +87,9 @@ std::vector<SentenceForm::Names> SentenceForm::readings(std::string_view text,
 
 void SentenceForm::match(Search& search, std::size_t slot, std::string_view rest) const {
     if (slot == slots_.size()) {
-        search.found.insert(search.found.end(), rest.empty() ? 1 : 0, search.names);
+        if (rest.empty()) {
+            search.found.push_back(search.names);
+        }
         return;
     }
     const std::string& next = pieces_[slot + 1];

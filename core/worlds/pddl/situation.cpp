@@ -1,14 +1,11 @@
 #include "worlds/pddl/situation.h"
 
+#include "support/lists.h"
 #include <algorithm>
 #include <numeric>
 
 namespace statelens::pddl {
 namespace {
-
-void addOnce(std::vector<std::size_t>& types, std::size_t type) {
-    types.insert(types.end(), std::ranges::count(types, type) == 0 ? 1 : 0, type);
-}
 
 Atoms without(const Atoms& atoms, const Atoms& others) {
     Atoms rest;
@@ -40,11 +37,11 @@ Objects::Objects(const Rules& rules, std::span<const State* const> facts) : doma
     for (const State* state : facts) {
         for (const Fact& fact : state != nullptr ? std::span(*state) : std::span<const Fact>()) {
             if (const auto type = typeIn(fact, domain_)) {
-                addOnce(named(trim(fact.entity)).given, *type);
+                appendOnce(named(trim(fact.entity)).given, *type);
             } else if (const auto atom = namedAtomOf(fact, domain_)) {
                 for (std::size_t place = 0; place < atom->names.size(); ++place) {
                     const TypeChoice& types = domain_.predicates[atom->predicate].parameters[place];
-                    addOnce(named(atom->names[place]).inferred, types.size() == 1 ? types.front() : 0);
+                    appendOnce(named(atom->names[place]).inferred, types.size() == 1 ? types.front() : 0);
                 }
             }
         }

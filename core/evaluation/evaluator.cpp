@@ -1,4 +1,4 @@
-#include "evaluation/inquiry.h"
+#include "evaluation/evaluator.h"
 
 #include "evaluation/coherence.h"
 #include "evaluation/operation_parts.h"
@@ -30,49 +30,55 @@ std::string obstacleToStates(const std::string& metric, const std::vector<StateC
         return concat("no context has the layer \"", layer, '"',
                       layers.empty() ? "" : "; the layers are " + join(layers, ", "));
     }
-    if (metric == "nontrivial_accuracy" && !hasNontrivialCase(cases, worldOf(corpus))) {
+    if (metric == metric_name::nontrivialAccuracy && !hasNontrivialCase(cases, worldOf(corpus))) {
         return "every entity is as in its opening, or empty";
     }
     const bool hasFacts = std::ranges::any_of(cases, [](const StateCase& one) { return !one.gold.empty(); });
-    return metric == "entity_accuracy" && !hasFacts ? "no annotated state holds a fact" : "";
+    return metric == metric_name::entityAccuracy && !hasFacts ? "no annotated state holds a fact" : "";
 }
 
 std::string obstacleToText(const std::string& metric, const TextCases& cases) {
     if (cases.examples.empty()) {
         return "no context has a next sentence";
     }
-    if (!Metric{metric}.isLoss() && metric != "contrastive_accuracy" &&
+    if (!Metric{metric}.isLoss() && metric != metric_name::contrastiveAccuracy &&
         choiceCasesOf(judgedCasesOf(cases)).examples.empty()) {
         return concat("these ", cases.world.name(), " transcripts have no simulator to judge sentences");
     }
     return "";
 }
 
-Inquiry::Inquiry(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options, const Task& task)
+Evaluator::Evaluator(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
+                     const Task& task)
     : predictor_(predictor), record_(predictor.record()), corpus_(corpus), world_(worldOf(corpus)),
       sampling_(options.sampling), task_(task), layer_(options.layer.empty() ? record_.settings.layer : options.layer),
       textCases_(answerable(textCasesOf(corpus, world_), record_)), judgedCases_(judgedCasesOf(textCases_)),
       choiceCases_(choiceCasesOf(judgedCases_)), annotated_(annotatedExamplesOf(corpus, world_, layer_)),
       stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)), doubts_(stateCases_) {}
 
-std::string Inquiry::obstacleInData(const std::string& metric) const {
+std::string Evaluator::obstacleInData(const std::string& metric) const {
     return isAboutStates(metric) ? obstacleToStates(metric, stateCases_, corpus_, layer_)
                                  : obstacleToText(metric, textCases_);
 }
 
-void Inquiry::prepare(const std::vector<std::string>& metrics) {
+void Evaluator::prepare(const std::vector<std::string>& metrics) {
     const auto wants = [&](const char* metric) { return std::ranges::count(metrics, metric) > 0; };
-    wishes_ = {.entities = wants("entity_accuracy") || wants("world_accuracy") || wants("nontrivial_accuracy"),
-               .written = wants("fact_f1"),
+    wishes_ = {.entities = wants(metric_name::entityAccuracy) || wants(metric_name::worldAccuracy) ||
+                           wants(metric_name::nontrivialAccuracy),
+               .written = wants(metric_name::factF1),
                .layer = layer_};
     // These are the most sentences that a context is given to choose among.
     const std::size_t contrasted =
         choiceCases_.examples.empty() ? 16 * textCases_.examples.size() : 7 * choiceCases_.examples.size();
     const std::size_t ranked = 100 * choiceCases_.examples.size();
     Workload workload{.states = wishes_.entities || wishes_.written ? annotated_ : std::vector<Example>()};
-    workload.samples = wants("coherence") || wants("recall") ? sampling_.count * judgedCases_.examples.size() : 0;
-    workload.scores = (wants("perplexity") || wants("bits_per_byte") ? textCases_.examples.size() : 0) +
-                      (wants("contrastive_accuracy") ? contrasted : 0) + (wants("valid_next_sentence") ? ranked : 0);
+    workload.samples = wants(metric_name::coherence) || wants(metric_name::recall)
+                           ? sampling_.count * judgedCases_.examples.size()
+                           : 0;
+    workload.scores =
+        (wants(metric_name::perplexity) || wants(metric_name::bitsPerByte) ? textCases_.examples.size() : 0) +
+        (wants(metric_name::contrastiveAccuracy) ? contrasted : 0) +
+        (wants(metric_name::validNextSentence) ? ranked : 0);
     if (workload.samples + workload.scores > 0) {
         workload.sentences = textCases_.examples;
     }
@@ -80,7 +86,7 @@ void Inquiry::prepare(const std::vector<std::string>& metrics) {
 }
 
 template <typename Answer>
-Inquiry::AnsweredCases<Answer> Inquiry::answeredAmong(const TextCases& cases, std::vector<Answer> answers) {
+Evaluator::AnsweredCases<Answer> Evaluator::answeredAmong(const TextCases& cases, std::vector<Answer> answers) {
     AnsweredCases<Answer> answered{{cases.corpus, cases.world}};
     for (std::size_t index = 0; index < answers.size(); ++index) {
         if (!answers[index].empty()) {
@@ -94,7 +100,7 @@ Inquiry::AnsweredCases<Answer> Inquiry::answeredAmong(const TextCases& cases, st
     return answered;
 }
 
-void Inquiry::askForStates() {
+void Evaluator::askForStates() {
     StateAnswers answers = std::exchange(hasAskedForStates_, true)
                                ? StateAnswers()
                                : predictor_.states(corpus_, annotated_, wishes_, task_);
@@ -117,31 +123,31 @@ void Inquiry::askForStates() {
     }
 }
 
-Metric Inquiry::aboutStates(Metric metric, std::size_t unreadable) const {
+Metric Evaluator::aboutStates(Metric metric, std::size_t unreadable) const {
     metric.matching = nameOf(predictor_.matching());
     metric.unreadable = static_cast<double>(unreadable) / static_cast<double>(answeredCases_.size());
     return metric;
 }
 
-Metric Inquiry::entities() {
+Metric Evaluator::measureEntityAccuracy() {
     askForStates();
     Metric metric = aboutStates(entityAccuracy(answeredCases_, states_), unreadable_.size());
     metric.parts = accuracyByOperations(corpus_, layer_, answeredCases_, states_);
     return metric;
 }
 
-Metric Inquiry::worlds() {
+Metric Evaluator::measureWorldAccuracy() {
     askForStates();
     return aboutStates(worldAccuracy(answeredCases_, states_, world_, unreadable_), unreadable_.size());
 }
 
-Metric Inquiry::nontrivial() {
+Metric Evaluator::measureNontrivialAccuracy() {
     askForStates();
     return aboutStates(nontrivialAccuracy(answeredCases_, states_, world_, record_.commonestNontrivialState),
                        unreadable_.size());
 }
 
-Metric Inquiry::facts() {
+Metric Evaluator::measureFactF1() {
     askForStates();
     // A run that chooses among listed states can still fail to write one.
     const auto unreadable = std::ranges::count_if(
@@ -150,22 +156,22 @@ Metric Inquiry::facts() {
     return aboutStates(factF1(answeredCases_, written_, commonest), unreadable);
 }
 
-Metric Inquiry::withNoteOnStates(Metric metric) const {
+Metric Evaluator::withNoteOnStates(Metric metric) const {
     if (record_.abilities.writesStateFirst) {
         metric.note = "Given the model's own state, so not comparable with other runs.";
     }
     return metric;
 }
 
-Metric Inquiry::surprise() {
+Metric Evaluator::measurePerplexity() {
     return withNoteOnStates(perplexity(trueScores().cases, trueScores().answers));
 }
 
-Metric Inquiry::bits() {
+Metric Evaluator::measureBitsPerByte() {
     return withNoteOnStates(bitsPerByte(trueScores().cases, trueScores().answers));
 }
 
-Metric Inquiry::contrasts() {
+Metric Evaluator::measureContrastiveAccuracy() {
     if (const std::vector<StoryPair> pairs = storyPairsOf(corpus_); !pairs.empty()) {
         std::vector<Example> stories;
         for (const StoryPair& pair : pairs) {
@@ -185,15 +191,15 @@ Metric Inquiry::contrasts() {
     return contrastiveAccuracy(scored.cases, scored.answers);
 }
 
-Metric Inquiry::coherent() {
+Metric Evaluator::measureCoherence() {
     return coherence(samples().cases, samples().answers, constantBaseline(samples().cases, pool(), task_));
 }
 
-Metric Inquiry::recalled() {
+Metric Evaluator::measureRecall() {
     return recall(samples().cases, samples().answers, task_);
 }
 
-Metric Inquiry::validNext() {
+Metric Evaluator::measureValidNextSentence() {
     if (pool().sentences.empty()) {
         throw NotMeasurable("the judge can read none of the data's sentences");
     }
@@ -213,7 +219,7 @@ Metric Inquiry::validNext() {
     return validNextSentence({corpus_, world_, answered.examples}, chosen, answered);
 }
 
-std::vector<Inquiry::Scores> Inquiry::trueScoresOf(const std::vector<Example>& examples) const {
+std::vector<Evaluator::Scores> Evaluator::trueScoresOf(const std::vector<Example>& examples) const {
     std::vector<std::vector<std::string>> sentences;
     sentences.reserve(examples.size());
     for (const Example& example : examples) {
@@ -222,12 +228,12 @@ std::vector<Inquiry::Scores> Inquiry::trueScoresOf(const std::vector<Example>& e
     return predictor_.sentenceScores(corpus_, examples, sentences, task_);
 }
 
-const Inquiry::AnsweredCases<Inquiry::Scores>& Inquiry::trueScores() {
+const Evaluator::AnsweredCases<Evaluator::Scores>& Evaluator::trueScores() {
     return trueScores_ ? *trueScores_
                        : trueScores_.emplace(answeredAmong(textCases_, trueScoresOf(textCases_.examples)));
 }
 
-const Inquiry::AnsweredCases<std::vector<Sample>>& Inquiry::samples() {
+const Evaluator::AnsweredCases<std::vector<Sample>>& Evaluator::samples() {
     if (!samples_) {
         samples_.emplace(
             answeredAmong(judgedCases_, predictor_.samples(corpus_, judgedCases_.examples, sampling_, task_)));
@@ -235,14 +241,14 @@ const Inquiry::AnsweredCases<std::vector<Sample>>& Inquiry::samples() {
     return *samples_;
 }
 
-const SentencePool& Inquiry::pool() {
+const SentencePool& Evaluator::pool() {
     if (pool_.verdicts.empty()) {
         pool_ = drawSentencePool(corpus_, world_, choiceCases_.examples, sampling_.seed, task_);
     }
     return pool_;
 }
 
-Warnings Inquiry::warnings() const {
+Warnings Evaluator::warnings() const {
     Warnings warnings;
     const std::size_t unjudged = samples_ ? textCases_.examples.size() - judgedCases_.examples.size() : 0;
     addWarning(warnings, {"unjudged_contexts", unjudged,
@@ -256,7 +262,7 @@ Warnings Inquiry::warnings() const {
     return warnings;
 }
 
-std::vector<ScoredState> Inquiry::scoredStates() const {
+std::vector<ScoredState> Evaluator::scoredStates() const {
     std::vector<ScoredState> scored;
     for (std::size_t index = 0; wishes_.entities && index < states_.size(); ++index) {
         scored.push_back({answeredCases_[index].transcript, answeredCases_[index].step, states_[index]});

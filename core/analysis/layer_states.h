@@ -19,15 +19,16 @@ private:
     std::unordered_map<std::string_view, std::size_t> places_;
 };
 
-/// One account of a corpus's states: a layer, another file's layer, imputed states or predictions.
-using Account = std::map<Example, SharedState>;
+/// The states of one layer, by step. It may be the corpus's own layer, another file's layer, imputed states or
+/// predictions.
+using LayerStates = std::map<Example, SharedState>;
 
 /// A layer of `other`, laid over `corpus`. Transcripts pair up by id, or else by their text, and steps by number.
 /// Namesakes with another number of steps are different transcripts.
-Account accountOfLayer(const Corpus& corpus, const Corpus& other, const std::string& layer);
-Account accountOfRound(const Corpus& corpus, const ImputationRound& round);
+LayerStates statesOfLayer(const Corpus& corpus, const Corpus& other, const std::string& layer);
+LayerStates statesOfRound(const Corpus& corpus, const ImputationRound& round);
 
-/// The corpus with the account as a layer, in place of any of that name.
-Corpus withLayer(Corpus corpus, const std::string& layer, const Account& account);
+/// The corpus with the states as a layer, in place of any of that name.
+Corpus withLayer(Corpus corpus, const std::string& layer, const LayerStates& layerStates);
 
 } // namespace statelens

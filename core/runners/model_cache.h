@@ -13,8 +13,8 @@ struct ScoredSample {
     std::vector<ScoredToken> tokens;
 };
 
-/// Asks runs about single transcripts, keeping the models that were used last. Threads take turns.
-class Inspector {
+/// Keeps the models that were used last, and asks them about single transcripts. Threads take turns.
+class ModelCache {
 public:
     /// For steps `first` up to `end`.
     StateAnswers states(const RunEntry& run, const Transcript& transcript, std::size_t first, std::size_t end,

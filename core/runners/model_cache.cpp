@@ -1,4 +1,4 @@
-#include "runners/inspector.h"
+#include "runners/model_cache.h"
 #include "evaluation/state_metrics.h"
 
 #include "training/adapter_base.h"
@@ -7,7 +7,7 @@
 
 namespace statelens {
 
-const Predictor& Inspector::predictorOf(const RunEntry& run) {
+const Predictor& ModelCache::predictorOf(const RunEntry& run) {
     constexpr std::size_t mostParameters = 450'000'000; // three of BART-base
     constexpr std::size_t mostModels = 16;
     std::erase_if(loaded_, [&](const Loaded& one) { return one.id == run.id && one.saved != run.answersSaved; });
@@ -39,8 +39,8 @@ const Predictor& Inspector::predictorOf(const RunEntry& run) {
     return *loaded_.front().predictor;
 }
 
-StateAnswers Inspector::states(const RunEntry& run, const Transcript& transcript, std::size_t first, std::size_t end,
-                               const Task& task) {
+StateAnswers ModelCache::states(const RunEntry& run, const Transcript& transcript, std::size_t first, std::size_t end,
+                                const Task& task) {
     std::vector<Example> examples;
     for (std::size_t step = first; step < end; ++step) {
         examples.push_back({0, step});
@@ -50,15 +50,15 @@ StateAnswers Inspector::states(const RunEntry& run, const Transcript& transcript
     });
 }
 
-std::vector<ShownPrompt> Inspector::prompts(const RunEntry& run, const Transcript& transcript, std::size_t step,
-                                            const Task& task) {
+std::vector<ShownPrompt> ModelCache::prompts(const RunEntry& run, const Transcript& transcript, std::size_t step,
+                                             const Task& task) {
     return with(run, [&](const Predictor& predictor) {
         return predictor.prompts({.transcripts = {transcript}}, {0, step}, task);
     });
 }
 
 std::optional<std::pair<std::size_t, std::string>>
-Inspector::firstError(const RunEntry& run, const Transcript& transcript, const Task& task) {
+ModelCache::firstError(const RunEntry& run, const Transcript& transcript, const Task& task) {
     const Corpus corpus{.transcripts = {transcript}};
     const World& world = worldOf(corpus);
     for (const Example& example : annotatedExamplesOf(corpus, world, run.settings.layer)) {
@@ -75,8 +75,8 @@ Inspector::firstError(const RunEntry& run, const Transcript& transcript, const T
     return std::nullopt;
 }
 
-std::vector<Sample> Inspector::samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
-                                       const SamplingOptions& options, const Task& task) {
+std::vector<Sample> ModelCache::samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
+                                        const SamplingOptions& options, const Task& task) {
     const Example example{0, step};
     return with(run,
                 [&](const Predictor& predictor) {
@@ -85,8 +85,8 @@ std::vector<Sample> Inspector::samples(const RunEntry& run, const Transcript& tr
         .front();
 }
 
-std::vector<ScoredSample> Inspector::scored(const RunEntry& run, const Transcript& transcript, std::size_t step,
-                                            std::vector<Sample> samples, const Task& task) {
+std::vector<ScoredSample> ModelCache::scored(const RunEntry& run, const Transcript& transcript, std::size_t step,
+                                             std::vector<Sample> samples, const Task& task) {
     std::vector<std::string> sentences;
     std::ranges::transform(samples, std::back_inserter(sentences), &Sample::text);
     std::vector<ScoredSample> scored;

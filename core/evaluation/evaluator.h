@@ -14,9 +14,9 @@ std::string obstacleToText(const std::string& metric, const TextCases& cases);
 
 /// Asks a run only what the chosen metrics need, and each thing once. A context without an answer is left out of a
 /// metric, which throws NotMeasurable if none is left. The arguments must outlive it.
-class Inquiry {
+class Evaluator {
 public:
-    Inquiry(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options, const Task& task);
+    Evaluator(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options, const Task& task);
 
     const std::string& layer() const { return layer_; }
     /// Why the data cannot give the metric; empty if it can.
@@ -24,16 +24,16 @@ public:
     /// Says which metrics will be asked for, before the first of them is.
     void prepare(const std::vector<std::string>& metrics);
 
-    Metric entities();
-    Metric worlds();
-    Metric nontrivial();
-    Metric facts();
-    Metric surprise();
-    Metric bits();
-    Metric contrasts();
-    Metric coherent();
-    Metric recalled();
-    Metric validNext();
+    Metric measureEntityAccuracy();
+    Metric measureWorldAccuracy();
+    Metric measureNontrivialAccuracy();
+    Metric measureFactF1();
+    Metric measurePerplexity();
+    Metric measureBitsPerByte();
+    Metric measureContrastiveAccuracy();
+    Metric measureCoherence();
+    Metric measureRecall();
+    Metric measureValidNextSentence();
 
     /// These two are about what has been asked so far.
     Warnings warnings() const;

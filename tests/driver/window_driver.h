@@ -15,11 +15,11 @@ struct ScratchPreferences : ScratchFolder {
 };
 
 /// The real window, worked by mouse and keyboard. Widgets are found by name.
-class Desk {
+class WindowDriver {
     ScratchPreferences preferences_;
 
 public:
-    explicit Desk(const std::filesystem::path& workspace, double tourScale = 0.004);
+    explicit WindowDriver(const std::filesystem::path& workspace, double tourScale = 0.004);
 
     template <typename Widget>
     Widget* find(const QString& name) {

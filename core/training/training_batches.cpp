@@ -1,4 +1,4 @@
-#include "training/lessons.h"
+#include "training/training_batches.h"
 
 #include "training/sources.h"
 
@@ -46,7 +46,7 @@ std::vector<std::size_t> orderByTranscript(const std::vector<TrainingItem>& item
 
 } // namespace
 
-Lessons::Lessons(const TrainingSettings& settings, const TrainingData& data, const TokenCodec& codec)
+TrainingBatches::TrainingBatches(const TrainingSettings& settings, const TrainingData& data, const TokenCodec& codec)
     : settings_(settings), data_(data), codec_(codec), method_(methodNamed(settings.method)) {
     for (const MethodTerm& term : method_.terms) {
         addTerm(term, weightOf(term.weight, settings.stateWeight));
@@ -72,7 +72,7 @@ Lessons::Lessons(const TrainingSettings& settings, const TrainingData& data, con
     }
 }
 
-void Lessons::addTerm(const MethodTerm& term, double weight) {
+void TrainingBatches::addTerm(const MethodTerm& term, double weight) {
     // A term of the method without weight is neither learned nor measured.
     const bool isOwn = termNames_.size() < method_.terms.size();
     termNames_.push_back(isOwn && weight == 0 ? "" : term.name);
@@ -81,12 +81,12 @@ void Lessons::addTerm(const MethodTerm& term, double weight) {
     targetKinds_.push_back(term.target);
 }
 
-std::int64_t Lessons::stepsPerEpoch() const {
+std::int64_t TrainingBatches::stepsPerEpoch() const {
     const auto size = settings_.batchSize * settings_.accumulation;
     return (std::ssize(data_.train.items) + size - 1) / size;
 }
 
-std::vector<TrainingExample> Lessons::batch(std::int64_t step) {
+std::vector<TrainingExample> TrainingBatches::batch(std::int64_t step) {
     const auto& items = data_.train.items;
     const std::int64_t epoch = step / stepsPerEpoch();
     const Random root(settings_.seed);
@@ -107,14 +107,14 @@ std::vector<TrainingExample> Lessons::batch(std::int64_t step) {
     return examples;
 }
 
-Random Lessons::variationOf(const TrainingItem& item, const Random& ofExample) const {
+Random TrainingBatches::variationOf(const TrainingItem& item, const Random& ofExample) const {
     // The contexts of a transcript are varied alike where they are to share their text.
     return codec_.isDecoderOnly()
                ? Random(settings_.seed).fork("variation").fork(orderedEpoch_).fork(item.example.transcript)
                : ofExample.fork("variation");
 }
 
-TrainingExample Lessons::givenExample(const TrainingItem& item, const Random& random) const {
+TrainingExample TrainingBatches::givenExample(const TrainingItem& item, const Random& random) const {
     const auto other = altered(item, random);
     const Transcript& transcript = other ? other->first : data_.train.corpus.transcripts[item.example.transcript];
     const std::size_t step = other ? other->second : item.example.step;
@@ -124,7 +124,8 @@ TrainingExample Lessons::givenExample(const TrainingItem& item, const Random& ra
     return exampleOf(transcript, step, state, method_.terms.size(), random);
 }
 
-TrainingExample Lessons::imputedExample(const TrainingItem& item, const TokenIds& labels, const Random& random) const {
+TrainingExample TrainingBatches::imputedExample(const TrainingItem& item, const TokenIds& labels,
+                                                const Random& random) const {
     if (settings_.augment) {
         // As one more layer, the imputed state follows the variation of its text.
         auto [guessed, step] = copyFor(item);
@@ -140,7 +141,7 @@ TrainingExample Lessons::imputedExample(const TrainingItem& item, const TokenIds
     return example;
 }
 
-std::pair<Transcript, std::size_t> Lessons::copyFor(const TrainingItem& item) const {
+std::pair<Transcript, std::size_t> TrainingBatches::copyFor(const TrainingItem& item) const {
     constexpr std::size_t mostStepsCopied = 1000;
     const Transcript& own = data_.train.corpus.transcripts[item.example.transcript];
     const std::size_t step = item.example.step;
@@ -157,8 +158,8 @@ std::pair<Transcript, std::size_t> Lessons::copyFor(const TrainingItem& item) co
     return {std::move(excerpt), step + 1 - first};
 }
 
-std::optional<std::pair<Transcript, std::size_t>> Lessons::altered(const TrainingItem& item,
-                                                                   const Random& random) const {
+std::optional<std::pair<Transcript, std::size_t>> TrainingBatches::altered(const TrainingItem& item,
+                                                                           const Random& random) const {
     Random making = random.fork("recombination");
     const bool recombines = making.chance(settings_.recombine);
     if (!recombines && !settings_.augment) {
@@ -173,7 +174,7 @@ std::optional<std::pair<Transcript, std::size_t>> Lessons::altered(const Trainin
                      step);
 }
 
-void Lessons::setImputed(std::vector<TokenIds> labels) {
+void TrainingBatches::setImputed(std::vector<TokenIds> labels) {
     std::size_t next = 0;
     for (std::size_t item = 0; item < data_.train.items.size(); ++item) {
         if (!data_.train.items[item].annotated) {
@@ -182,7 +183,7 @@ void Lessons::setImputed(std::vector<TokenIds> labels) {
     }
 }
 
-std::vector<TrainingExample> Lessons::devExamples(std::size_t first, std::size_t count) const {
+std::vector<TrainingExample> TrainingBatches::devExamples(std::size_t first, std::size_t count) const {
     std::vector<TrainingExample> examples;
     for (std::size_t index = first; index < std::min(first + count, data_.dev.items.size()); ++index) {
         const TrainingItem& item = data_.dev.items[index];
@@ -193,8 +194,8 @@ std::vector<TrainingExample> Lessons::devExamples(std::size_t first, std::size_t
     return examples;
 }
 
-TrainingExample Lessons::exampleOf(const Transcript& transcript, std::size_t step, const State* state,
-                                   std::size_t termCount, Random random) const {
+TrainingExample TrainingBatches::exampleOf(const Transcript& transcript, std::size_t step, const State* state,
+                                           std::size_t termCount, Random random) const {
     const State none;
     TrainingExample example{codec_.source(
         sourceText(sourceOf(settings_), *data_.world, transcript, step, state != nullptr ? *state : none, codec_))};
@@ -218,8 +219,8 @@ TrainingExample Lessons::exampleOf(const Transcript& transcript, std::size_t ste
     return example;
 }
 
-std::optional<TokenIds> Lessons::targetOf(TargetKind kind, const std::string* next, const State* state,
-                                          Random& random) const {
+std::optional<TokenIds> TrainingBatches::targetOf(TargetKind kind, const std::string* next, const State* state,
+                                                  Random& random) const {
     const bool isEither = kind == TargetKind::SometimesStateThenNext;
     const bool hasState =
         state != nullptr && kind != TargetKind::NextSentence && (!isEither || random.chance(settings_.stateWeight));

@@ -1,4 +1,4 @@
-#include "analysis/accounts.h"
+#include "analysis/layer_states.h"
 
 #include "corpus/splits.h"
 
@@ -18,13 +18,13 @@ std::optional<Example> StepIndex::find(const std::string& transcript, std::size_
     return Example{found->second, step};
 }
 
-Account accountOfLayer(const Corpus& corpus, const Corpus& other, const std::string& layer) {
+LayerStates statesOfLayer(const Corpus& corpus, const Corpus& other, const std::string& layer) {
     const StepIndex byId(other);
     std::unordered_map<std::uint64_t, const Transcript*> byText;
     for (const Transcript& transcript : other.transcripts) {
         byText.emplace(textHash(transcript), &transcript);
     }
-    Account account;
+    LayerStates layerStates;
     for (std::size_t index = 0; index < corpus.transcripts.size(); ++index) {
         const Transcript& own = corpus.transcripts[index];
         const auto namesake = byId.find(own.id, 0);
@@ -37,32 +37,32 @@ Account accountOfLayer(const Corpus& corpus, const Corpus& other, const std::str
         for (std::size_t step = 0; twin != nullptr && twin->steps.size() == own.steps.size() && step < own.steps.size();
              ++step) {
             if (const auto state = twin->steps[step].states.find(layer); state != twin->steps[step].states.end()) {
-                account.emplace_hint(account.end(), Example{index, step}, state->second);
+                layerStates.emplace_hint(layerStates.end(), Example{index, step}, state->second);
             }
         }
     }
-    return account;
+    return layerStates;
 }
 
-Account accountOfRound(const Corpus& corpus, const ImputationRound& round) {
+LayerStates statesOfRound(const Corpus& corpus, const ImputationRound& round) {
     const StepIndex index(corpus);
     const World& world = worldOf(corpus);
-    Account account;
+    LayerStates layerStates;
     for (const ImputedState& state : round.states) {
         if (const auto example = index.find(state.transcript, state.step)) {
-            account[*example] = world.parseState(state.candidates.at(state.chosen).text).facts;
+            layerStates[*example] = world.parseState(state.candidates.at(state.chosen).text).facts;
         }
     }
-    return account;
+    return layerStates;
 }
 
-Corpus withLayer(Corpus corpus, const std::string& layer, const Account& account) {
+Corpus withLayer(Corpus corpus, const std::string& layer, const LayerStates& layerStates) {
     for (Transcript& transcript : corpus.transcripts) {
         for (Step& step : transcript.steps) {
             step.states.erase(layer);
         }
     }
-    for (const auto& [example, state] : account) {
+    for (const auto& [example, state] : layerStates) {
         corpus.transcripts.at(example.transcript).steps.at(example.step).states[layer] = state;
     }
     return corpus;

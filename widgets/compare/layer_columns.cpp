@@ -1,4 +1,4 @@
-#include "widgets/compare/account_columns.h"
+#include "widgets/compare/layer_columns.h"
 
 #include "widgets/session/own_layers.h"
 #include "widgets/session/surveys.h"
@@ -10,7 +10,7 @@ const std::string runMark = "run:";
 
 } // namespace
 
-AccountColumns::AccountColumns(Session& session)
+LayerColumns::LayerColumns(Session& session)
     : Panel(session), boxRow_(new QHBoxLayout), remove_(makeButton("−", "removeColumn")) {
     QPushButton* add = makeButton("+", "addColumn");
     for (const auto& [button, tip] : {std::pair(add, "Add a column"), {remove_, "Remove the last column"}}) {
@@ -38,7 +38,7 @@ AccountColumns::AccountColumns(Session& session)
     follow(&session.ownLayers(), &OwnLayers::changed);
 }
 
-void AccountColumns::showOwnLayer(const std::string& layer) {
+void LayerColumns::showOwnLayer(const std::string& layer) {
     if (std::vector<std::string> ids = chosen_; std::ranges::count(ids, "own:" + layer) == 0) {
         std::erase(ids, "");
         ids.push_back("own:" + layer);
@@ -46,15 +46,15 @@ void AccountColumns::showOwnLayer(const std::string& layer) {
     }
 }
 
-void AccountColumns::choose(std::vector<std::string> ids) {
+void LayerColumns::choose(std::vector<std::string> ids) {
     chosen_ = std::move(ids);
     session_.windowState().layout["columns of " + session_.selection().corpus] = join(chosen_, "\n");
     refresh();
 }
 
-void AccountColumns::openCorpus() {
+void LayerColumns::openCorpus() {
     reading_.cancel();
-    accounts_.clear();
+    layerStates_.clear();
     layers_.clear();
     chosen_.clear();
     if (!corpus_) {
@@ -82,30 +82,31 @@ void AccountColumns::openCorpus() {
         });
 }
 
-std::shared_ptr<const Account> AccountColumns::cached(const std::string& key,
-                                                      std::function<Account(const Corpus&, const Task&)> make) {
-    if (accounts_.emplace(key, nullptr).second) {
+std::shared_ptr<const LayerStates> LayerColumns::cached(const std::string& key,
+                                                        std::function<LayerStates(const Corpus&, const Task&)> make) {
+    if (layerStates_.emplace(key, nullptr).second) {
         reading_.ask([corpus = corpus_, make = std::move(make)](
-                         const Task& task) { return std::make_shared<const Account>(make(*corpus, task)); },
-                     [this, key](std::shared_ptr<const Account> account) {
-                         accounts_[key] = std::move(account);
+                         const Task& task) { return std::make_shared<const LayerStates>(make(*corpus, task)); },
+                     [this, key](std::shared_ptr<const LayerStates> layerStates) {
+                         layerStates_[key] = std::move(layerStates);
                          refresh();
                      });
     }
-    return accounts_.at(key);
+    return layerStates_.at(key);
 }
 
-std::vector<AccountColumns::Source> AccountColumns::sources() {
+std::vector<LayerColumns::Source> LayerColumns::sources() {
     std::vector<Source> all;
     for (const std::string& layer : layers_) {
         all.push_back({{"layer:" + layer, layer}, [this, layer] {
                            return cached("layer:" + layer, [layer](const Corpus& corpus, const Task&) {
-                               return accountOfLayer(corpus, corpus, layer);
+                               return statesOfLayer(corpus, corpus, layer);
                            });
                        }});
     }
     for (const auto& entry : session_.ownLayers().layers()) {
-        all.push_back({{"own:" + entry.first, entry.first + " (yours)"}, [account = entry.second] { return account; }});
+        all.push_back(
+            {{"own:" + entry.first, entry.first + " (yours)"}, [layerStates = entry.second] { return layerStates; }});
     }
     for (const CorpusEntry& entry : session_.catalogue().corpora) {
         if (entry.id == session_.selection().corpus || entry.fingerprint.empty()) {
@@ -115,21 +116,21 @@ std::vector<AccountColumns::Source> AccountColumns::sources() {
                            return cached("file:" + entry.id,
                                          [file = entry.file](const Corpus& corpus, const Task& task) {
                                              const Corpus other = readCorpus(file, task);
-                                             return accountOfLayer(corpus, other, resolveLayer(other, automaticLayer));
+                                             return statesOfLayer(corpus, other, resolveLayer(other, automaticLayer));
                                          });
                        }});
     }
     for (const RunEntry* run : session_.usableRuns()) {
         addRunSources(all, *run);
     }
-    all.push_back({{"", "Choose an account…"}, [] { return nullptr; }});
+    all.push_back({{"", "Choose an layerStates…"}, [] { return nullptr; }});
     return all;
 }
 
-void AccountColumns::addRunSources(std::vector<Source>& all, const RunEntry& run) {
+void LayerColumns::addRunSources(std::vector<Source>& all, const RunEntry& run) {
     if (run.record->abilities.states) {
         all.push_back(
-            {{runMark + run.id, "Predicted by " + run.name}, [this, &run]() -> std::shared_ptr<const Account> {
+            {{runMark + run.id, "Predicted by " + run.name}, [this, &run]() -> std::shared_ptr<const LayerStates> {
                  const auto survey = session_.surveys().of(run);
                  return !survey ? nullptr
                                 : cached(session_.surveys().jobIdOf(run),
@@ -142,13 +143,13 @@ void AccountColumns::addRunSources(std::vector<Source>& all, const RunEntry& run
         all.push_back(
             {{id, concat("Imputed in round ", round, " of ", run.name)}, [this, id, file = run.folder.round(round)] {
                  return cached(id, [file](const Corpus& corpus, const Task&) {
-                     return std::filesystem::exists(file) ? accountOfRound(corpus, readRound(file)) : Account();
+                     return std::filesystem::exists(file) ? statesOfRound(corpus, readRound(file)) : LayerStates();
                  });
              }});
     }
 }
 
-void AccountColumns::refresh() {
+void LayerColumns::refresh() {
     if (std::exchange(corpus_, session_.corpus()) != session_.corpus()) {
         openCorpus();
     }
@@ -167,7 +168,7 @@ void AccountColumns::refresh() {
     const std::vector<Source> all = sources();
     std::vector<Choice> choices;
     std::ranges::transform(all, std::back_inserter(choices), &Source::choice);
-    std::vector<AccountColumn> columns;
+    std::vector<LayerColumn> columns;
     for (std::size_t index = 0; index < boxes_.size(); ++index) {
         boxes_[index]->setVisible(index < chosen_.size());
         if (index < chosen_.size()) {
@@ -175,7 +176,7 @@ void AccountColumns::refresh() {
                 std::ranges::find(choices, chosen_[index], &Choice::id) - choices.begin(), all.size() - 1)];
             setChoices(boxes_[index], choices, source.choice.id);
             if (!source.choice.id.empty()) {
-                columns.push_back({source.choice.label, source.account()});
+                columns.push_back({source.choice.label, source.layerStates()});
             }
         }
     }

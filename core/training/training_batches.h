@@ -10,10 +10,10 @@ namespace statelens {
 
 /// Turns a method and its data into sources and targets. A batch depends only on the settings and its step, so a
 /// resumed run needs no position in the data.
-class Lessons {
+class TrainingBatches {
 public:
     /// The arguments must outlive the object.
-    Lessons(const TrainingSettings& settings, const TrainingData& data, const TokenCodec& codec);
+    TrainingBatches(const TrainingSettings& settings, const TrainingData& data, const TokenCodec& codec);
 
     /// The method's terms, and any that only the dev loss reports.
     const std::vector<std::string>& termNames() const { return termNames_; }

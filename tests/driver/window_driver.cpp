@@ -1,4 +1,4 @@
-#include "desk/desk.h"
+#include "driver/window_driver.h"
 
 #include <QTest>
 #include <QtWidgets>
@@ -11,14 +11,14 @@ ScratchPreferences::ScratchPreferences() {
     QCoreApplication::setOrganizationName("statelens");
 }
 
-Desk::Desk(const std::filesystem::path& workspace, double tourScale) : window(workspace, tourScale) {
+WindowDriver::WindowDriver(const std::filesystem::path& workspace, double tourScale) : window(workspace, tourScale) {
     window.resize(1366, 728);
     window.show();
     window.activateWindow();
     QTRY_VERIFY_WITH_TIMEOUT(session().isOpen(), patience);
 }
 
-QString Desk::text(const char* name, std::size_t index) {
+QString WindowDriver::text(const char* name, std::size_t index) {
     if (const auto views = visible<QTextEdit>(name); index < views.size()) {
         return views[index]->toPlainText();
     }
@@ -28,15 +28,15 @@ QString Desk::text(const char* name, std::size_t index) {
                                            : QString();
 }
 
-int Desk::rows(const char* view) {
+int WindowDriver::rows(const char* view) {
     return find<QAbstractItemView>(view)->model()->rowCount();
 }
 
-QString Desk::cell(const char* view, int row, int column) {
+QString WindowDriver::cell(const char* view, int row, int column) {
     return find<QAbstractItemView>(view)->model()->index(row, column).data().toString();
 }
 
-QStringList Desk::column(const char* view, int column) {
+QStringList WindowDriver::column(const char* view, int column) {
     QStringList cells;
     while (cells.size() < rows(view)) {
         cells.append(cell(view, static_cast<int>(cells.size()), column));
@@ -44,19 +44,19 @@ QStringList Desk::column(const char* view, int column) {
     return cells;
 }
 
-int Desk::lossPoints() {
+int WindowDriver::lossPoints() {
     const QCustomPlot* plot = visible<QCustomPlot>("lossPlot").at(0);
     return plot->graphCount() == 0 ? 0 : plot->graph(0)->dataCount();
 }
 
-void Desk::click(const char* button) {
+void WindowDriver::click(const char* button) {
     QTRY_VERIFY2_WITH_TIMEOUT(find<QPushButton>(button) != nullptr && find<QPushButton>(button)->isVisible() &&
                                   find<QPushButton>(button)->isEnabled(),
                               button, patience);
     QTest::mouseClick(find<QPushButton>(button), Qt::LeftButton);
 }
 
-void Desk::clickCell(const char* view, int row, int column) {
+void WindowDriver::clickCell(const char* view, int row, int column) {
     auto* table = find<QAbstractItemView>(view);
     QTRY_VERIFY2_WITH_TIMEOUT(rows(view) > row, view, patience);
     QCoreApplication::processEvents();
@@ -65,18 +65,18 @@ void Desk::clickCell(const char* view, int row, int column) {
                       table->visualRect(table->model()->index(row, column)).center());
 }
 
-void Desk::openRow(const char* view, int row) {
+void WindowDriver::openRow(const char* view, int row) {
     clickCell(view, row);
     QTest::keyClick(find<QAbstractItemView>(view), Qt::Key_Return);
 }
 
-void Desk::clickTab(const char* tabs, int index) {
+void WindowDriver::clickTab(const char* tabs, int index) {
     QCoreApplication::processEvents();
     QTabBar* bar = find<QTabWidget>(tabs)->tabBar();
     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
 }
 
-void Desk::clickWords(const char* view, const QString& words) {
+void WindowDriver::clickWords(const char* view, const QString& words) {
     QTRY_VERIFY2_WITH_TIMEOUT(text(view).contains(words), view, patience);
     QTextEdit* shown = visible<QTextEdit>(view).at(0);
     QTextCursor cursor(shown->document());
@@ -85,18 +85,18 @@ void Desk::clickWords(const char* view, const QString& words) {
     QTest::mouseClick(shown->viewport(), Qt::LeftButton, {}, shown->cursorRect(cursor).center());
 }
 
-void Desk::tick(const char* checkBox) {
+void WindowDriver::tick(const char* checkBox) {
     QTest::keyClick(find<QCheckBox>(checkBox), Qt::Key_Space);
 }
 
-void Desk::press(QWidget* widget, Qt::Key key, Qt::KeyboardModifiers modifiers) {
+void WindowDriver::press(QWidget* widget, Qt::Key key, Qt::KeyboardModifiers modifiers) {
     window.activateWindow();
     widget->setFocus();
     QTRY_VERIFY(widget->hasFocus());
     QTest::keyClick(widget, key, modifiers);
 }
 
-void Desk::choose(const char* comboBox, const QString& words) {
+void WindowDriver::choose(const char* comboBox, const QString& words) {
     QTRY_VERIFY2_WITH_TIMEOUT(find<QComboBox>(comboBox) != nullptr &&
                                   find<QComboBox>(comboBox)->findText(words, Qt::MatchContains) >= 0,
                               comboBox, patience);
@@ -109,12 +109,12 @@ void Desk::choose(const char* comboBox, const QString& words) {
     QTest::keyClick(box->view(), Qt::Key_Return);
 }
 
-void Desk::type(const char* field, const QString& text) {
+void WindowDriver::type(const char* field, const QString& text) {
     find<QLineEdit>(field)->selectAll();
     QTest::keyClicks(find<QLineEdit>(field), text);
 }
 
-void Desk::goTo(Page page, const char* tabs, int tab) {
+void WindowDriver::goTo(Page page, const char* tabs, int tab) {
     clickCell("navigation", static_cast<int>(page));
     if (tabs != nullptr) {
         QTRY_VERIFY2_WITH_TIMEOUT(find<QTabWidget>(tabs)->isVisible(), tabs, patience);
@@ -122,7 +122,7 @@ void Desk::goTo(Page page, const char* tabs, int tab) {
     }
 }
 
-void Desk::showRuns(const QStringList& names) {
+void WindowDriver::showRuns(const QStringList& names) {
     auto* list = find<QListWidget>("shownRuns");
     const auto toggle = [&](const QString& name) {
         QTRY_VERIFY_WITH_TIMEOUT(!list->findItems(name, Qt::MatchStartsWith).isEmpty(), patience);
@@ -141,7 +141,7 @@ void Desk::showRuns(const QStringList& names) {
     std::ranges::for_each(names.mid(1), toggle);
 }
 
-void Desk::trigger(const QString& actionText) {
+void WindowDriver::trigger(const QString& actionText) {
     const auto actions = window.findChildren<QAction*>();
     const auto found = std::ranges::find_if(
         actions, [&](const QAction* action) { return action->text().remove('&').startsWith(actionText); });
@@ -149,7 +149,7 @@ void Desk::trigger(const QString& actionText) {
     (*found)->trigger();
 }
 
-void Desk::saveAs(const std::filesystem::path& file) {
+void WindowDriver::saveAs(const std::filesystem::path& file) {
     QTRY_VERIFY_WITH_TIMEOUT(!visible<QLineEdit>("fileNameEdit").empty(), patience);
     QLineEdit* name = visible<QLineEdit>("fileNameEdit").front();
     name->setText(file.c_str());
@@ -157,7 +157,7 @@ void Desk::saveAs(const std::filesystem::path& file) {
     QTRY_VERIFY_WITH_TIMEOUT(std::filesystem::exists(file), patience);
 }
 
-void Desk::drop(const std::filesystem::path& file) {
+void WindowDriver::drop(const std::filesystem::path& file) {
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(file.c_str())});
     QDragEnterEvent enter({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
@@ -166,7 +166,7 @@ void Desk::drop(const std::filesystem::path& file) {
     QApplication::sendEvent(&window, &release);
 }
 
-void Desk::startSmallRun(const std::filesystem::path& data, const QString& steps) {
+void WindowDriver::startSmallRun(const std::filesystem::path& data, const QString& steps) {
     drop(data);
     QTRY_VERIFY_WITH_TIMEOUT(rows("transcripts") > 0, patience);
     goTo(Page::Experiments);
