@@ -29,8 +29,8 @@ statelens_library(example PUBLIC statelens_workspace PRIVATE LibArchive::LibArch
 statelens_library(runners PUBLIC statelens_workspace statelens_doctor)
 
 target_compile_definitions(statelens_support PRIVATE STATELENS_VERSION="${PROJECT_VERSION}")
-file(GLOB_RECURSE resources ${PROJECT_SOURCE_DIR}/resources/*)
-file(GLOB bundled ${PROJECT_SOURCE_DIR}/datasets/*.*)
+file(GLOB_RECURSE resources ${PROJECT_SOURCE_DIR}/resources/prompts.json ${PROJECT_SOURCE_DIR}/resources/worlds/*)
+file(GLOB_RECURSE bundled ${PROJECT_SOURCE_DIR}/datasets/*.*)
 set_source_files_properties(answers/prompted/usual_prompts.cpp worlds/blocks_world.cpp workspace/bundled.cpp example/example.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS STATELENS_ROOT="${PROJECT_SOURCE_DIR}" OBJECT_DEPENDS "${bundled};${resources}")

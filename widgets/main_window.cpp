@@ -3,20 +3,23 @@
 #include "runners/detached.h"
 #include "widgets/dialogs/dialog_frame.h"
 #include "widgets/dialogs/dialogs.h"
-#include "widgets/menus.h"
 #include "widgets/pages/empty_page.h"
 #include "widgets/pages/pages.h"
-#include "widgets/parts/banner.h"
-#include "widgets/parts/layout_memory.h"
-#include "widgets/parts/run_chooser.h"
-#include "widgets/parts/server_bar.h"
-#include "widgets/parts/transcript_picker.h"
+#include "widgets/shell/banner.h"
+#include "widgets/shell/layout_memory.h"
+#include "widgets/shell/menus.h"
+#include "widgets/shell/server_bar.h"
 #include "widgets/states/beaker_painting.h"
 
 #include <QCloseEvent>
 #include <QListWidget>
 
+#include "widgets/manual/manual_window.h"
+#include "widgets/shell/context_bar.h"
+#include "widgets/shell/navigation_rail.h"
+#include "widgets/shell/transcript_list.h"
 #include <QMimeData>
+#include <QProgressBar>
 #include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -48,31 +51,18 @@ QStringList localFilesOf(const QMimeData& data) {
 } // namespace
 
 MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
-    : session_(workspace, tourScale), navigation_(new QListWidget), pages_(new QStackedWidget),
-      empty_(new EmptyPage(session_)), jobs_(makeLabel()), device_(makeLabel()),
-      stopGames_(makeButton("Stop making games", "stopGames")) {
+    : session_(workspace, tourScale), navigation_(new NavigationRail), pages_(new QStackedWidget),
+      empty_(new EmptyPage(session_)), contextBar_(new ContextBar(session_)), banner_(new Banner),
+      progress_(new QProgressBar), jobs_(makeHint()), device_(makeHint()),
+      stopGames_(makeLinkButton("Stop making games", "stopGames")) {
     setWindowTitle("StateLens · " + qs(session_.workspace().folder().filename().string()));
     setWindowIcon(beakerIcon());
     setAcceptDrops(true);
     addPages();
     addMenus(*this, session_);
+    addStatusBar();
+    connectRequests();
     rememberLayout(*this, session_.windowState().layout);
-    jobs_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    statusBar()->addWidget(jobs_, 1);
-    statusBar()->addPermanentWidget(stopGames_);
-    statusBar()->addPermanentWidget(device_);
-    stopGames_->hide();
-    connect(stopGames_, &QPushButton::clicked, this, [this] { session_.jobs().stop(textWorldJobId); });
-    connect(&session_, &Session::worldWanted, this,
-            [this](const WorldFiles& files) { showWorld(this, session_, files); });
-    connect(&session_, &Session::readingWanted, this,
-            [this](const ReadingQuestion& question) { showReadingChoices(this, session_, question); });
-    connect(&session_, &Session::badRecordsFound, this,
-            [this](const QString& path, const ReadOptions& options, const std::vector<std::string>& problems) {
-                showBadRecords(this, session_, path, options, problems);
-            });
-    connect(&session_.jobs(), &JobBoard::changed, this, &MainWindow::showJobs);
-    connect(&session_, &Session::devicesChanged, this, &MainWindow::showDevice);
     constexpr QSize frame(8, 40);
     resize(QSize(1400, 880).boundedTo(screen()->availableSize() - frame));
     restoreGeometry(QByteArray::fromBase64(QByteArray::fromStdString(session_.windowState().geometry)));
@@ -81,53 +71,84 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
 MainWindow::~MainWindow() {
     // The pages refer to the session, which would otherwise end before them.
     delete takeCentralWidget();
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
 }
 
 void MainWindow::addPages() {
-    navigation_->setObjectName("navigation");
-    navigation_->setAccessibleName("Pages");
-    navigation_->setFrameShape(QFrame::NoFrame);
-    for (const QString& name : pageNames()) {
+    while (pages_->count() < pageNames().size()) {
         pages_->addWidget(makePage(static_cast<Page>(pages_->count()), session_));
-        (new QListWidgetItem("  " + name, navigation_))->setSizeHint({0, 2 * fontMetrics().height() + 8});
     }
-    navigation_->setFixedWidth(fontMetrics().horizontalAdvance("Generations") + 40);
     pages_->addWidget(empty_);
-    runChooser_ = new RunChooser(session_);
-    sidebar_ = makeSplitter("sidebar", Qt::Vertical, {{new TranscriptPicker(session_), 3}, {runChooser_, 2}});
-    sidebar_->setContentsMargins(0, 8, 0, 8);
-    QSplitter* splitter = makeSplitter("pages", Qt::Horizontal, {{sidebar_, 2}, {pages_, 9}});
+    auto* transcripts = new TranscriptList(session_);
+    sidebar_ = transcripts;
+    connect(&session_, &Session::neighbourTranscriptWanted, transcripts, &TranscriptList::moveBy);
+    QSplitter* splitter = makeSplitter("pages", Qt::Horizontal, {{sidebar_, 1}, {pages_, 5}});
+    splitter->setHandleWidth(1);
+    QWidget* content = columnOf({banner_, new ServerBar(session_), contextBar_, splitter}, 3);
+    content->layout()->setSpacing(0);
+    QWidget* central = columnOf({rowOf({navigation_, content})}, 0);
+    central->layout()->setSpacing(0);
+    setCentralWidget(central);
 
     connect(navigation_, &QListWidget::currentRowChanged, this, &MainWindow::showPage);
-    connect(&session_, &Session::selectionChanged, this, &MainWindow::showPage);
-    connect(&session_, &Session::planWanted, this,
-            [this] { navigation_->setCurrentRow(static_cast<int>(Page::Experiments)); });
-    connect(&session_, &Session::pageWanted, this,
-            [this](Page page) { navigation_->setCurrentRow(static_cast<int>(page)); });
-    connect(&session_, &Session::resultWanted, this, [this](Page page) {
-        static_cast<QTabWidget*>(pages_->widget(static_cast<int>(page)))->setCurrentIndex(0);
-        emit session_.pageWanted(page);
-    });
-
-    auto* banner = new Banner;
-    connect(&session_, &Session::problem, banner, &Banner::add);
-    auto* central = new QWidget;
-    auto* column = new QVBoxLayout(central);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
-    column->addWidget(banner);
-    column->addWidget(new ServerBar(session_));
-    column->addLayout(rowOf({navigation_, splitter}), 1);
-    setCentralWidget(central);
+    connect(navigation_, &QListWidget::currentRowChanged, banner_, &Banner::dismiss);
+    connect(&session_.selection(), &SelectionModel::changed, this, &MainWindow::showPage);
     navigation_->setCurrentRow(std::max(0, static_cast<int>(pageNames().indexOf(qs(session_.windowState().page)))));
+}
+
+void MainWindow::addStatusBar() {
+    jobs_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    jobs_->setWordWrap(false);
+    device_->setWordWrap(false);
+    progress_->setAccessibleName("Progress of the running job");
+    progress_->setTextVisible(false);
+    progress_->setFixedSize(120, 8);
+    statusBar()->addWidget(progress_);
+    statusBar()->addWidget(jobs_, 1);
+    statusBar()->addPermanentWidget(stopGames_);
+    statusBar()->addPermanentWidget(device_);
+    progress_->hide();
+    stopGames_->hide();
+    connect(stopGames_, &QPushButton::clicked, this, [this] { session_.jobs().stop(textWorldJobId); });
+    connect(&session_.jobs(), &JobBoard::changed, this, &MainWindow::showJobs);
+    connect(&session_.store(), &WorkspaceStore::devicesChanged, this, &MainWindow::showDevice);
+}
+
+void MainWindow::connectRequests() {
+    const auto goTo = [this](Page page) { navigation_->setCurrentRow(static_cast<int>(page)); };
+    connect(&session_, &Session::pageWanted, this, goTo);
+    connect(&session_, &Session::planWanted, this, [goTo] { goTo(Page::Experiments); });
+    connect(&session_, &Session::studyWanted, this, [goTo] { goTo(Page::Experiments); });
+    connect(&session_, &Session::resultWanted, this, [this, goTo](Page page) {
+        tabsOf(*pages_->widget(static_cast<int>(page)))->setCurrentIndex(0);
+        goTo(page);
+    });
+    connect(&session_, &Session::problem, banner_, &Banner::add);
+    connect(&session_, &Session::worldWanted, this,
+            [this](const WorldFiles& files) { showWorld(this, session_, files); });
+    connect(&session_, &Session::readingWanted, this,
+            [this](const ReadingQuestion& question) { showReadingChoices(this, session_, question); });
+    connect(&session_, &Session::badRecordsFound, this,
+            [this](const QString& path, const ReadOptions& options, const std::vector<std::string>& problems) {
+                showBadRecords(this, session_, path, options, problems);
+            });
+    connect(&session_, &Session::manualWanted, this, [this](const QString& link) {
+        if (manual_ == nullptr) {
+            manual_ = new ManualWindow(this);
+        }
+        manual_->follow(link);
+    });
 }
 
 void MainWindow::showPage() {
     const int row = std::max(0, navigation_->currentRow());
     const auto page = static_cast<Page>(row);
     const bool isEmpty = empty_->standIn(page);
-    sidebar_->setVisible(page > Page::Start && page < Page::Experiments && !session_.selection().corpus.empty());
-    runChooser_->setVisible(page != Page::Transcripts && !session_.usableRuns().empty());
+    const bool showsTranscript =
+        page > Page::Start && page < Page::Experiments && !session_.selection().corpusId().empty();
+    sidebar_->setVisible(showsTranscript);
+    contextBar_->setVisible(showsTranscript);
+    contextBar_->setRunsVisible(!session_.selection().usableRuns().empty());
     pages_->setCurrentWidget(isEmpty ? empty_ : pages_->widget(row));
     session_.windowState().page = pageNames()[row].toStdString();
 }
@@ -138,7 +159,11 @@ void MainWindow::showJobs() {
         if (job.isActive()) {
             lines.append(qs(job.title) + ": " + describeJob(job));
         }
+        if (job.state == JobState::Running && job.progress.total > 0) {
+            progress_->setValue(static_cast<int>(100 * job.progress.done / job.progress.total));
+        }
     }
+    progress_->setVisible(!lines.isEmpty());
     jobs_->setText(lines.join("  |  "));
     stopGames_->setVisible(session_.jobs().isActive(textWorldJobId));
     if (isClosing_ && lines.isEmpty()) {
@@ -148,8 +173,8 @@ void MainWindow::showJobs() {
 
 void MainWindow::showDevice() {
     QStringList lines;
-    for (const DeviceInfo& device : session_.devices()) {
-        if (device.isGpu() || session_.devices().size() == 1) {
+    for (const DeviceInfo& device : session_.store().devices()) {
+        if (device.isGpu() || session_.store().devices().size() == 1) {
             lines.append(qs(concat(device.name, ": ", device.description, " · ", formatBytes(device.usedMemory), " of ",
                                    formatBytes(device.totalMemory))));
         }
@@ -170,7 +195,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    session_.importPaths(localFilesOf(*event->mimeData()));
+    session_.importer().importPaths(localFilesOf(*event->mimeData()));
     event->acceptProposedAction();
 }
 
@@ -182,7 +207,7 @@ void MainWindow::offerBackground() {
         makeHint("A background worker can go on after this window has closed, and the window finds it again. Otherwise "
                  "training saves a checkpoint, and resumes when you come back."));
     connect(dialog, &QDialog::accepted, this, [this] {
-        handedOver_ = session_.resumableJobs();
+        handedOver_ = session_.launcher().resumableJobs();
         beginClosing();
     });
     connect(stop, &QPushButton::clicked, this, [this, dialog] {
@@ -202,7 +227,7 @@ void MainWindow::beginClosing() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!isClosing_ && !session_.resumableJobs().empty()) {
+    if (!isClosing_ && !session_.launcher().resumableJobs().empty()) {
         offerBackground();
         event->ignore();
         return;

@@ -6,12 +6,16 @@
 
 class QLabel;
 class QListWidget;
+class QProgressBar;
 class QPushButton;
 class QStackedWidget;
 
 namespace statelens {
 
+class Banner;
+class ContextBar;
 class EmptyPage;
+class ManualWindow;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -31,6 +35,8 @@ protected:
 
 private:
     void addPages();
+    void addStatusBar();
+    void connectRequests();
     void showPage();
     void showJobs();
     void showDevice();
@@ -42,7 +48,10 @@ private:
     QStackedWidget* pages_;
     EmptyPage* empty_;
     QWidget* sidebar_ = nullptr;
-    QWidget* runChooser_ = nullptr;
+    ContextBar* contextBar_;
+    Banner* banner_;
+    ManualWindow* manual_ = nullptr; ///< made when it is first wanted
+    QProgressBar* progress_;
     QLabel* jobs_;
     QLabel* device_;
     QPushButton* stopGames_;

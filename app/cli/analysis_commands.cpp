@@ -44,7 +44,8 @@ void compareLayers(const Arguments& given, const Task& task) {
     const LayerStates other = given.other.empty() ? layerOf(corpus, corpus, given.otherLayer, given.data)
                                                   : layerOf(corpus, loadCorpus(given.other, given.reading, task),
                                                             given.otherLayer, given.other);
-    const Agreement agreement = measureAgreement(worldOf(corpus), reference, other, task);
+    const Agreement agreement = measureAgreement(worldOf(corpus), reference, other,
+                                                 matchingNamed(given.asking.matching).value_or(Matching::Exact), task);
     if (agreement.steps == 0) {
         throw Error("no step is annotated in both; transcripts pair up by their id or their text");
     }
@@ -80,6 +81,13 @@ void printErrors(const Arguments& given, const Task& task) {
     for (const auto& [quadrant, count] : findCases(world, survey, nullptr, {}).quadrants) {
         json["quadrants"].push_back(
             {{"state_right", quadrant.isStateRight}, {"coherent", quadrant.isCoherent}, {"samples", count}});
+    }
+    json["coherence_by_state"] = Json::array();
+    for (const auto& [isStateRight, metric] : coherenceByState(survey, corpus)) {
+        Json& entry =
+            json["coherence_by_state"].emplace_back(Json{{"state_right", isStateRight}, {"value", metric.value}});
+        putInterval(entry, metric.interval);
+        entry["n"] = metric.n;
     }
     const StateErrors errors = stateErrorsOf(survey, corpus);
     for (const auto& [list, tallies] :
@@ -162,7 +170,9 @@ Command compareCommand() {
                     {pathOption(given->data),
                      text("--layer", "NAME", given->layer, "The reference; by default the main layer"),
                      text("--with", "PATH", given->other, "Another file of the same transcripts"),
-                     text("--with-layer", "NAME", given->otherLayer, "The layer to hold against the reference")},
+                     text("--with-layer", "NAME", given->otherLayer, "The layer to hold against the reference"),
+                     choice("--matching", {"exact", "loose"}, given->asking.matching,
+                            "loose ignores case, articles, spacing and final punctuation; exact by default")},
                     [given](const Task& task) { compareLayers(*given, task); }};
     addReadOptions(command, given->reading);
     return command;

@@ -123,7 +123,10 @@ void showPlan(const StudyArguments& given, const Work& work, const Study& study,
 
 void showStatus(const StudyArguments& given, const Work& work, const WorkStatus& status) {
     const StudyReport report = reportOf(work, status);
-    Json json{{"name", work.plan().name}, {"finished", report.isFinished()}, {"findings", report.findings}};
+    Json json{{"name", work.plan().name},
+              {"finished", report.isFinished()},
+              {"findings", report.findings},
+              {"questions", toJson(report.questions)}};
     json.update(whereaboutsOf(work, status));
     printStages(work.workspace().studies().store(), report, {}, given.json, json);
     if (!given.json) {

@@ -23,6 +23,12 @@ private:
 /// predictions.
 using LayerStates = std::map<Example, SharedState>;
 
+/// Null where the layer does not annotate the step.
+inline const State* stateIn(const LayerStates& layer, const Example& example) {
+    const auto found = layer.find(example);
+    return found == layer.end() ? nullptr : found->second.get();
+}
+
 /// A layer of `other`, laid over `corpus`. Transcripts pair up by id, or else by their text, and steps by number.
 /// Namesakes with another number of steps are different transcripts.
 LayerStates statesOfLayer(const Corpus& corpus, const Corpus& other, const std::string& layer);

@@ -5,14 +5,34 @@
 namespace statelens {
 namespace {
 
+MetricRow judgedSamplesOf(const SurveyedContext& context) {
+    MetricRow row{.step = context.example.step, .count = 0};
+    for (const SurveyedSample& sample : context.samples) {
+        row.count += sample.verdict ? 1 : 0;
+        row.amount += sample.verdict == Verdict::Coherent ? 1 : 0;
+    }
+    return row;
+}
+
+/// Nothing where the samples are mixed, or not judged.
+std::optional<bool> isClearlyCoherent(const SurveyedContext& context) {
+    const MetricRow judged = judgedSamplesOf(context);
+    const double rarer = std::min(judged.amount, judged.count - judged.amount);
+    if (judged.count == 0 || 5 * rarer > judged.count) {
+        return std::nullopt;
+    }
+    return 2 * judged.amount > judged.count;
+}
+
 bool shows(Change change, const SurveyedContext& context, const SurveyedContext* other) {
     if (change == Change::Any || other == nullptr) {
         return change == Change::Any;
     }
     const bool isFix = change == Change::FixedSentence || change == Change::FixedState;
-    const auto measure =
-        change <= Change::BrokeSentence ? &SurveyedContext::isCoherent : &SurveyedContext::isStateRight;
-    return (context.*measure)() == isFix && (other->*measure)() == !isFix;
+    if (change == Change::FixedSentence || change == Change::BrokeSentence) {
+        return isClearlyCoherent(context) == isFix && isClearlyCoherent(*other) == !isFix;
+    }
+    return context.isStateRight() == isFix && other->isStateRight() == !isFix;
 }
 
 } // namespace
@@ -28,6 +48,22 @@ std::string faultOf(const SurveyedSample& sample) {
         return sample.verdict == Verdict::Unreadable ? "unreadable" : "";
     }
     return sample.fault.empty() ? "other" : sample.fault;
+}
+
+std::map<bool, Metric> coherenceByState(const Survey& survey, const Corpus& corpus) {
+    std::map<bool, std::vector<MetricRow>> rows;
+    for (const SurveyedContext& context : survey.contexts) {
+        MetricRow row = judgedSamplesOf(context);
+        if (const std::optional<bool> isRight = context.isStateRight(); isRight && row.count > 0) {
+            row.transcript = corpus.transcripts.at(context.example.transcript).id;
+            rows[*isRight].push_back(std::move(row));
+        }
+    }
+    std::map<bool, Metric> metrics;
+    for (auto& [isRight, some] : rows) {
+        metrics[isRight] = summarise(metric_name::coherence, std::move(some));
+    }
+    return metrics;
 }
 
 SampleCases findCases(const World& world, const Survey& survey, const Survey* other, const CaseFilter& filter) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "analysis/survey.h"
+#include "evaluation/metric.h"
 
 namespace statelens {
 
-/// What a run does better or worse than another. A context's sentence counts as coherent if most samples are.
+/// What a run does better or worse than another. A few samples differ by chance, so a sentence counts as fixed only
+/// where the coherent share goes from a fifth or less to four fifths or more.
 enum class Change { Any, FixedSentence, BrokeSentence, FixedState, BrokeState };
 
 /// Li et al. tell a wrong state from a right one that is ignored. Crossing state and sentence shows both.
@@ -39,6 +41,10 @@ struct SampleCases {
 std::vector<std::string> faultNames(const World& world);
 /// Empty for a sample that is coherent or not judged.
 std::string faultOf(const SurveyedSample& sample);
+
+/// The coherence of the samples of the contexts whose whole state is right, and of those where it is wrong, by that.
+/// One that has no judged sample is left out.
+std::map<bool, Metric> coherenceByState(const Survey& survey, const Corpus& corpus);
 
 /// `other` may be null, and then no change is found.
 SampleCases findCases(const World& world, const Survey& survey, const Survey* other, const CaseFilter& filter);

@@ -81,6 +81,8 @@ struct SentenceScore {
 struct ScoredToken {
     std::string text;
     double probability = 0;
+    /// The likeliest other tokens at its place, best first, if they were asked for.
+    std::vector<std::pair<std::string, double>> rivals;
 };
 
 } // namespace statelens

@@ -53,8 +53,34 @@ void forEachBatch(const Model& model, const Sources& sources, const Task& task,
     }
 }
 
+namespace {
+
+/// The likeliest tokens that could stand in place of the last one of `beginning`.
+std::vector<std::pair<std::string, double>> rivalsOfLast(const LanguageModel& language, const Contexts& contexts,
+                                                         const CandidateSet& set, const TokenIds& beginning,
+                                                         std::size_t count, const DecodingOptions& options) {
+    std::vector<TokenIds> others;
+    const std::size_t known = std::min(language.model.vocabularySize(), language.codec.tokenizer().size());
+    for (TokenId id = 0; std::cmp_less(id, known); ++id) {
+        if (id != beginning.back() && std::ranges::count(options.banned, id) == 0) {
+            others.push_back({id});
+        }
+    }
+    CandidateSet choice{set.context, set.prefix, others};
+    choice.prefix.insert(choice.prefix.end(), beginning.begin(), beginning.end() - 1);
+    const auto likeliest = language.model.best(contexts, {&choice, 1}, count, options);
+    std::vector<std::pair<std::string, double>> rivals;
+    for (const ScoredCandidate& rival : likeliest.front()) {
+        rivals.emplace_back(language.codec.spell(others[rival.index].front()), std::exp(rival.logProbability));
+    }
+    return rivals;
+}
+
+} // namespace
+
 std::vector<std::vector<ScoredToken>> scoreTokens(const LanguageModel& language, const Contexts& contexts,
-                                                  const CandidateSet& set, const DecodingOptions& options) {
+                                                  const CandidateSet& set, std::size_t rivals,
+                                                  const DecodingOptions& options) {
     // Every beginning of a candidate is scored. They share their work, and differ by one token's score.
     std::vector<TokenIds> beginnings;
     for (const TokenIds& candidate : set.candidates) {
@@ -67,9 +93,14 @@ std::vector<std::vector<ScoredToken>> scoreTokens(const LanguageModel& language,
     std::vector<std::vector<ScoredToken>> tokens;
     for (std::size_t index = 0; index < beginnings.size(); ++index) {
         const bool isFirst = beginnings[index].size() == 1;
-        (isFirst ? tokens.emplace_back() : tokens.back())
-            .push_back({language.codec.spell(beginnings[index].back()),
-                        std::exp(sums[index] - (isFirst ? 0 : sums[index - 1]))});
+        if (isFirst) {
+            tokens.emplace_back();
+        }
+        ScoredToken& token = tokens.back().emplace_back(ScoredToken{
+            language.codec.spell(beginnings[index].back()), std::exp(sums[index] - (isFirst ? 0 : sums[index - 1]))});
+        if (rivals > 0) {
+            token.rivals = rivalsOfLast(language, contexts, set, beginnings[index], rivals, options);
+        }
     }
     return tokens;
 }

@@ -43,6 +43,7 @@ std::vector<Result> askInBatches(const Model& model, const Sources& sources, con
 
 /// Each token of each candidate, with its probability after those before it. No candidate may be empty.
 std::vector<std::vector<ScoredToken>> scoreTokens(const LanguageModel& language, const Contexts& contexts,
-                                                  const CandidateSet& set, const DecodingOptions& options);
+                                                  const CandidateSet& set, std::size_t rivals,
+                                                  const DecodingOptions& options);
 
 } // namespace statelens

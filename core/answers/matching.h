@@ -17,6 +17,10 @@ std::optional<Matching> matchingNamed(const std::string& name);
 
 /// Two names match loosely if this is the same for both.
 std::string looseForm(std::string_view name);
+/// The name itself, or its loose form.
+inline std::string matchedForm(const std::string& name, Matching matching) {
+    return matching == Matching::Loose ? looseForm(name) : name;
+}
 std::string_view withoutFinalPunctuation(std::string_view text);
 
 /// Matches loosely by giving what a run says the spelling of the annotations, wherever the two differ in nothing else.

@@ -106,7 +106,7 @@ std::vector<std::optional<std::size_t>> Predictor::likeliestSentences(const Corp
 
 std::vector<std::vector<ScoredToken>> Predictor::tokenScores(const Corpus& /*corpus*/, const Example& /*example*/,
                                                              const std::vector<std::string>& sentences,
-                                                             const Task& /*task*/) const {
+                                                             std::size_t /*rivals*/, const Task& /*task*/) const {
     return std::vector<std::vector<ScoredToken>>(sentences.size());
 }
 

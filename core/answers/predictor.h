@@ -84,10 +84,10 @@ public:
                                                                const std::vector<std::string>& pool,
                                                                const Task& task) const;
     /// Each sentence's tokens, the closing one too, with their probabilities as the example's next sentence. A run
-    /// whose model is not on this machine gives no tokens.
+    /// whose model is not on this machine gives no tokens. Each comes with up to `rivals` others.
     virtual std::vector<std::vector<ScoredToken>> tokenScores(const Corpus& corpus, const Example& example,
                                                               const std::vector<std::string>& sentences,
-                                                              const Task& task) const;
+                                                              std::size_t rivals, const Task& task) const;
 
     /// Tells the task where text is about to be sent, if anywhere.
     virtual void foretell(const Workload& workload, const Task& task) const;

@@ -15,6 +15,8 @@ struct TablePreview {
     std::vector<std::string> header;
     std::vector<std::vector<std::string>> rows; ///< the first few
     std::map<std::string, std::string> columns; ///< as in ReadOptions, for the roles that the names tell
+    /// For further roles, columns with a usual name such as "story_id". They are offered, and never taken unasked.
+    std::map<std::string, std::string> guesses;
 };
 
 /// Of the first table, or file of JSON records, at the path. Nothing if there is none that can be opened.

@@ -63,6 +63,7 @@ struct LoadOptions {
     /// For an ordinary model's folder: freezes its weights under this.
     std::optional<NewAdapter> newAdapter;
     SharedWeights* shared = nullptr;
+    std::stop_token stop; ///< is heeded before each weight
 };
 
 struct DecodingOptions {

@@ -1,5 +1,4 @@
 #include "runners/model_cache.h"
-#include "evaluation/state_metrics.h"
 
 #include "training/adapter_base.h"
 #include <algorithm>
@@ -7,7 +6,16 @@
 
 namespace statelens {
 
-const Predictor& ModelCache::predictorOf(const RunEntry& run) {
+std::unique_lock<std::timed_mutex> ModelCache::awaitTurn(const Task& task) {
+    // A thread that is told to stop must not wait for another one's answer.
+    std::unique_lock turn(mutex_, std::defer_lock);
+    do {
+        throwIfStopped(task.stop);
+    } while (!turn.try_lock_for(std::chrono::milliseconds(20)));
+    return turn;
+}
+
+const Predictor& ModelCache::predictorOf(const RunEntry& run, const Task& task) {
     constexpr std::size_t mostParameters = 450'000'000; // three of BART-base
     constexpr std::size_t mostModels = 16;
     std::erase_if(loaded_, [&](const Loaded& one) { return one.id == run.id && one.saved != run.answersSaved; });
@@ -35,7 +43,7 @@ const Predictor& ModelCache::predictorOf(const RunEntry& run) {
     // precision in which it is measured, since rounding soon changes a long greedy answer.
     const PredictorOptions options{
         .precision = run.modelSaved ? "auto" : "fp32", .mayDownload = false, .shared = &frozenWeights_};
-    loaded_.push_front({run.id, run.answersSaved, openPredictor(run.folder, options, {})});
+    loaded_.push_front({run.id, run.answersSaved, openPredictor(run.folder, options, {task.stop})});
     return *loaded_.front().predictor;
 }
 
@@ -45,40 +53,38 @@ StateAnswers ModelCache::states(const RunEntry& run, const Transcript& transcrip
     for (std::size_t step = first; step < end; ++step) {
         examples.push_back({0, step});
     }
-    return with(run, [&](const Predictor& predictor) {
+    return with(run, task, [&](const Predictor& predictor) {
         return predictor.states({.transcripts = {transcript}}, examples, {.alternatives = 5}, task);
     });
 }
 
 std::vector<ShownPrompt> ModelCache::prompts(const RunEntry& run, const Transcript& transcript, std::size_t step,
                                              const Task& task) {
-    return with(run, [&](const Predictor& predictor) {
+    return with(run, task, [&](const Predictor& predictor) {
         return predictor.prompts({.transcripts = {transcript}}, {0, step}, task);
     });
 }
 
-std::optional<std::pair<std::size_t, std::string>>
-ModelCache::firstError(const RunEntry& run, const Transcript& transcript, const Task& task) {
-    const Corpus corpus{.transcripts = {transcript}};
-    const World& world = worldOf(corpus);
-    for (const Example& example : annotatedExamplesOf(corpus, world, run.settings.layer)) {
-        const State& gold = *transcript.steps[example.step].state(run.settings.layer);
-        const std::optional<StateAnswer> answer = with(run, [&](const Predictor& predictor) {
-                                                      return predictor.states(corpus, {&example, 1}, {}, task);
-                                                  }).front();
-        const auto wrong =
-            answer ? wrongEntities(world, gold, bestState(answer->entities)) : std::vector<std::string>();
-        if (!wrong.empty()) {
-            return std::pair(example.step, wrong.front());
-        }
+std::vector<std::pair<std::string, double>> ModelCache::ranked(const RunEntry& run, const Transcript& transcript,
+                                                               std::size_t step,
+                                                               const std::vector<std::string>& sentences,
+                                                               const Task& task) {
+    const Example example{0, step};
+    const auto scores = with(run, task, [&](const Predictor& predictor) {
+        return predictor.sentenceScores({.transcripts = {transcript}}, {&example, 1}, {sentences}, task);
+    });
+    std::vector<std::pair<std::string, double>> ranking;
+    for (const SentenceScore& score : scores.front()) {
+        ranking.emplace_back(sentences.at(ranking.size()), score.logProbability);
     }
-    return std::nullopt;
+    std::ranges::stable_sort(ranking, std::greater(), [](const auto& entry) { return entry.second; });
+    return ranking;
 }
 
 std::vector<Sample> ModelCache::samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
                                         const SamplingOptions& options, const Task& task) {
     const Example example{0, step};
-    return with(run,
+    return with(run, task,
                 [&](const Predictor& predictor) {
                     return predictor.samples({.transcripts = {transcript}}, {&example, 1}, options, task);
                 })
@@ -86,12 +92,12 @@ std::vector<Sample> ModelCache::samples(const RunEntry& run, const Transcript& t
 }
 
 std::vector<ScoredSample> ModelCache::scored(const RunEntry& run, const Transcript& transcript, std::size_t step,
-                                             std::vector<Sample> samples, const Task& task) {
+                                             std::vector<Sample> samples, std::size_t rivals, const Task& task) {
     std::vector<std::string> sentences;
     std::ranges::transform(samples, std::back_inserter(sentences), &Sample::text);
     std::vector<ScoredSample> scored;
-    for (auto& tokens : with(run, [&](const Predictor& predictor) {
-             return predictor.tokenScores({.transcripts = {transcript}}, {0, step}, sentences, task);
+    for (auto& tokens : with(run, task, [&](const Predictor& predictor) {
+             return predictor.tokenScores({.transcripts = {transcript}}, {0, step}, sentences, rivals, task);
          })) {
         scored.push_back({std::move(samples[scored.size()]), std::move(tokens)});
     }

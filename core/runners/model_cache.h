@@ -21,22 +21,23 @@ public:
                         const Task& task);
     std::vector<Sample> samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
                                 const SamplingOptions& options, const Task& task);
-    /// Adds each token's probability as the sentence that follows the step.
+    /// Adds each token's probability as the sentence that follows the step, and up to `rivals` other tokens.
     std::vector<ScoredSample> scored(const RunEntry& run, const Transcript& transcript, std::size_t step,
-                                     std::vector<Sample> samples, const Task& task);
+                                     std::vector<Sample> samples, std::size_t rivals, const Task& task);
 
     /// It is empty unless the run is prompted.
     std::vector<ShownPrompt> prompts(const RunEntry& run, const Transcript& transcript, std::size_t step,
                                      const Task& task);
 
-    /// The first step at which the run gets an entity wrong, among those that the metrics count, and that entity.
-    std::optional<std::pair<std::size_t, std::string>> firstError(const RunEntry& run, const Transcript& transcript,
-                                                                  const Task& task);
+    /// The sentences with their log-probabilities as the one that follows the step, the likeliest first.
+    std::vector<std::pair<std::string, double>> ranked(const RunEntry& run, const Transcript& transcript,
+                                                       std::size_t step, const std::vector<std::string>& sentences,
+                                                       const Task& task);
 
     template <typename Ask>
-    auto with(const RunEntry& run, const Ask& ask) {
-        const std::lock_guard lock(mutex_);
-        return ask(predictorOf(run));
+    auto with(const RunEntry& run, const Task& task, const Ask& ask) {
+        const std::unique_lock turn = awaitTurn(task);
+        return ask(predictorOf(run, task));
     }
 
 private:
@@ -46,9 +47,10 @@ private:
         std::unique_ptr<Predictor> predictor;
     };
 
-    const Predictor& predictorOf(const RunEntry& run);
+    std::unique_lock<std::timed_mutex> awaitTurn(const Task& task);
+    const Predictor& predictorOf(const RunEntry& run, const Task& task);
 
-    std::mutex mutex_;
+    std::timed_mutex mutex_;
     SharedWeights frozenWeights_;
     std::list<Loaded> loaded_; ///< the last used first
 };

@@ -54,7 +54,14 @@ void addStatuses(StudyEntry& study, Catalogue& catalogue, const Workspace& works
 Job trainingJob(const Workspace& workspace, const std::string& runId, const std::string& title, std::string lane) {
     return {runId, title, std::move(lane),
             [workspace, runId](const Task& task) {
-                makeRun(Work::withId(workspace, runId).request(), locateWholeModel, task);
+                const Work work = Work::withId(workspace, runId);
+                try {
+                    makeRun(work.request(), locateWholeModel, task);
+                } catch (const Error& failure) {
+                    // A run can fail before it has a record, and would then reopen as if it had never started.
+                    work.recordFailure(work.items().front().key, failure.what());
+                    throw;
+                }
             },
             true};
 }
@@ -89,9 +96,14 @@ Catalogue liveCatalogue(const Workspace& workspace) {
     }
     for (RunEntry& run : catalogue.runs) {
         attempt([&] {
-            if (const auto known =
-                    run.study.empty() ? statusElsewhere(Work::withId(workspace, run.id)) : std::nullopt) {
+            if (!run.study.empty()) {
+                return;
+            }
+            const Work work = Work::withId(workspace, run.id);
+            if (const auto known = statusElsewhere(work)) {
                 addStatus(run, known->first, known->second.items.front());
+            } else if (!run.record && work.statuses().front().state == StageState::Failed) {
+                run.status = work.statuses().front();
             }
         });
     }

@@ -44,6 +44,7 @@ public:
         };
         plan_.x = !first.empty() && std::ranges::all_of(spec_.points, varies) ? first.begin().key() : "";
         plan_.diagnose = spec_.diagnose;
+        plan_.origin = spec_.origin;
         plan_.figures = spec_.figures;
         if (spec_.figures.empty()) {
             for (const std::string& metric : wantedMetrics()) {

@@ -22,32 +22,38 @@ StudySpec quickTourSpec(const QuickTourOptions& options) {
                          {"eval-every", std::max<std::int64_t>(1, scaled(steps, options) / 10)}});
         return settings;
     };
-    StudySpec spec{
-        .name = concat("quick-tour-", options.seed),
-        .title = concat("Quick tour, seed ", options.seed),
-        .note = "Tiny models on generated Alchemy. The upper bound and the probes of the text-only runs "
-                "learn from all states, for equal steps.",
-        .firstSeed = options.seed,
-        .series = {{"upper-bound", "Upper bound", "", "text"},
-                   {"text", "Text only, equal steps", "", "text"},
-                   {"multitask", "With states (multitask)", "", "text"},
-                   {"probe", "Probe", "", "text"}},
-        .points = {},
-        .figures = {{"Probe against upper bound", metric_name::entityAccuracy, {"Upper bound", "Probe"}, true},
-                    {"Coherence", metric_name::coherence, {"With states (multitask)", "Text only, equal steps"}}}};
+    Json written = Json::parse(R"json({
+        "methods": [{"method": "upper-bound", "label": "Upper bound"},
+                    {"method": "text", "label": "Text only, equal steps"},
+                    {"method": "multitask", "label": "With states (multitask)"},
+                    {"method": "probe", "label": "Probe"}],
+        "figures": [{"title": "Probe against upper bound", "metric": "entity_accuracy",
+                     "series": ["Upper bound", "Probe"], "shade-gap": true},
+                    {"title": "Coherence", "metric": "coherence",
+                     "series": ["With states (multitask)", "Text only, equal steps"]}]})json");
+    written["name"] = concat("quick-tour-", options.seed);
+    written["title"] = concat("Quick tour, seed ", options.seed);
+    written["note"] =
+        "Tiny models on generated Alchemy. The upper bound and the probes of the text-only runs learn from "
+        "all states, for equal steps.";
+    written["first-seed"] = options.seed;
     for (std::size_t index = 0; index < trainingSizes.size(); ++index) {
-        spec.points.push_back(
+        written["vary"].push_back(
             lasting(textSteps.at(index), {{"train-examples", scaled(trainingSizes.at(index), options)}}));
     }
     // All of these were found by trial on generated data. A deeper decoder works the state out by itself, and a probe
     // then says little about the encoder. Variations would be more data, which is what the figures vary. A faster
     // start than denoise's can teach the decoder to do without the encoder.
-    spec.settings = {{"tiny-decoder-layers", 1}, {"augment", false},      {"state-weight", 0.5},
-                     {"select-by", "text"},      {"learning-rate", 3e-3}, {"log-every", 10}};
+    written["settings"] = {{"tiny-decoder-layers", 1}, {"augment", false},      {"state-weight", 0.5},
+                           {"select-by", "text"},      {"learning-rate", 3e-3}, {"log-every", 10}};
     const Json ofStates = lasting(3500, {{"learning-rate", 6e-3}});
-    spec.methodSettings = {{"denoise", lasting(800, {{"learning-rate", 2e-3}, {"warmup", 0.2}})},
-                           {"probe", ofStates},
-                           {"upper-bound", ofStates}};
+    written["method-settings"] = {{"denoise", lasting(800, {{"learning-rate", 2e-3}, {"warmup", 0.2}})},
+                                  {"probe", ofStates},
+                                  {"upper-bound", ofStates}};
+    StudySpec spec = parseStudySpec(written, ".");
+    spec.origin.data = "Generated Alchemy";
+    spec.origin.command = concat("statelens-cli tour --seed ", options.seed,
+                                 options.scale == 1 ? "" : concat(" --scale ", options.scale));
     return spec;
 }
 

@@ -52,6 +52,10 @@ StudyPlan planFrom(const Json& json) {
     }
     plan.warnings = warningsIn(json);
     plan.isDataChecked = json.value("data_checked", false);
+    if (json.contains("origin")) {
+        const Json& origin = json.at("origin");
+        plan.origin = {origin.at("spec"), origin.at("command"), origin.at("data")};
+    }
     return plan;
 }
 
@@ -93,6 +97,7 @@ void writeStudyPlan(const std::filesystem::path& file, const StudyPlan& plan) {
               {"versions", Json::object()},
               {"warnings", toJson(plan.warnings)},
               {"data_checked", plan.isDataChecked},
+              {"origin", {{"spec", plan.origin.spec}, {"command", plan.origin.command}, {"data", plan.origin.data}}},
               {"stages", Json::array()},
               {"cells", Json::array()},
               {"figures", Json::array()}};

@@ -54,6 +54,7 @@ struct StudyPlan {
     std::map<std::string, MetricVersion> versions;
     Warnings warnings;         ///< about its data and its design
     bool isDataChecked = true; ///< false for a plan of format 1, whose warnings were not stored
+    StudyOrigin origin;
 
     const StagePlan& stage(const std::string& key) const;
 };

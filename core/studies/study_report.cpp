@@ -35,6 +35,7 @@ StudyReport readStudyReport(const StageStore& store, StudyPlan plan) {
     std::vector<std::string> unserved;
     const std::vector<ResultRow> rows = readResults(store, plan, &unserved);
     report.figures = figuresOf(plan, rows);
+    report.questions = questionsOf(plan, rows);
     if (const auto diagnosis = plan.diagnose ? diagnose(rows) : std::nullopt) {
         report.findings = describe(*diagnosis);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studies/study_figures.h"
+#include "studies/study_questions.h"
 
 namespace statelens {
 
@@ -9,6 +9,7 @@ struct StudyReport {
     StudyPlan plan;
     std::vector<StageStatus> stages; ///< in the plan's order
     std::vector<Figure> figures;
+    std::vector<StudyQuestion> questions;
     std::vector<std::string> findings; ///< the diagnosis and the exchange rates
     Warnings warnings;                 ///< of the plan and of all its figures
     /// Whether running it again would mend or update something, though no stage is waiting.

@@ -1,11 +1,67 @@
 #include "studies/study_request.h"
 
 #include "studies/presets.h"
+#include "support/process.h"
+#include "worlds/world.h"
 #include <algorithm>
 
 namespace statelens {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::string readingFlags(const ReadOptions& reading) {
+    std::vector<std::string> columns;
+    for (const auto& [role, name] : reading.columns) {
+        columns.push_back(concat(role, "=", name));
+    }
+    std::string world;
+    if (reading.world) {
+        // A world from files is kept by its content, and not by the folder that it came from.
+        world = reading.world->files() != nullptr ? "WORLD_FOLDER" : reading.world->name();
+    }
+    return concat(shellFlag("columns", join(columns, ",")), shellFlag("read-as", reading.format),
+                  shellFlag("encoding", reading.encoding), shellFlag("world", world),
+                  reading.skipBadRecords ? " --skip-bad" : "");
+}
+
+std::string namesOfData(const StudySpec& spec) {
+    std::vector<std::string> names{spec.train.filename().string()};
+    if (!spec.dev.empty()) {
+        names.push_back("dev: " + spec.dev.filename().string());
+    }
+    if (!spec.test.empty()) {
+        names.push_back("test: " + spec.test.filename().string());
+    }
+    return join(names, "; ");
+}
+
+/// Writes the options that were given beside the spec into its stored form.
+void completeOrigin(StudySpec& spec, const StudyRequest& request) {
+    Json& written = spec.origin.spec;
+    written["model"] = spec.model;
+    written["recipe"] = spec.recipe;
+    written["replicates"] = spec.replicates;
+    written["settings"] = spec.settings;
+    written["keep"] = keepNames().at(static_cast<std::size_t>(spec.keep));
+    spec.origin.command = commandFor(request);
+}
+
+} // namespace
+
+std::string commandFor(const StudyRequest& request) {
+    const std::string target = request.spec.is_null() ? request.target : concat("./", request.name, ".json");
+    const std::string writesSpec =
+        request.spec.is_null() ? ""
+                               : concat("printf %s ", shellWord(request.spec.dump()), " > ", shellWord(target), "\n");
+    return concat(writesSpec, "statelens-cli study run ", shellWord(target), shellFlag("data", request.data),
+                  shellFlag("dev", request.dev), shellFlag("test", request.test), readingFlags(request.reading),
+                  shellFlag("scale", request.scale == scaleNames().front() ? "" : request.scale),
+                  shellFlag("model", request.model), shellFlag("replicates", concat(request.replicates)),
+                  shellFlag("lora-rank", concat(request.loraRank)), shellFlag("keep", request.keep),
+                  shellFlag("name", request.name));
+}
 
 bool StudyRequest::isFile() const {
     std::error_code ignored;
@@ -30,6 +86,7 @@ std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const 
          {std::pair(&spec.train, request.data), {&spec.dev, request.dev}, {&spec.test, request.test}}) {
         *path = chosen.empty() || keepsPaths ? *path : fs::path(chosen);
     }
+    const std::string dataName = keepsPaths || request.dataName.empty() ? namesOfData(spec) : request.dataName;
     ReadOptions reading = request.reading;
     reading.world = reading.world ? reading.world : spec.world;
     StudyData data = loadStudyData(spec, reading, task);
@@ -55,6 +112,12 @@ std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const 
     spec.name = request.name.empty() ? spec.name : request.name;
     spec.replicates = request.replicates > 0 ? request.replicates : spec.replicates;
     spec.keep = request.keep.empty() ? spec.keep : keepNamed(request.keep);
+    StudyRequest given = request;
+    if (keepsPaths) {
+        given.data = given.dev = given.test = "";
+    }
+    completeOrigin(spec, given);
+    spec.origin.data = dataName;
     return {std::move(spec), std::move(data)};
 }
 

@@ -19,11 +19,15 @@ struct StudyRequest {
     std::int64_t loraRank = 0; ///< 0 leaves the study's own
     ReadOptions reading;
 
+    std::string dataName;        ///< what the user calls the data, if that is not its files' names
     Warnings warnings;           ///< from when the data was copied into the workspace
     bool prefersOwnData = false; ///< the paths above are only for a spec that names no corpus
 
     bool isFile() const;
 };
+
+/// The shell commands for it, without a workspace or a place to run in. A request with its own spec must have a name.
+std::string commandFor(const StudyRequest& request);
 
 std::pair<StudySpec, StudyData> resolveStudy(const StudyRequest& request, const Task& task);
 

@@ -225,6 +225,10 @@ StudySpec parseStudySpec(const Json& json, const fs::path& folder) {
     for (const Json& figure : fields.get("figures", Json::array())) {
         spec.figures.push_back(parseFigure(figure, spec.series));
     }
+    spec.origin.spec = json;
+    for (const char* key : {"corpus", "dev", "test", "world"}) {
+        spec.origin.spec.erase(key);
+    }
     return spec;
 }
 

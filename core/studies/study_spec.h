@@ -26,6 +26,14 @@ struct FigureSpec {
 /// Which trained weights stay on the disk once nothing more needs them.
 enum class Keep { All, FirstReplicate, None, LastPoint };
 
+/// How a study was asked for, so that it can be copied, and its report can say how to repeat it. A study of format 1
+/// has none of this.
+struct StudyOrigin {
+    Json spec;           ///< without its data, and with the options that were given beside it
+    std::string command; ///< without the workspace and the place to run in
+    std::string data;    ///< the names of its files
+};
+
 /// A study as its user writes it. docs/studies.md explains each key.
 struct StudySpec {
     std::string name;
@@ -50,6 +58,7 @@ struct StudySpec {
     Keep keep = Keep::All;
     bool diagnose = false;
     bool isPreset = false; ///< its settings are meant for any model, so some may have no effect
+    StudyOrigin origin;
 };
 
 /// Throws a UsageError that names an unknown or mistyped key. Relative paths are taken from `folder`.

@@ -1,7 +1,7 @@
 #include "studies/study_tables.h"
 
 #include "studies/comparisons.h"
-#include "support/version.h"
+#include "studies/html_report.h"
 
 #include <algorithm>
 #include <set>
@@ -30,15 +30,6 @@ std::string marksOf(const FigureSeries& series) {
     const std::string labels = labelsOf(warnings);
     return series.isReference ? "reference: the same runs in every column" + (labels.empty() ? "" : "; " + labels)
                               : labels;
-}
-
-TextTable stageTable(const StudyReport& report) {
-    TextTable table{"Stages", {"Stage", "Key", "Status", "Settings"}};
-    for (const StagePlan& stage : report.plan.stages) {
-        table.rows.push_back({stage.name, stage.key, std::string(nameOf(report.stages.at(table.rows.size()).state)),
-                              replaced(toJson(stage.settings).dump(), ",", ", ")});
-    }
-    return table;
 }
 
 } // namespace
@@ -176,42 +167,6 @@ std::string exportTables(const StageStore& store, const StudyPlan& stored, const
         tables.push_back(tableIn(format, summaryTable(figure)));
     }
     return join(tables, "\n");
-}
-
-std::string htmlReport(const StageStore& store, const StudyPlan& stored, const std::vector<std::string>& pictures) {
-    const StudyReport report = readStudyReport(store, store.withCheckedData(stored));
-    const std::string title = escapedHtml(report.plan.title);
-    std::string page =
-        concat("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>", title, "</title>\n<style>",
-               "body{font-family:sans-serif;max-width:60em;margin:2em auto;padding:0 "
-               "1em}svg{width:100%;max-width:44em;height:auto}"
-               "table{border-collapse:collapse;margin:1em 0}caption{text-align:left;color:#555;padding:.3em 0}"
-               "th,td{text-align:left;padding:.25em 1em .25em 0;border-bottom:1px solid #ddd}"
-               ".warning{background:#fff3d6;border-left:4px solid #c77700;padding:.4em .8em}</style>\n<h1>",
-               title, "</h1>\n<p>", escapedHtml(describeProgress(report.stages) + ". " + report.plan.note), "</p>\n");
-    for (const Warning& warning : report.warnings) {
-        page += concat("<p class=\"warning\"><b>Warning:</b> ", escapedHtml(describe(warning)), "</p>\n");
-    }
-    for (const std::string& finding : report.findings) {
-        page += concat("<p><b>", escapedHtml(finding), "</b></p>\n");
-    }
-    for (std::size_t index = 0; index < report.figures.size(); ++index) {
-        const Figure& figure = report.figures[index];
-        const std::string picture = index < pictures.size() ? pictures[index].substr(pictures[index].find("<svg")) : "";
-        page += concat("<h2>", escapedHtml(figure.title), "</h2>\n", picture, toHtml(summaryTable(figure)));
-    }
-    const std::vector<ResultRow> rows = readResults(store, report.plan);
-    std::vector<std::string> bases;
-    for (const Figure& figure : report.figures) {
-        if (const std::string& base = figure.series.front().label;
-            figure.series.size() > 1 && std::ranges::count(bases, base) == 0) {
-            page += concat(bases.empty() ? "<h2>Paired differences</h2>\n" : "",
-                           toHtml(pairedDifferences(report.plan, rows, base)));
-            bases.push_back(base);
-        }
-    }
-    return concat(page, "<details><summary>How each run was trained</summary>\n", toHtml(stageTable(report)),
-                  "</details>\n<p>Made by StateLens ", version(), ".</p>\n</html>\n");
 }
 
 } // namespace statelens

@@ -21,7 +21,4 @@ std::string tableFormatOf(const std::filesystem::path& file);
 std::string tableIn(const std::string& format, const TextTable& table);
 std::string exportTables(const StageStore& store, const StudyPlan& stored, const std::string& format);
 
-/// One page that needs no other file. `pictures` are the figures as SVG; without them it has only their tables.
-std::string htmlReport(const StageStore& store, const StudyPlan& stored, const std::vector<std::string>& pictures);
-
 } // namespace statelens

@@ -154,6 +154,10 @@ std::string shellWord(const std::string& text) {
     return !text.empty() && std::ranges::all_of(text, isPlain) ? text : "'" + replaced(text, "'", "'\\''") + "'";
 }
 
+std::string shellFlag(const std::string& name, const std::string& value) {
+    return value.empty() || value == "0" ? "" : concat(" --", name, " ", shellWord(value));
+}
+
 std::string shellCommand(std::vector<std::string> words) {
     std::ranges::transform(words, words.begin(), shellWord);
     return join(words, " ");

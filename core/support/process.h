@@ -28,6 +28,8 @@ void startDetached(const std::vector<std::string>& command, const std::filesyste
 
 /// The text as one word of a shell command, quoted unless it is plain.
 std::string shellWord(const std::string& text);
+/// " --NAME VALUE", or nothing for a value that is empty or 0, which stands for the default.
+std::string shellFlag(const std::string& name, const std::string& value);
 std::string shellCommand(std::vector<std::string> words);
 
 /// A new private folder that is removed with the object.

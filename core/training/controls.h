@@ -19,7 +19,7 @@ enum class Control {
 inline constexpr std::array controlNames{
     "none", "entity-names", "random-encoder", "shuffled-labels", "shuffled-states", "equal-steps"};
 
-inline std::string nameOf(Control control) {
+inline const char* nameOf(Control control) {
     return controlNames.at(static_cast<std::size_t>(control));
 }
 

@@ -25,6 +25,7 @@ LanguageModel LanguageModel::load(const fs::path& folder, const Compute& compute
     if (options.baseFolder.empty()) {
         options.baseFolder = baseFolderOf(folder, ModelFiles::All, task);
     }
+    options.stop = task.stop;
     Model model = Model::load(folder, compute, options);
     TokenCodec codec(loadTokenizer(tokenizerFolderOf(folder, task)), model.maxLength(), model.isDecoderOnly());
     return {std::move(model), std::move(codec)};

@@ -7,19 +7,45 @@
 namespace statelens {
 namespace {
 
-constexpr int annotationVersion = 1;
+/// Version 2 added the line by which a layer starts from another.
+constexpr int annotationVersion = 2;
+
+void applyLine(const Json& line, const Corpus& corpus, const StepIndex& index, AnnotationLog::Contents& contents) {
+    if (line.contains("starts_from")) {
+        // Merging keeps the edits that a second window may have made already.
+        contents.layers[line.at("layer")].merge(statesOfLayer(corpus, corpus, line.at("starts_from")));
+        return;
+    }
+    const Example example = index.find(line.at("transcript"), line.at("step")).value();
+    LayerStates& layer = contents.layers[line.at("layer")];
+    if (line.at("facts").is_null()) {
+        layer.erase(example);
+    } else {
+        layer[example] = factsFromJson(line["facts"]);
+    }
+}
 
 } // namespace
 
-void AnnotationLog::add(const Annotation& annotation) const {
+void AnnotationLog::append(const std::string& lines) const {
     createFolders(file_.parent_path());
-    appendLines(file_,
-                toJsonLine({{"version", annotationVersion},
-                            {"layer", annotation.layer},
-                            {"transcript", annotation.transcript},
-                            {"step", annotation.step},
-                            {"facts", annotation.facts ? factsToJson(*annotation.facts) : Json()}}),
-                true);
+    appendLines(file_, lines, true);
+}
+
+void AnnotationLog::add(const std::vector<Annotation>& annotations) const {
+    std::string lines;
+    for (const Annotation& annotation : annotations) {
+        lines += toJsonLine({{"version", annotationVersion},
+                             {"layer", annotation.layer},
+                             {"transcript", annotation.transcript},
+                             {"step", annotation.step},
+                             {"facts", annotation.facts ? factsToJson(*annotation.facts) : Json()}});
+    }
+    append(lines);
+}
+
+void AnnotationLog::start(const std::string& layer, const std::string& base) const {
+    append(toJsonLine({{"version", annotationVersion}, {"layer", layer}, {"starts_from", base}}));
 }
 
 std::uint64_t AnnotationLog::stamp() const {
@@ -40,10 +66,7 @@ AnnotationLog::Contents AnnotationLog::read(const Corpus& corpus) const {
         try {
             const Json json = parseJson(line.text, file_, line.number);
             version = std::max(version, json.at("version").get<int>());
-            const Example example = index.find(json.at("transcript"), json.at("step")).value();
-            LayerStates& layer = contents.layers[json.at("layer")];
-            json.at("facts").is_null() ? void(layer.erase(example))
-                                       : void(layer[example] = factsFromJson(json["facts"]));
+            applyLine(json, corpus, index, contents);
         } catch (const Json::exception&) {
             passOver();
         } catch (const FileError&) {

@@ -18,8 +18,10 @@ class AnnotationLog {
 public:
     explicit AnnotationLog(std::filesystem::path file) : file_(std::move(file)) {}
 
-    /// Returns once it is on the disk.
-    void add(const Annotation& annotation) const;
+    /// These return once the lines are on the disk.
+    void add(const std::vector<Annotation>& annotations) const;
+    /// Gives the layer the states of one of the corpus's own layers. A layer without such a start holds only its edits.
+    void start(const std::string& layer, const std::string& base) const;
 
     /// Changes with each annotation, whoever adds it.
     std::uint64_t stamp() const;
@@ -32,6 +34,8 @@ public:
     Contents read(const Corpus& corpus) const;
 
 private:
+    void append(const std::string& lines) const;
+
     std::filesystem::path file_;
 };
 

@@ -51,12 +51,71 @@ private slots:
         const Corpus other{
             .transcripts = {{.id = "a", .steps = {{"unrelated", {{"gold", State()}}}}},
                             {.id = "renamed", .steps = {{"x", {{"gold", first}}}, {"y", {{"gold", second}}}, {"z"}}}}};
-        const Agreement agreement =
-            measureAgreement(worldOf(one), statesOfLayer(one, one, "gold"), statesOfLayer(one, other, "gold"), {});
+        const Agreement agreement = measureAgreement(worldOf(one), statesOfLayer(one, one, "gold"),
+                                                     statesOfLayer(one, other, "gold"), Matching::Exact, {});
         QCOMPARE(agreement.steps, 2);
         QCOMPARE(agreement.overall.counts, (std::array<std::size_t, 4>{4, 1, 1, 1}));
         QCOMPARE(agreement.byAttribute.at("place").share(), 2.0 / 3);
         QCOMPARE(agreement.disagreements, (std::vector<Example>{{0, 1}}));
+    }
+
+    void kappaAndItsIntervalFollowAWorkedExample() {
+        // Of 50 cases both say open in 20 and shut in 15. Chance gives 0.5, so κ is (0.7 - 0.5) / (1 - 0.5).
+        std::vector<std::pair<std::string, std::string>> ratings(20, {"open", "open"});
+        ratings.resize(25, {"open", "shut"});
+        ratings.resize(35, {"shut", "open"});
+        ratings.resize(50, {"shut", "shut"});
+        const auto resultWithout = [&](std::size_t leftOut) {
+            KappaTally tally;
+            for (std::size_t index = 0; index < ratings.size(); ++index) {
+                if (index % 7 != leftOut) {
+                    tally.add(index % 7, "state", ratings[index].first, ratings[index].second);
+                }
+            }
+            return tally.result();
+        };
+        const RaterAgreement all = resultWithout(7);
+        QCOMPARE(all.kappa.value(), 0.4);
+        double sum = 0;
+        double squares = 0;
+        for (std::size_t transcript = 0; transcript < 7; ++transcript) {
+            const double kappa = resultWithout(transcript).kappa.value();
+            sum += kappa;
+            squares += kappa * kappa;
+        }
+        const double jackknifeError = std::sqrt(6.0 / 7 * (squares - sum * sum / 7));
+        QVERIFY(std::abs(all.kappaInterval.value().high - (0.4 + 2.4469 * jackknifeError)) < 1e-3);
+
+        KappaTally constant;
+        constant.add(0, "state", "open", "open");
+        QVERIFY(!constant.result().kappa && !constant.result().shareInterval);
+    }
+
+    void looseAgreementIgnoresCaseAndArticles() {
+        const LayerStates first{{{0, 0}, State{{"Red Box", "Place", "the drawer"}, {"cup", "place", "hall"}}}};
+        const LayerStates second{{{0, 0}, State{{"red box", "place", "drawer"}, {"cup", "place", "loft"}}}};
+        const World& world = worldNamed("generic");
+        QCOMPARE(measureAgreement(world, first, second, Matching::Exact, {}).overall.share(), 0);
+        const Agreement loose = measureAgreement(world, first, second, Matching::Loose, {});
+        QCOMPARE(loose.overall.counts, (std::array<std::size_t, 4>{1, 0, 0, 1}));
+        QCOMPARE(loose.byAttribute.size(), 1);
+    }
+
+    void oneMoreCoherentSampleIsNoFix() {
+        const auto surveyWith = [](std::size_t coherent) {
+            SurveyedContext context = contextOf(1, true, Verdict::Coherent);
+            context.samples.resize(coherent, context.samples.front());
+            context.samples.resize(5, {"", Verdict::Incoherent});
+            return Survey{{context}};
+        };
+        const auto isFixed = [&](std::size_t before, std::size_t after) {
+            const Survey other = surveyWith(before);
+            return !findCases(worldNamed("alchemy"), surveyWith(after), &other, {Change::FixedSentence}).cases.empty();
+        };
+        QVERIFY(!isFixed(2, 3) && !isFixed(1, 3) && isFixed(1, 4));
+        const auto byState = coherenceByState(surveyWith(2), {.transcripts = {{.id = "a"}}});
+        QVERIFY(!byState.contains(false));
+        QCOMPARE(byState.at(true).value, 0.4);
     }
 
     void anEditIsReplayedByTheSimulator() {
@@ -163,7 +222,16 @@ private slots:
 
         const std::vector<std::string> sentences{"mix it", "drain the first beaker"};
         const Example example{0, 1};
-        const auto tokens = predictor.tokenScores(corpus, example, sentences, {});
+        const auto tokens = predictor.tokenScores(corpus, example, sentences, 3, {});
+        // The two sentences part at their first token, so each is the other's rival there, or is less likely than all.
+        const ScoredToken& mix = tokens.at(0).at(1);
+        const auto& rivals = tokens.at(1).at(1).rivals;
+        QCOMPARE(rivals.size(), 3);
+        QVERIFY(rivals[0].second >= rivals[1].second && rivals[0].first != tokens.at(1).at(1).text);
+        for (const auto& [text, probability] : rivals) {
+            QVERIFY(text == mix.text ? std::abs(probability - mix.probability) < 1e-4 : probability > 0);
+        }
+        QVERIFY(rivals[0].second >= mix.probability - 1e-4);
         double sum = 0;
         for (const ScoredToken& token : tokens.at(1)) {
             sum += std::log(token.probability);

@@ -1,5 +1,6 @@
 #include "driver/window_driver.h"
 
+#include "widgets/session/preferences.h"
 #include <QTest>
 #include <QtWidgets>
 
@@ -9,13 +10,14 @@ ScratchPreferences::ScratchPreferences() {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path().c_str());
     qputenv("XDG_STATE_HOME", path().c_str());
     QCoreApplication::setOrganizationName("statelens");
+    applyTheme(preferences::theme());
 }
 
 WindowDriver::WindowDriver(const std::filesystem::path& workspace, double tourScale) : window(workspace, tourScale) {
     window.resize(1366, 728);
     window.show();
     window.activateWindow();
-    QTRY_VERIFY_WITH_TIMEOUT(session().isOpen(), patience);
+    QTRY_VERIFY_WITH_TIMEOUT(session().store().isOpen(), patience);
 }
 
 QString WindowDriver::text(const char* name, std::size_t index) {
@@ -45,23 +47,22 @@ QStringList WindowDriver::column(const char* view, int column) {
 }
 
 int WindowDriver::lossPoints() {
-    const QCustomPlot* plot = visible<QCustomPlot>("lossPlot").at(0);
-    return plot->graphCount() == 0 ? 0 : plot->graph(0)->dataCount();
+    const auto plots = visible<QCustomPlot>("lossPlot");
+    return plots.empty() || plots.front()->graphCount() == 0 ? 0 : plots.front()->graph(0)->dataCount();
 }
 
 void WindowDriver::click(const char* button) {
-    QTRY_VERIFY2_WITH_TIMEOUT(find<QPushButton>(button) != nullptr && find<QPushButton>(button)->isVisible() &&
-                                  find<QPushButton>(button)->isEnabled(),
-                              button, patience);
-    QTest::mouseClick(find<QPushButton>(button), Qt::LeftButton);
+    QTRY_VERIFY2_WITH_TIMEOUT(
+        !visible<QPushButton>(button).empty() && visible<QPushButton>(button).front()->isEnabled(), button, patience);
+    QTest::mouseClick(visible<QPushButton>(button).front(), Qt::LeftButton);
 }
 
-void WindowDriver::clickCell(const char* view, int row, int column) {
+void WindowDriver::clickCell(const char* view, int row, int column, Qt::KeyboardModifiers modifiers) {
     auto* table = find<QAbstractItemView>(view);
     QTRY_VERIFY2_WITH_TIMEOUT(rows(view) > row, view, patience);
     QCoreApplication::processEvents();
     table->scrollTo(table->model()->index(row, column));
-    QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+    QTest::mouseClick(table->viewport(), Qt::LeftButton, modifiers,
                       table->visualRect(table->model()->index(row, column)).center());
 }
 
@@ -122,23 +123,40 @@ void WindowDriver::goTo(Page page, const char* tabs, int tab) {
     }
 }
 
+void WindowDriver::pick(const QString& words) {
+    QTRY_VERIFY_WITH_TIMEOUT(!visible<QLineEdit>("pickerWords").empty(), patience);
+    QLineEdit* field = visible<QLineEdit>("pickerWords").front();
+    field->setText(words);
+    QTRY_VERIFY2_WITH_TIMEOUT(visible<QTreeView>("picked").front()->model()->rowCount() > 0, qPrintable(words),
+                              patience);
+    QTest::keyClick(field, Qt::Key_Return);
+    QTRY_VERIFY(find<QLineEdit>("pickerWords") == nullptr);
+}
+
 void WindowDriver::showRuns(const QStringList& names) {
-    auto* list = find<QListWidget>("shownRuns");
-    const auto toggle = [&](const QString& name) {
-        QTRY_VERIFY_WITH_TIMEOUT(!list->findItems(name, Qt::MatchStartsWith).isEmpty(), patience);
-        list->setCurrentItem(list->findItems(name, Qt::MatchStartsWith).front());
-        QTest::keyClick(list, Qt::Key_Space);
-    };
-    QTRY_VERIFY_WITH_TIMEOUT(!session().shownRuns().empty(), patience);
-    const auto isShown = [&](const QString& name) {
-        return std::ranges::any_of(session().shownRuns(),
-                                   [&](const ShownRun& shown) { return shown.run.name == name.toStdString(); });
-    };
-    isShown(names.front()) ? void() : toggle(names.front());
-    for (const ShownRun& shown : session().shownRuns()) {
-        shown.run.name == names.front().toStdString() ? void() : toggle(QString::fromStdString(shown.run.name));
+    SelectionModel& selection = session().selection();
+    QTRY_VERIFY_WITH_TIMEOUT(!selection.shownRuns().empty(), patience);
+    const auto isFirst = [&](const ShownRun& shown) { return shown.run.name == names.front().toStdString(); };
+    if (std::ranges::none_of(selection.shownRuns(), isFirst)) {
+        click("addRun");
+        pick(names.front());
     }
-    std::ranges::for_each(names.mid(1), toggle);
+    while (selection.shownRuns().size() > 1) {
+        click(isFirst(selection.shownRuns().front()) ? "hideRunB" : "hideRunA");
+    }
+    for (const QString& name : names.mid(1)) {
+        click("addRun");
+        pick(name);
+    }
+}
+
+void WindowDriver::editCell(const char* view, int row, const QString& text) {
+    openRow(view, row);
+    QLineEdit* editor = find<QAbstractItemView>(view)->findChild<QLineEdit*>();
+    QVERIFY(editor != nullptr);
+    editor->setText(text);
+    QTest::keyClick(editor, Qt::Key_Return);
+    QTRY_VERIFY(find<QAbstractItemView>(view)->findChild<QLineEdit*>() == nullptr);
 }
 
 void WindowDriver::trigger(const QString& actionText) {

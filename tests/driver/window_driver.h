@@ -42,7 +42,7 @@ public:
     int lossPoints();
 
     void click(const char* button);
-    void clickCell(const char* view, int row, int column = 0);
+    void clickCell(const char* view, int row, int column = 0, Qt::KeyboardModifiers modifiers = {});
     void openRow(const char* view, int row);
     void clickTab(const char* tabs, int index);
     /// The first place at which the visible text view shows these words.
@@ -54,7 +54,10 @@ public:
     void choose(const char* comboBox, const QString& words);
     void type(const char* field, const QString& text);
     void goTo(Page page, const char* tabs = nullptr, int tab = 0);
-    /// Ticks just these, in this order.
+    /// Types into the open picker, and takes its first entry.
+    void pick(const QString& words);
+    void editCell(const char* view, int row, const QString& text);
+    /// Shows just these, in this order.
     void showRuns(const QStringList& names);
     void trigger(const QString& actionText);
     /// Answers the dialog that asks where to save, and waits for the file.

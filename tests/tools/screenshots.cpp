@@ -1,7 +1,8 @@
-// Works the window through the manual's tour, on a workspace that holds a finished Quick tour, and saves what it shows.
+// Works the window on the example, and saves the manual's pictures. With --all it saves every page instead, empty and
+// full and in both themes, for looking through after a change.
 
 #include "driver/window_driver.h"
-#include "widgets/parts/theme.h"
+#include "example/example.h"
 
 #include <iostream>
 
@@ -10,79 +11,91 @@ using namespace statelens::testing;
 
 namespace {
 
-const QString textOnly = "quick-tour-1: probe, train-examples 20000, seed 1";
-const QString withStates = "quick-tour-1: multitask, train-examples 20000, seed 1";
-
 class Photographer : public WindowDriver {
 public:
     Photographer(const std::filesystem::path& workspace, std::filesystem::path folder)
         : WindowDriver(workspace), folder_(std::move(folder)) {}
 
-    void shoot(const char* name, const std::function<bool()>& isReady) {
+    void shoot(
+        const std::string& name, const std::function<bool()>& isReady = [] { return true; }) {
         if (!QTest::qWaitFor(isReady, patience)) {
             throw Error(concat("the window did not get ready for ", name));
         }
-        QTest::qWait(800);
-        if (!window.grab().save(QString::fromStdString((folder_ / name).string() + ".png"))) {
+        QTest::qWait(700);
+        QWidget* dialog = QApplication::activeModalWidget();
+        if (!(dialog != nullptr ? dialog : &window)
+                 ->grab()
+                 .save(QString::fromStdString((folder_ / name).string() + ".png"))) {
             throw FileError(folder_, "cannot be written to");
         }
     }
 
-    void showResults() {
+    void showManualsPictures() {
         goTo(Page::Results, "results", 0);
-        clickTab("studyDetails", 1);
-        clickCell("points", 8);
         shoot("results", [&] { return rows("examples") > 0; });
-        openRow("seeds", 0);
+        click("exportFigure");
+        shoot("export");
+        QApplication::activeModalWidget()->close();
+        click("copyStudy");
+        shoot("studies", [&] { return rows("plannedStages") > 0; });
+        goTo(Page::Experiments, "experiments", 0);
+        type("runFilter", "20000");
+        clickCell("runs", 0);
+        clickCell("runs", 1, 0, Qt::ControlModifier);
+        shoot("runs", [&] { return lossPoints() > 0; });
+        showStatesAndSamples();
+        showTextWorld();
     }
 
-    void showStates() {
-        goTo(Page::States, "statesTabs", 0);
-        showRuns({textOnly, withStates});
-        clickCell("transcripts", 2);
-        click("firstError");
-        shoot("states", [&] { return rows("alternatives") == 10; });
-        session().selectCell(3, session().selection().entity);
-        clickTab("statesTabs", 1);
-        click("surveyErrors");
-        shoot("errors", [&] { return rows("entityErrors") == 14; });
-    }
-
-    void showGenerations() {
-        goTo(Page::Generations, "generationsTabs", 0);
-        shoot("samples", [&] { return rows("unsampled") > 0; });
-        clickTab("generationsTabs", 2);
-        auto* editor = find<QPlainTextEdit>("whatIfText");
-        editor->appendPlainText(cell("unsampled", 0, 0));
-        shoot("what-if", [&] { return !column("whatIfStates", 4).filter("Δ").isEmpty(); });
-        clickTab("generationsTabs", 3);
-        choose("spliceRun", "B: ");
-        clickCell("donors", 0);
-        shoot("splice", [&] { return rows("spliced") > 0; });
-        clickTab("generationsTabs", 1);
-        click("rightIncoherent");
-        QTest::qWait(500);
-        clickCell("cases", 0);
-        shoot("cases", [&] { return rows("cases") > 0; });
-    }
-
-    void showTextWorld() {
-        trigger("Open the TextWorld sample");
-        shoot("transcripts", [&] { return session().transcript() && session().transcript()->domain == "textworld"; });
-        session().selectCell(10, "");
-        shoot("transcripts", [&] { return rows("transcriptGrid") > 0; });
-        goTo(Page::Experiments, "experiments", 1);
-        choose("preset", "over annotations");
-        shoot("studies", [&] { return rows("plannedStages") > 7; });
-        applyTheme(Theme::Dark);
-        goTo(Page::Compare);
-        choose("column0", "belief");
-        choose("column1", "current");
-        click("addColumn");
-        shoot("compare", [&] { return column("agreement", 0).filter("steps in common").size() == 2; });
+    void showEveryPage(const std::string& prefix) {
+        for (int page = 0; page < rows("navigation"); ++page) {
+            goTo(static_cast<Page>(page));
+            const auto all = window.findChildren<QTabWidget*>();
+            const auto tabs = std::ranges::find_if(all, &QWidget::isVisible);
+            shoot(concat(prefix, "-", page, "-0"));
+            for (int index = 1; tabs != all.end() && index < (*tabs)->count(); ++index) {
+                (*tabs)->setCurrentIndex(index);
+                shoot(concat(prefix, "-", page, "-", index));
+            }
+            if (tabs != all.end()) {
+                (*tabs)->setCurrentIndex(0);
+            }
+        }
     }
 
 private:
+    void showStatesAndSamples() {
+        goTo(Page::States, "statesTabs", 0);
+        choose("transcriptOrder", "Most errors");
+        QTest::qWait(500);
+        clickCell("transcripts", 3);
+        click("firstError");
+        shoot("states", [&] { return text("statesStatus").count("states right.") == 2; });
+        goTo(Page::Generations, "generationsTabs", 0);
+        shoot("samples", [&] { return rows("unsampled") > 0 && rows("rivalTokens") > 0; });
+        clickTab("generationsTabs", 2);
+        find<QPlainTextEdit>("whatIfText")->appendPlainText(cell("unsampled", 0, 0));
+        shoot("what-if", [&] { return !column("whatIfStates", 4).filter("Δ").isEmpty(); });
+        clickTab("generationsTabs", 3);
+        clickCell("donors", 0);
+        shoot("splice", [&] { return rows("spliced") > 0; });
+    }
+
+    void showTextWorld() {
+        goTo(Page::Transcripts);
+        choose("corpora", "textworld");
+        shoot("transcripts", [&] {
+            return session().selection().transcript() && session().selection().transcript()->domain == "textworld";
+        });
+        session().selection().selectCell(6, "");
+        shoot("transcripts");
+        trigger("Dark");
+        goTo(Page::Compare);
+        choose("column1", "belief");
+        click("nextDisagreement");
+        shoot("compare", [&] { return rows("agreement") > 1; });
+    }
+
     std::filesystem::path folder_;
 };
 
@@ -91,17 +104,26 @@ private:
 int main(int argumentCount, char** arguments) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argumentCount, arguments);
-    if (argumentCount != 3) {
-        std::cerr << "usage: statelens-screenshots WORKSPACE FOLDER\n";
+    const QStringList given = QApplication::arguments();
+    if (given.size() < 2) {
+        std::cerr << "usage: statelens-screenshots FOLDER [--all]\n";
         return 2;
     }
-    applyTheme(Theme::Light);
     const ScratchFolder scratch;
-    std::filesystem::copy(arguments[1], scratch / "tour", std::filesystem::copy_options::recursive);
-    std::filesystem::remove(scratch / "tour/window.json");
-    Photographer photographer(scratch / "tour", arguments[2]);
-    photographer.showResults();
-    photographer.showStates();
-    photographer.showGenerations();
-    photographer.showTextWorld();
+    unpackExample(Workspace(scratch / "example"), {});
+    if (!given.contains("--all")) {
+        Photographer(scratch / "example", arguments[1]).showManualsPictures();
+        return 0;
+    }
+    for (const char* workspace : {"empty", "example"}) {
+        Photographer photographer(scratch / workspace, arguments[1]);
+        for (const char* theme : {"Light", "Dark"}) {
+            photographer.trigger(theme);
+            photographer.showEveryPage(concat(workspace, "-", theme));
+            if (!photographer.session().selection().corpusId().empty()) {
+                photographer.goTo(Page::Transcripts);
+                photographer.choose("corpora", "textworld");
+            }
+        }
+    }
 }

@@ -80,14 +80,18 @@ void openAndTell(const std::filesystem::path& workspace) {
     MainWindow window(workspace);
     window.show();
     emit window.session().pageWanted(Page::Experiments);
-    runUntil([&] { return window.session().isOpen() && window.windowHandle()->isExposed(); });
+    runUntil([&] { return window.session().store().isOpen() && window.windowHandle()->isExposed(); });
     window.repaint();
     std::cout << window.session().catalogue().runs.size() << std::endl;
 }
 
+Times scrolling(QScrollBar* bar) {
+    return delaysDuring(10, [bar] { bar->setValue((bar->value() + bar->maximum() / 300 + 1) % (bar->maximum() + 1)); });
+}
+
 Times scrolling(WindowDriver& driver, const char* view) {
     QScrollBar* bar = driver.find<QAbstractItemView>(view)->verticalScrollBar();
-    return delaysDuring(10, [bar] { bar->setValue((bar->value() + bar->maximum() / 300 + 1) % (bar->maximum() + 1)); });
+    return scrolling(bar);
 }
 
 void timeScrolling(const std::filesystem::path& folder) {
@@ -112,17 +116,70 @@ void timeScrolling(const std::filesystem::path& folder) {
     }
 }
 
+/// The run reads the transcript meanwhile, so the window is then closed with a model at work.
+void timeTimeline(const std::filesystem::path& folder, const std::filesystem::path& run, bool isWide) {
+    Transcript whole{.id = "whole", .domain = "alchemy"};
+    for (const Transcript& transcript : generateTranscripts(worldNamed("alchemy"), 1667, 5)) {
+        whole.steps.insert(whole.steps.end(), transcript.steps.begin(), transcript.steps.end());
+    }
+    whole.steps.resize(isWide ? 100 : 10'000);
+    if (isWide) {
+        whole.domain = "generic";
+        for (std::size_t step = 0; step < whole.steps.size(); ++step) {
+            State state;
+            for (std::size_t entity = 0; entity < 200; ++entity) {
+                state.push_back({concat("thing ", entity), "place", concat("room ", (step + entity) / 7 % 5)});
+            }
+            whole.steps[step].states[goldLayer] = asSortedSet(state);
+        }
+    }
+    const Workspace workspace(folder);
+    workspace.addCorpus({"generated", {whole}}, "one", {});
+    if (!isWide) {
+        createFolders(workspace.runFolder("run").path());
+        std::filesystem::copy(run, workspace.runFolder("run").path(), std::filesystem::copy_options::recursive);
+    }
+    auto driver = std::make_unique<WindowDriver>(folder);
+    if (isWide) {
+        // No small model writes 200 states, so the run is the gold states imported as answers, with some made wrong.
+        std::string answers = "transcript,step,entity,attribute,value\n";
+        for (std::size_t step = 0; step < whole.steps.size(); ++step) {
+            for (const Fact& fact : *whole.steps[step].state(goldLayer)) {
+                answers +=
+                    concat("whole,", step, ",", fact.entity, ",place,", step % 3 == 0 ? "room 0" : fact.value, "\n");
+            }
+        }
+        writeFileAtomically(folder / "answers.csv", answers);
+        driver->session().launcher().importAnswers((folder / "answers.csv").c_str());
+    }
+    runUntil([&] { return !driver->session().selection().shownRuns().empty(); });
+    driver->goTo(Page::States);
+    const auto* timeline = driver->find<QAbstractScrollArea>("timeline");
+    QScrollBar* bar = isWide ? timeline->verticalScrollBar() : timeline->horizontalScrollBar();
+    runUntil([&] { return bar->maximum() > 0; });
+    report(isWide ? "Delay, scrolling a timeline of 200 entities"
+                  : "Delay, scrolling a timeline of 10,000 steps while it is read",
+           scrolling(bar));
+    if (!isWide) {
+        QElapsedTimer timer;
+        timer.start();
+        driver->window.close();
+        driver.reset();
+        report("Closing while that is read", {millisecondsOf(timer)});
+    }
+}
+
 void timeAnswers(const Workspace& workspace) {
     WindowDriver driver(workspace.folder());
     for (const Page page : {Page::States, Page::Generations}) {
         driver.goTo(page);
-        runUntil([&] { return !driver.session().shownRuns().empty(); });
+        runUntil([&] { return !driver.session().selection().shownRuns().empty(); });
         Times times;
         for (std::size_t index = 1; index <= 100; ++index) {
             QTest::qWait(150);
             QElapsedTimer timer;
             timer.start();
-            driver.session().selectExample({index, 1 + index % 4}, "beaker 1");
+            driver.session().selection().selectExample({index, 1 + index % 4}, "beaker 1");
             runUntil([&] {
                 return page == Page::States ? driver.rows("alternatives") == 5
                                             : driver.text("samples").count("log p") == 5;
@@ -169,4 +226,6 @@ int main(int argumentCount, char** arguments) {
     report("The window is up and lists 500 runs", launches(large.folder()));
     timeAnswers(small);
     timeScrolling(folder.path());
+    timeTimeline(folder / "long", arguments[1], false);
+    timeTimeline(folder / "wide", arguments[1], true);
 }

@@ -98,7 +98,7 @@ private slots:
         driver.saveAs(folder.write("answers.csv", tableOf(true)));
         awaitRuns(driver, 4);
         // A run that trains nothing opens by itself.
-        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::count(driver.session().selection().shownRuns, "runs/imported-1") == 1,
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::count(driver.session().selection().shownRunIds(), "runs/imported-1") == 1,
                                  patience);
 
         driver.goTo(Page::States);

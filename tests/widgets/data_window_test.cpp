@@ -39,7 +39,8 @@ private slots:
         driver.press(columns, Qt::Key_Space);
         driver.click("accept");
         QTRY_COMPARE(driver.rows("transcripts"), 1);
-        QCOMPARE(*driver.session().transcript()->steps.at(0).state(goldLayer), (State{{"key", "state", "pocket"}}));
+        QCOMPARE(*driver.session().selection().transcript()->steps.at(0).state(goldLayer),
+                 (State{{"key", "state", "pocket"}}));
     }
 
     void aDoubtfulFileIsImportedInTheFormatThatTheUserNames() {
@@ -89,9 +90,11 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(driver.text("runStatus"), "Trained for all 150 steps.", patience);
         driver.click("inspectRun");
         const auto* rooms = driver.find<QGraphicsView>("statesRooms");
-        QTRY_VERIFY_WITH_TIMEOUT(textsIn(*rooms).contains("A: multitask-1"), patience);
-        QVERIFY(rooms->isVisible() && textsIn(*rooms).contains("old chest (closed)") &&
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("statesStatus").contains("states right."), patience);
+        QVERIFY(rooms->isVisible() && textsIn(*rooms).join('|').contains("old chest (closed)") &&
                 !textsIn(*rooms).contains("vault"));
+        driver.choose("statesRoomsWhose", "As A");
+        QVERIFY(textsIn(*rooms).join('|').contains("garage"));
 
         driver.goTo(Page::Transcripts);
         QCOMPARE(driver.find<QComboBox>("layers")->currentText(), "current");
@@ -111,7 +114,7 @@ private slots:
         QTest::keyClick(driver.find<QSpinBox>("gameCount"), Qt::Key_Escape);
         driver.click("openTextWorldSample");
         QTRY_VERIFY_WITH_TIMEOUT(driver.rows("transcripts") > 100, patience);
-        QCOMPARE(splitSizes(*driver.window.session().corpus()).size(), 3);
+        QCOMPARE(splitSizes(*driver.window.session().selection().corpus()).size(), 3);
     }
 };
 

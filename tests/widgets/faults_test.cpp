@@ -16,7 +16,11 @@ fs::path writeData(const ScratchFolder& folder, std::size_t count = 20) {
 void acceptGoldAt(WindowDriver& driver, std::size_t step) {
     driver.goTo(Page::Compare);
     QTRY_COMPARE(driver.rows("facts"), 7);
-    driver.session().selectCell(step, "");
+    driver.session().selection().selectCell(step, "");
+    QTRY_VERIFY(driver.find<QComboBox>("ownLayer")->isEnabled());
+    if (driver.find<QComboBox>("ownLayerBase")->isEnabled()) {
+        driver.choose("ownLayerBase", "nothing");
+    }
     driver.click("acceptState");
 }
 
@@ -63,8 +67,8 @@ private slots:
             QTRY_VERIFY(fs::exists(folder / "workspace/annotations") &&
                         driver.session()
                                 .workspace()
-                                .annotations(driver.session().selection().corpus)
-                                .read(*driver.session().corpus())
+                                .annotations(driver.session().selection().corpusId())
+                                .read(*driver.session().selection().corpus())
                                 .layers.size() == 1);
             qputenv("FAILING_ROOM", "50");
             qputenv("FAILING_FOLDER", (folder / "workspace/annotations").c_str());
@@ -77,10 +81,10 @@ private slots:
         qputenv("FAILING_FOLDER", (folder / "workspace").c_str());
         WindowDriver driver(folder / "workspace");
         QTRY_COMPARE(ownStates(driver), 2);
+        QTRY_VERIFY(driver.text("problems").contains("nothing can be saved"));
         driver.goTo(Page::Experiments);
         driver.click("startTraining");
-        QTRY_VERIFY(driver.text("problems").contains("nothing can be saved") &&
-                    driver.text("problems").contains("plans: cannot create the folder: Read-only"));
+        QTRY_VERIFY(driver.text("problems").contains("plans: cannot create the folder: Read-only"));
     }
 
     void aChangedSourceIsToldAndTheCopyStays() {
@@ -89,7 +93,7 @@ private slots:
         writeData(folder, 5);
         WindowDriver driver(folder / "workspace");
         QTRY_VERIFY(driver.text("corpusSummary").contains("has changed since"));
-        QCOMPARE(driver.session().corpus()->transcripts.size(), 20);
+        QCOMPARE(driver.session().selection().corpus()->transcripts.size(), 20);
     }
 
     void aMovedWorkspaceStartsNothingUnaskedAndResumes() {

@@ -88,7 +88,7 @@ private slots:
         QTRY_VERIFY(driver.text("studyProblem").contains("asks for 5000 examples"));
         driver.type("variedValues", "8, 32");
         driver.type("fixedSettings", "max-steps = 20, batch-size=4, tiny-width=16");
-        driver.type("studyMetrics", "perplexity");
+        driver.tick("metric-perplexity");
         driver.type("studyName", "<i>&%");
         QTest::keyClick(driver.find<QSpinBox>("replicates"), Qt::Key_Up);
         QTest::keyClick(driver.find<QSpinBox>("replicates"), Qt::Key_Up);
@@ -116,7 +116,7 @@ private slots:
         QVERIFY(std::abs(driver.cell("differences", 1, 3).toDouble() - difference) < 3e-3);
 
         QTest::mouseClick(plot, Qt::LeftButton, {},
-                          plot->legend->itemWithPlottable(graphNamed(*plot, "text"))->rect().center());
+                          qobject_cast<FigurePlot*>(plot->parent())->labels().places().at("text").center().toPoint());
         QTRY_COMPARE(graphNamed(*plot, "text")->dataCount(), 0);
         const double height = plot->yAxis->range().size();
         driver.press(plot, Qt::Key_Plus);
@@ -139,8 +139,8 @@ private slots:
         const QString transcript = driver.cell("examples", 5, 0);
         driver.openRow("examples", 5);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("log p"), patience);
-        QCOMPARE(driver.session().transcript()->id, transcript.toStdString());
-        driver.session().removeStudy("<i>&%");
+        QCOMPARE(driver.session().selection().transcript()->id, transcript.toStdString());
+        driver.session().launcher().removeStudy("<i>&%");
         QTRY_VERIFY(driver.session().catalogue().studies.empty() &&
                     std::filesystem::is_empty(folder / "a lab's/stages"));
         QCOMPARE(driver.text("problems"), "");
@@ -178,3 +178,4 @@ private slots:
 
 QTEST_MAIN(ResultsTest)
 #include "results_test.moc"
+#include "widgets/plots/figure_labels.h"

@@ -94,10 +94,11 @@ private slots:
         WindowDriver driver(folder / "workspace");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
         QVERIFY(driver.visible<QCustomPlot>("figurePlot").at(0)->graphCount() >= 3);
-        QVERIFY(driver.session().usableRuns().empty());
+        QVERIFY(driver.session().selection().usableRuns().empty());
         driver.click("fetchStudy");
-        QTRY_VERIFY_WITH_TIMEOUT(
-            driver.session().jobs().activeIds().empty() && driver.session().usableRuns().size() > 2, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.session().jobs().activeIds().empty() &&
+                                     driver.session().selection().usableRuns().size() > 2,
+                                 patience);
         QCOMPARE(driver.text("problems"), "");
     }
 
@@ -120,13 +121,14 @@ private slots:
         QCOMPARE(driver.cell("runs", 0, 1), "stopped");
         driver.click("resumeRun");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("runLog").contains("Resumed at step"), patience);
-        QVERIFY(driver.session().resumableJobs().empty() && !driver.session().run()->modelSaved);
+        QVERIFY(driver.session().launcher().resumableJobs().empty() && !driver.session().selection().run()->modelSaved);
 
         QTRY_VERIFY_WITH_TIMEOUT(!driver.find<QPushButton>("fetchRun")->isHidden(), patience);
         QTRY_VERIFY(driver.window.minimumSizeHint().width() <= 1366);
         driver.click("inspectRun");
-        QTRY_VERIFY_WITH_TIMEOUT(
-            driver.session().windowState().page == "States" && !driver.session().shownRuns().empty(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.session().windowState().page == "States" &&
+                                     !driver.session().selection().shownRuns().empty(),
+                                 patience);
         QCOMPARE(driver.text("problems"), "");
     }
 };

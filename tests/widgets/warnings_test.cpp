@@ -41,7 +41,8 @@ private slots:
         driver.goTo(Page::Experiments, "experiments", 1);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("planWarnings").contains(leakInWords), patience);
 
-        driver.session().startStudy([spec](const Task& task) { return resolveStudy({.target = spec}, task); }, {});
+        driver.session().launcher().startStudy(
+            [spec](const Task& task) { return resolveStudy({.target = spec}, task); }, {});
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
         QVERIFY(driver.text("studyWarnings").contains(leakInWords));
         driver.trigger("The report as HTML");

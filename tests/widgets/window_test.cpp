@@ -36,10 +36,11 @@ private slots:
         QTRY_COMPARE(driver.rows("transcripts"), 1);
         driver.clickCell("transcripts", 0);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("statesStatus").contains("of 42 states right"), patience);
+        driver.clickTab("statesTabs", 1);
         driver.clickCell("statesGrid", 2, 3);
         driver.click("nextStep");
-        QCOMPARE(driver.window.session().selection().step, 3);
-        QCOMPARE(driver.window.session().selection().entity, "beaker 3");
+        QCOMPARE(driver.window.session().selection().step(), 3);
+        QCOMPARE(driver.window.session().selection().entity(), "beaker 3");
         QCOMPARE(driver.rows("alternatives"), 5);
 
         const auto* grid = static_cast<StateGridModel*>(driver.find<QTableView>("statesGrid")->model());
@@ -71,8 +72,8 @@ private slots:
         QTest::mouseClick(plots[0], Qt::LeftButton, {},
                           graphNamed(*plots[0], "Upper bound")->coordsToPixels(bound.x, 100 * bound.value).toPoint());
         driver.openRow("seeds", 0);
-        QTRY_VERIFY(driver.find<QWidget>("statesGrid")->isVisible() && !driver.session().shownRuns().empty());
-        QCOMPARE(driver.session().shownRuns().at(0).run.name, "quick-tour-1: upper-bound, seed 1");
+        QTRY_VERIFY(driver.find<QWidget>("timeline")->isVisible() && !driver.session().selection().shownRuns().empty());
+        QCOMPARE(driver.session().selection().shownRuns().at(0).run.name, "quick-tour-1: upper-bound, seed 1");
         QCOMPARE(driver.text("problems"), "");
     }
 
@@ -97,7 +98,7 @@ private slots:
         QTRY_COMPARE(driver.find<QTableView>("transcriptGrid")->currentIndex().column(), 2);
         QVERIFY(driver.find<QWidget>("transcriptGrid")->isVisible());
         QCOMPARE(driver.find<QTableView>("transcriptGrid")->currentIndex().row(), 3);
-        QCOMPARE(driver.window.session().transcript()->id, "alchemy-1-5");
+        QCOMPARE(driver.window.session().selection().transcript()->id, "alchemy-1-5");
         driver.goTo(Page::Experiments);
         QCOMPARE(driver.find<QLineEdit>("max-steps")->text(), "1000000");
         QTRY_VERIFY_WITH_TIMEOUT(driver.find<QPlainTextEdit>("runLog")->toPlainText().contains(

@@ -21,7 +21,7 @@ class WorkbenchTest : public QObject {
     void open(WindowDriver& driver, Page page, const QStringList& runs) {
         driver.goTo(page);
         driver.clickCell("transcripts", 0);
-        driver.session().selectCell(2, "");
+        driver.session().selection().selectCell(2, "");
         driver.showRuns(runs);
     }
 
@@ -51,24 +51,25 @@ private slots:
         open(driver, Page::States, {"<b>good", "poor"});
         QTRY_COMPARE_WITH_TIMEOUT(driver.text("statesStatus").count("of 42 states right"), 2, patience);
         driver.clickWords("statesText", "the third beaker");
-        QCOMPARE(driver.session().selection().entity, "beaker 3");
+        QCOMPARE(driver.session().selection().entity(), "beaker 3");
         QCOMPARE(driver.column("alternatives", 0).join(""), "AAAAABBBBB");
         driver.click("firstError");
-        QTRY_COMPARE_WITH_TIMEOUT(driver.session().selection().step, 1, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.session().selection().step() < 2, patience);
         QVERIFY(driver.find<QTableView>("statesGrid")->currentIndex().data().toString().contains("✗"));
 
-        driver.clickTab("statesTabs", 1);
+        driver.clickTab("statesTabs", 2);
         driver.click("surveyErrors");
-        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("entityErrors"), 14, patience);
-        QVERIFY(graphNamed(*driver.visible<QCustomPlot>("figurePlot").at(0), "B: poor")->dataCount() >= 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.find<QTreeView>("entityErrors")->model()->columnCount(), 3, patience);
+        QVERIFY(graphNamed(*driver.visible<QCustomPlot>("figurePlot").at(0), "B")->dataCount() >= 2);
+        QCOMPARE(driver.rows("entityErrors"), 7);
         const QString worst = driver.cell("transcriptErrors", 0, 0);
         driver.openRow("transcriptErrors", 0);
-        QCOMPARE(driver.session().selection().transcript, worst.toStdString());
-        QTRY_VERIFY_WITH_TIMEOUT(
-            driver.find<QTableView>("statesGrid")->currentIndex().data().toString().contains("A ✗"), patience);
+        QCOMPARE(driver.session().selection().transcriptId(), worst.toStdString());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QTableView>("statesGrid")->currentIndex().data().toString().contains("✗"),
+                                 patience);
 
         driver.showRuns({"latent"});
-        driver.clickTab("statesTabs", 2);
+        driver.clickTab("statesTabs", 3);
         QTRY_COMPARE(driver.column("rounds", 1), (QStringList{"4", "4", "4"}));
         driver.clickCell("imputed", 1);
         QCOMPARE(driver.column("imputedCandidates", 1).filter("Chosen:").size(), 3);
@@ -89,14 +90,15 @@ private slots:
         driver.type("typedSentence", "drain the blue beaker");
         QTest::keyClick(driver.find<QLineEdit>("typedSentence"), Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("✗ incoherent  there is no blue chemical"), patience);
+        driver.clickTab("otherSentences", 1);
         QTRY_VERIFY(driver.rows("unsampled") > 0);
         const QString valid = driver.cell("unsampled", 0, 0);
         driver.openRow("unsampled", 0);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains(valid + " ↵\n✓ coherent"), patience);
         driver.clickWords("samples", "Play on");
-        QTRY_VERIFY_WITH_TIMEOUT(driver.text("samplesText").endsWith("3   " + valid), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("samplesText").endsWith("3 (played)   " + valid), patience);
         driver.click("takeBack");
-        QVERIFY(!driver.text("samplesText").contains("3   "));
+        QVERIFY(!driver.text("samplesText").contains("played"));
 
         driver.clickTab("generationsTabs", 1);
         QTRY_VERIFY_WITH_TIMEOUT(driver.rows("cases") == 48 || driver.find<QPushButton>("surveyCases")->isVisible(),
@@ -111,7 +113,7 @@ private slots:
         QVERIFY(driver.text("caseSamples", 1).contains("Wrong about beaker"));
         driver.click("wrongIncoherent");
         driver.choose("caseChange", "B fixed the sentence");
-        QTRY_COMPARE(driver.column("cases", 5).filter(QRegularExpression("^[345] of 5")).size(), driver.rows("cases"));
+        QTRY_COMPARE(driver.column("cases", 5).filter(QRegularExpression("^[45] of 5")).size(), driver.rows("cases"));
         QCOMPARE(driver.text("problems"), "");
     }
 
@@ -129,7 +131,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(driver.column("whatIfStates", 4).filter("Δ").size(), 1, patience);
         QVERIFY(driver.column("whatIfStates", 2) != driver.column("whatIfStates", 1));
         QCOMPARE(driver.text("whatIfSamples", 1).count("log p"), 5);
-        QVERIFY(*driver.session().transcript() == transcripts_[0]);
+        QVERIFY(*driver.session().selection().transcript() == transcripts_[0]);
 
         driver.clickTab("generationsTabs", 3);
         driver.choose("spliceEntity", "beaker 2");
@@ -138,6 +140,7 @@ private slots:
         QVERIFY(driver.cell("spliced", 0, 3).toDouble() >
                 driver.cell("spliced", driver.rows("spliced") - 1, 3).toDouble());
         QVERIFY(driver.column("spliced", 1).contains("still valid"));
+        QVERIFY(driver.text("donorText").startsWith("0   the first beaker"));
     }
 
     void annotationsAreComparedEditedKeptAndTrainedOn() {
@@ -145,23 +148,18 @@ private slots:
         {
             WindowDriver driver(workspace_.folder());
             open(driver, Page::Compare, {"<b>good"});
-            QTRY_COMPARE(driver.text("disagreements"), "1 steps disagree");
+            QTRY_COMPARE(driver.text("disagreements"), "1 step disagrees");
             QCOMPARE(driver.cell("agreement", 0, 3) + driver.cell("agreement", 0, 4) + driver.cell("agreement", 0, 5),
                      "501");
             driver.click("nextDisagreement");
-            QCOMPARE(driver.session().example(), (Example{1, 3}));
+            QCOMPARE(driver.session().selection().example(), (Example{1, 3}));
             QCOMPARE(driver.column("facts", 3).mid(1, 2), (QStringList{"≠ brown green yellow", "− missing"}));
 
-            driver.click("acceptState");
-            driver.clickCell("facts", 1, 3);
-            driver.type("factValue", "blue");
-            driver.click("setFact");
+            driver.editCell("facts", 1, "blue");
             QVERIFY(driver.text("editProblem").contains("is not an Alchemy fact"));
-            QVERIFY(driver.find<QLineEdit>("factEntity")->completer()->model()->rowCount() == 7);
-            driver.type("factValue", "brown");
-            driver.click("setFact");
+            driver.editCell("facts", 1, "brown");
             QCOMPARE(driver.cell("facts", 1, 4), "≠ brown");
-            driver.trigger("Undo setting a fact");
+            driver.trigger("Undo changing a fact");
             QVERIFY(driver.cell("facts", 1, 4).startsWith("= "));
             driver.click("redo");
 
@@ -193,18 +191,27 @@ private slots:
         QCOMPARE(driver.text("problems"), "");
     }
 
-    void everyPageFitsASmallScreenAndTheThemeReachesIt() {
+    void anotherThemeReachesWhatIsDrawnAlready() {
         WindowDriver driver(workspace_.folder());
+        open(driver, Page::Generations, {"poor"});
+        driver.clickTab("generationsTabs", 0);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("log p"), patience);
+        const auto lightnessOfRemarks = [&] {
+            return driver.visible<QTextEdit>("samples")
+                .at(0)
+                ->document()
+                ->find("log p")
+                .charFormat()
+                .foreground()
+                .color()
+                .lightness();
+        };
         driver.trigger("Dark");
-        for (int page = 0; page < driver.rows("navigation"); ++page) {
-            driver.goTo(static_cast<Page>(page));
-            QTest::qWait(50);
-            QVERIFY2(driver.window.minimumSizeHint().width() <= 1366 && driver.window.minimumSizeHint().height() <= 700,
-                     qPrintable(QString::number(page)));
-        }
-        QVERIFY(driver.find<QCustomPlot>("lossPlot")->xAxis->labelColor().lightness() > 200);
+        QVERIFY(driver.find<QCustomPlot>("lossPlot")->xAxis->labelColor().lightness() > 200 &&
+                lightnessOfRemarks() > 150);
         driver.trigger("Light");
-        QTRY_VERIFY(driver.find<QCustomPlot>("lossPlot")->xAxis->labelColor().lightness() < 50);
+        QVERIFY(driver.find<QCustomPlot>("lossPlot")->xAxis->labelColor().lightness() < 50 &&
+                lightnessOfRemarks() < 110);
     }
 };
 

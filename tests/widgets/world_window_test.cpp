@@ -58,7 +58,7 @@ private slots:
         driver.click("openInWorld");
         driver.saveAs(folder.write("own.txt", "hall is here, the l9 stands in the hall.\nflip l9\n"));
         QTRY_VERIFY_WITH_TIMEOUT(drawnWords(driver).contains("l9"), patience);
-        QVERIFY(driver.session().transcript()->steps.at(1).state(goldLayer) != nullptr);
+        QVERIFY(driver.session().selection().transcript()->steps.at(1).state(goldLayer) != nullptr);
     }
 
     void boxesAreDrawnWithTheirThings() {
@@ -66,8 +66,8 @@ private slots:
         WindowDriver driver(folder / "workspace");
         driver.trigger("Generate Boxes");
         QTRY_VERIFY_WITH_TIMEOUT(drawnWords(driver).contains("Box 6"), patience);
-        driver.session().selectCell(0, "");
-        const QString opening = QString::fromStdString(driver.session().transcript()->steps.front().text);
+        driver.session().selection().selectCell(0, "");
+        const QString opening = QString::fromStdString(driver.session().selection().transcript()->steps.front().text);
         QCOMPARE(drawnWords(driver).filter(QRegularExpression("^[a-z]+$")).size(), opening.count("the "));
     }
 };

@@ -142,7 +142,7 @@ private slots:
             QVERIFY(pipe(acknowledgements.data()) == 0);
             const pid_t child = fork();
             for (std::size_t step = saved; child == 0; ++step) {
-                log.add({"mine", "é", step, State(200, {"key", "place", concat(step)})});
+                log.add({Annotation{"mine", "é", step, State(200, {"key", "place", concat(step)})}});
                 if (write(acknowledgements[1], "!", 1) != 1) {
                     _exit(1);
                 }

@@ -15,8 +15,10 @@ class AgreementView : public RowsView {
 public:
     AgreementView();
 
-    void measure(const std::shared_ptr<const World>& world, const std::vector<LayerColumn>& columns);
-    /// The steps at which any column differs from the reference.
+    /// Disagreements are collected for the first `steppedColumns` only, of which the reference is one.
+    void measure(const std::shared_ptr<const World>& world, const std::vector<LayerColumn>& columns,
+                 std::size_t steppedColumns, Matching matching);
+    /// The steps at which such a column differs from the reference.
     const std::set<Example>& disagreements() const { return disagreements_; }
 
 signals:

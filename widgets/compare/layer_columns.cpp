@@ -11,13 +11,9 @@ const std::string runMark = "run:";
 } // namespace
 
 LayerColumns::LayerColumns(Session& session)
-    : Panel(session), boxRow_(new QHBoxLayout), remove_(makeButton("−", "removeColumn")) {
-    QPushButton* add = makeButton("+", "addColumn");
-    for (const auto& [button, tip] : {std::pair(add, "Add a column"), {remove_, "Remove the last column"}}) {
-        button->setFixedWidth(32);
-        button->setToolTip(tip);
-        button->setAccessibleName(tip);
-    }
+    : Panel(session), boxRow_(new QHBoxLayout),
+      remove_(makeIconButton("close", "Remove the last column", "removeColumn")) {
+    QPushButton* add = makeIconButton("add", "Add a column", "addColumn");
     QHBoxLayout* row = rowOf({makeLabel("Reference"), add, remove_});
     row->insertLayout(1, boxRow_, 1);
     row->setContentsMargins(0, 0, 0, 0);
@@ -38,23 +34,20 @@ LayerColumns::LayerColumns(Session& session)
     follow(&session.ownLayers(), &OwnLayers::changed);
 }
 
-void LayerColumns::showOwnLayer(const std::string& layer) {
-    if (std::vector<std::string> ids = chosen_; std::ranges::count(ids, "own:" + layer) == 0) {
-        std::erase(ids, "");
-        ids.push_back("own:" + layer);
-        choose(ids);
-    }
+std::shared_ptr<const LayerStates> LayerColumns::statesOf(const std::string& layer) {
+    return cached("layer:" + layer,
+                  [layer](const Corpus& corpus, const Task&) { return statesOfLayer(corpus, corpus, layer); });
 }
 
 void LayerColumns::choose(std::vector<std::string> ids) {
     chosen_ = std::move(ids);
-    session_.windowState().layout["columns of " + session_.selection().corpus] = join(chosen_, "\n");
+    session_.windowState().layout["columns of " + session_.selection().corpusId()] = join(chosen_, "\n");
     refresh();
 }
 
 void LayerColumns::openCorpus() {
     reading_.cancel();
-    layerStates_.clear();
+    cache_.clear();
     layers_.clear();
     chosen_.clear();
     if (!corpus_) {
@@ -71,7 +64,8 @@ void LayerColumns::openCorpus() {
         [this](std::vector<std::string> layers) {
             layers_ = std::move(layers);
             const auto& memory = session_.windowState().layout;
-            if (const auto known = memory.find("columns of " + session_.selection().corpus); known != memory.end()) {
+            if (const auto known = memory.find("columns of " + session_.selection().corpusId());
+                known != memory.end()) {
                 const auto ids = split(known->second, "\n");
                 chosen_.assign(ids.begin(), ids.end());
             }
@@ -79,37 +73,34 @@ void LayerColumns::openCorpus() {
                 chosen_.push_back(index < layers_.size() ? "layer:" + layers_[index] : "");
             }
             refresh();
+            emit changed();
         });
 }
 
 std::shared_ptr<const LayerStates> LayerColumns::cached(const std::string& key,
                                                         std::function<LayerStates(const Corpus&, const Task&)> make) {
-    if (layerStates_.emplace(key, nullptr).second) {
+    if (cache_.emplace(key, nullptr).second) {
         reading_.ask([corpus = corpus_, make = std::move(make)](
                          const Task& task) { return std::make_shared<const LayerStates>(make(*corpus, task)); },
-                     [this, key](std::shared_ptr<const LayerStates> layerStates) {
-                         layerStates_[key] = std::move(layerStates);
+                     [this, key](std::shared_ptr<const LayerStates> states) {
+                         cache_[key] = std::move(states);
                          refresh();
+                         emit changed();
                      });
     }
-    return layerStates_.at(key);
+    return cache_.at(key);
 }
 
 std::vector<LayerColumns::Source> LayerColumns::sources() {
     std::vector<Source> all;
     for (const std::string& layer : layers_) {
-        all.push_back({{"layer:" + layer, layer}, [this, layer] {
-                           return cached("layer:" + layer, [layer](const Corpus& corpus, const Task&) {
-                               return statesOfLayer(corpus, corpus, layer);
-                           });
-                       }});
+        all.push_back({{"layer:" + layer, layer}, [this, layer] { return statesOf(layer); }});
     }
     for (const auto& entry : session_.ownLayers().layers()) {
-        all.push_back(
-            {{"own:" + entry.first, entry.first + " (yours)"}, [layerStates = entry.second] { return layerStates; }});
+        all.push_back({{"own:" + entry.first, entry.first + " (yours)"}, [states = entry.second] { return states; }});
     }
     for (const CorpusEntry& entry : session_.catalogue().corpora) {
-        if (entry.id == session_.selection().corpus || entry.fingerprint.empty()) {
+        if (entry.id == session_.selection().corpusId() || entry.fingerprint.empty()) {
             continue;
         }
         all.push_back({{"file:" + entry.id, "File " + entry.name}, [this, entry] {
@@ -120,22 +111,23 @@ std::vector<LayerColumns::Source> LayerColumns::sources() {
                                          });
                        }});
     }
-    for (const RunEntry* run : session_.usableRuns()) {
+    for (const RunEntry* run : session_.selection().usableRuns()) {
         addRunSources(all, *run);
     }
-    all.push_back({{"", "Choose an layerStates…"}, [] { return nullptr; }});
+    all.push_back({{"", "Choose a layer or a run…"}, [] { return nullptr; }});
     return all;
 }
 
 void LayerColumns::addRunSources(std::vector<Source>& all, const RunEntry& run) {
     if (run.record->abilities.states) {
-        all.push_back(
-            {{runMark + run.id, "Predicted by " + run.name}, [this, &run]() -> std::shared_ptr<const LayerStates> {
-                 const auto survey = session_.surveys().of(run);
-                 return !survey ? nullptr
-                                : cached(session_.surveys().jobIdOf(run),
-                                         [survey](const Corpus&, const Task&) { return survey->predictions(); });
-             }});
+        all.push_back({{runMark + run.id, "Predicted by " + shortNameOf(run)},
+                       [this, &run]() -> std::shared_ptr<const LayerStates> {
+                           const auto survey = session_.surveys().of(run);
+                           return !survey
+                                      ? nullptr
+                                      : cached(session_.surveys().jobIdOf(run),
+                                               [survey](const Corpus&, const Task&) { return survey->predictions(); });
+                       }});
     }
     for (std::int64_t round = 1; methodNamed(run.settings.method).imputesStates && round <= run.settings.rounds;
          ++round) {
@@ -150,11 +142,12 @@ void LayerColumns::addRunSources(std::vector<Source>& all, const RunEntry& run) 
 }
 
 void LayerColumns::refresh() {
-    if (std::exchange(corpus_, session_.corpus()) != session_.corpus()) {
+    if (std::exchange(corpus_, session_.selection().corpus()) != session_.selection().corpus()) {
         openCorpus();
     }
     while (boxes_.size() < chosen_.size()) {
-        QComboBox* box = makeCombo(QString("column%1").arg(boxes_.size()));
+        QComboBox* box =
+            titled(makeCombo(QString("column%1").arg(boxes_.size())), QString("Column %1").arg(boxes_.size() + 1));
         box->setMinimumContentsLength(6);
         connect(box, &QComboBox::activated, this, [this, box, index = boxes_.size()] {
             std::vector<std::string> ids = chosen_;
@@ -176,7 +169,7 @@ void LayerColumns::refresh() {
                 std::ranges::find(choices, chosen_[index], &Choice::id) - choices.begin(), all.size() - 1)];
             setChoices(boxes_[index], choices, source.choice.id);
             if (!source.choice.id.empty()) {
-                columns.push_back({source.choice.label, source.layerStates()});
+                columns.push_back({source.choice.label, source.states()});
             }
         }
     }

@@ -7,12 +7,12 @@ namespace statelens {
 
 struct LayerColumn {
     std::string title;
-    std::shared_ptr<const LayerStates> layerStates; ///< null while it is being read or worked out
+    std::shared_ptr<const LayerStates> states; ///< null while it is being read or worked out
 
     bool operator==(const LayerColumn&) const = default;
 };
 
-/// A row of choices, each an layerStates of the selected corpus's states. The first is the reference.
+/// A row of choices, each a layer of the selected corpus's states. The first is the reference.
 class LayerColumns : public Panel {
     Q_OBJECT
 
@@ -20,8 +20,10 @@ public:
     explicit LayerColumns(Session& session);
 
     const std::vector<LayerColumn>& columns() const { return columns_; }
-    /// Adds a column for a layer of the user's own, unless it has one.
-    void showOwnLayer(const std::string& layer);
+    /// The corpus's own, the main one first.
+    const std::vector<std::string>& layers() const { return layers_; }
+    /// Of one of those. It is null until changed() has told that they have been read.
+    std::shared_ptr<const LayerStates> statesOf(const std::string& layer);
 
 signals:
     void changed();
@@ -30,14 +32,14 @@ private:
     struct Source {
         Choice choice;
         /// Null while there is none yet.
-        std::function<std::shared_ptr<const LayerStates>()> layerStates;
+        std::function<std::shared_ptr<const LayerStates>()> states;
     };
 
     void refresh() override;
     void openCorpus();
     std::vector<Source> sources();
     void addRunSources(std::vector<Source>& all, const RunEntry& run);
-    /// Makes the layerStates in the background, once for each key.
+    /// Makes the states in the background, once for each key.
     std::shared_ptr<const LayerStates> cached(const std::string& key,
                                               std::function<LayerStates(const Corpus&, const Task&)> make);
     void choose(std::vector<std::string> ids);
@@ -49,7 +51,7 @@ private:
     std::vector<std::string> layers_; ///< the main one first
     std::vector<std::string> chosen_;
     std::vector<LayerColumn> columns_;
-    std::map<std::string, std::shared_ptr<const LayerStates>> layerStates_;
+    std::map<std::string, std::shared_ptr<const LayerStates>> cache_;
     Requests reading_;
 };
 

@@ -9,7 +9,7 @@ namespace statelens {
 
 SuggestionPanel::SuggestionPanel(Session& session)
     : Panel(session), includesAnnotated_(new QCheckBox("Also steps that the file annotates")),
-      contexts_(new RowsView("suggestions")) {
+      contexts_(new RowsView("suggestions", "Contexts to annotate next")) {
     includesAnnotated_->setObjectName("suggestAnnotated");
     contexts_->setPlaceholder("This needs steps without a state, and a survey of a run A that has learned states.");
     auto* layout = new QVBoxLayout(this);
@@ -17,7 +17,7 @@ SuggestionPanel::SuggestionPanel(Session& session)
     layout->addWidget(contexts_, 1);
     layout->addWidget(includesAnnotated_);
     connect(contexts_, &RowsView::rowChosen, this,
-            [this](int row) { session_.selectExample(Example(examples_.at(row)), ""); });
+            [this](int row) { session_.selection().selectExample(Example(examples_.at(row)), ""); });
     follow(includesAnnotated_, &QCheckBox::toggled);
     follow(&session.surveys(), &Surveys::changed);
     follow(&session.ownLayers(), &OwnLayers::changed);
@@ -25,7 +25,7 @@ SuggestionPanel::SuggestionPanel(Session& session)
 
 void SuggestionPanel::refresh() {
     constexpr std::size_t mostSuggestions = 200;
-    const std::vector<ShownRun> runs = session_.shownRuns();
+    const std::vector<ShownRun> runs = session_.selection().shownRuns();
     const decltype(shown_) wanted{runs.empty() ? nullptr : session_.surveys().of(runs.front().run),
                                   session_.ownLayers().layers(), includesAnnotated_->isChecked()};
     if (std::exchange(shown_, wanted) == wanted) {
@@ -37,11 +37,11 @@ void SuggestionPanel::refresh() {
         return;
     }
     ranking_.ask(
-        [wanted, corpus = session_.corpus(), layer = runs.front().run.settings.layer](const Task&) {
+        [wanted, corpus = session_.selection().corpus(), layer = runs.front().run.settings.layer](const Task&) {
             const auto& [survey, ownLayers, includesAnnotated] = wanted;
             LayerStates annotated = includesAnnotated ? LayerStates() : statesOfLayer(*corpus, *corpus, layer);
-            for (const auto& [name, layerStates] : ownLayers) {
-                annotated.insert(layerStates->begin(), layerStates->end());
+            for (const auto& [name, states] : ownLayers) {
+                annotated.insert(states->begin(), states->end());
             }
             std::pair<Rows, std::vector<Example>> result{{{"Transcript", "Step", "Probability of A's state"}, {}, 0},
                                                          {}};

@@ -11,7 +11,7 @@ namespace statelens {
 class DialogFrame : public QDialog {
 public:
     DialogFrame(QWidget* parent, const QString& title, const QString& action)
-        : QDialog(parent), content(new QVBoxLayout), actionButton(makeButton(action, "accept")),
+        : QDialog(parent), content(new QVBoxLayout), actionButton(makePrimaryButton(action, "accept")),
           buttons(new QDialogButtonBox(QDialogButtonBox::Cancel)) {
         setWindowTitle(title);
         setAttribute(Qt::WA_DeleteOnClose);

@@ -18,11 +18,12 @@ void showBadRecords(QWidget* parent, Session& session, const QString& path, cons
     QObject::connect(dialog, &QDialog::accepted, &session, [&session, path, options] {
         ReadOptions skipping = options;
         skipping.skipBadRecords = true;
-        session.importPath(path, skipping, false);
+        session.importer().importPath(path, skipping, false);
     });
     QPushButton* otherwise = makeButton("Read it another way…", "readOtherwise");
     dialog->buttons->addButton(otherwise, QDialogButtonBox::RejectRole);
-    QObject::connect(otherwise, &QPushButton::clicked, &session, [&session, path] { session.chooseReading(path); });
+    QObject::connect(otherwise, &QPushButton::clicked, &session,
+                     [&session, path] { session.importer().chooseReading(path); });
     dialog->resize(820, 380);
     dialog->open();
 }
@@ -34,7 +35,8 @@ void showSplitting(QWidget* parent, Session& session) {
     dialog->content->addWidget(makeHint("The copy has 80% of the transcripts in train, 10% in dev and 10% in test. The "
                                         "transcripts of one game or story stay together."));
     dialog->content->addLayout(rowOf({makeLabel("Seed"), seed, nullptr}));
-    QObject::connect(dialog, &QDialog::accepted, &session, [&session, seed] { session.splitCorpus(seed->value()); });
+    QObject::connect(dialog, &QDialog::accepted, &session,
+                     [&session, seed] { session.importer().splitCorpus(seed->value()); });
     dialog->open();
 }
 

@@ -1,6 +1,7 @@
 #include "widgets/dialogs/dialog_frame.h"
 #include "widgets/dialogs/dialogs.h"
 
+#include "widgets/session/preferences.h"
 #include <QGridLayout>
 #include <QListWidget>
 
@@ -34,7 +35,11 @@ public:
         encoding_->setCurrentText(tried_.encoding.empty() ? "UTF-8" : qs(tried_.encoding));
 
         constexpr int longestReason = 600;
-        const QString reason = question.reason.empty() ? question.path : qs(question.reason).left(longestReason);
+        QString reason = question.reason.empty() ? question.path : qs(question.reason).left(longestReason);
+        if (question.preview && !question.preview->guesses.empty()) {
+            reason = "Some columns below are guessed from their names. Check them, and import. The next file with this "
+                     "header is read the same way.";
+        }
         content->addWidget(makeHint(reason, "readingReason"));
         content->addLayout(rowOf({makeLabel("Format"), format_, makeLabel("Encoding"), encoding_, nullptr}));
         if (question.preview) {
@@ -71,13 +76,14 @@ private:
         std::vector<Choice> choices = choicesOf(preview.header);
         std::erase_if(choices, [](const Choice& choice) { return choice.id.empty(); });
         const auto nameFor = [&](const std::string& role) {
-            return preview.columns.contains(role) ? preview.columns.at(role) : "";
+            const auto& names = preview.guesses.contains(role) ? preview.guesses : preview.columns;
+            return names.contains(role) ? names.at(role) : "";
         };
-        stateColumns_ = new QListWidget;
+        stateColumns_ = titled(new QListWidget, "Columns that hold states");
         stateColumns_->setObjectName("stateColumns");
         stateColumns_->setFlow(QListView::LeftToRight);
         stateColumns_->setWrapping(true);
-        stateColumns_->setMaximumHeight(3 * fontMetrics().height());
+        stateColumns_->setMaximumHeight(4 * fontMetrics().height());
         for (const Choice& choice : choices) {
             const bool isState = contains('+' + nameFor(statesRole) + '+', '+' + choice.id + '+');
             (new QListWidgetItem(qs(choice.id), stateColumns_))->setCheckState(isState ? Qt::Checked : Qt::Unchecked);
@@ -88,7 +94,7 @@ private:
         auto* grid = new QGridLayout;
         for (const std::string& role : columnRoles()) {
             const int place = static_cast<int>(roles_.size());
-            QComboBox* box = roles_[role] = makeCombo(qs(role) + "Column");
+            QComboBox* box = roles_[role] = titled(makeCombo(qs(role) + "Column"), "The column for " + qs(role));
             setChoices(box, choices, nameFor(role));
             grid->addWidget(makeLabel(qs(role)), place / 3, place % 3 * 2, Qt::AlignRight);
             grid->addWidget(box, place / 3, place % 3 * 2 + 1);
@@ -139,8 +145,11 @@ void showReadingChoices(QWidget* parent, Session& session, const ReadingQuestion
     auto* dialog = new ReadingDialog(parent, question);
     // Whoever has seen the doubts, or the columns, is not asked about them again.
     const bool asksIfDoubtful = !question.isDoubt && !question.preview;
-    QObject::connect(dialog, &QDialog::accepted, &session, [&session, dialog, path = question.path, asksIfDoubtful] {
-        session.importPath(path, dialog->options(), asksIfDoubtful);
+    QObject::connect(dialog, &QDialog::accepted, &session, [&session, dialog, question, asksIfDoubtful] {
+        if (question.preview) {
+            preferences::noteColumnMapping(question.preview->header, dialog->options().columns);
+        }
+        session.importer().importPath(question.path, dialog->options(), asksIfDoubtful);
     });
     dialog->open();
 }

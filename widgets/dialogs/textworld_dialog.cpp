@@ -58,7 +58,7 @@ void showTextWorldMaker(QWidget* parent, Session& session) {
             dialog->actionButton->setEnabled(true);
         });
     QObject::connect(dialog, &QDialog::accepted, &session,
-                     [&session, options, installs] { session.makeTextWorld(*options, *installs); });
+                     [&session, options, installs] { session.importer().makeTextWorld(*options, *installs); });
     dialog->resize(480, 0);
     dialog->open();
 }

@@ -63,7 +63,7 @@ public:
         connect(this, &QDialog::accepted, this, [this] {
             const TranscriptShape shape{static_cast<std::size_t>(length_->value()),
                                         static_cast<std::size_t>(scramble_->value())};
-            session_.generateIn(files_, count_->value(), seed_->value(), shape);
+            session_.importer().generateIn(files_, count_->value(), seed_->value(), shape);
         });
     }
 
@@ -134,7 +134,7 @@ private:
 
     void openTranscripts() {
         askForFile(this, "Transcripts of this world", {}, [this](const QString& path) {
-            session_.importInto(files_, path);
+            session_.importer().importInto(files_, path);
             reject();
         });
     }

@@ -4,6 +4,7 @@
 #include "widgets/parts/survey_bar.h"
 #include "widgets/session/surveys.h"
 
+#include "widgets/generations/coherence_by_state.h"
 #include <set>
 
 namespace statelens {
@@ -35,7 +36,9 @@ Rows rowsOf(const SampleCases& found, const Corpus& corpus, const std::vector<Sh
     for (const SampleCase& one : found.cases) {
         const Example& example = one.context->example;
         TableRow& row = rows.rows.emplace_back(TableRow{corpus.transcripts[example.transcript].id, example.step});
-        runs.size() > 1 ? addOutcome(row, one.other) : void();
+        if (runs.size() > 1) {
+            addOutcome(row, one.other);
+        }
         addOutcome(row, one.context);
         row.emplace_back(one.samples.empty() ? "" : one.context->samples[one.samples.front()].text);
     }
@@ -51,12 +54,15 @@ std::vector<Choice> withAny(const std::string& label, const std::vector<std::str
 } // namespace
 
 CasesPanel::CasesPanel(Session& session)
-    : Panel(session), changes_(makeCombo("caseChange")), faults_(makeCombo("caseFault")),
-      entities_(makeCombo("caseEntity")), status_(makeLabel({}, "casesStatus")), cases_(new RowsView("cases")),
+    : Panel(session), changes_(titled(makeCombo("caseChange"), "What B has changed")),
+      faults_(titled(makeCombo("caseFault"), "Kind of error")), entities_(titled(makeCombo("caseEntity"), "Entity")),
+      status_(makeLabel({}, "casesStatus")), cases_(new RowsView("cases", "Contexts")),
       columns_(new SampleColumns("caseSamples", false)) {
     changes_->addItems(
         {"Whatever A did", "B fixed the sentence", "B broke the sentence", "B fixed the state", "B broke the state"});
-    cases_->setPlaceholder("No context to show.");
+    changes_->setToolTip(
+        "A sentence counts as fixed where A has at most one coherent sample in five, and B at least four.");
+    cases_->setPlaceholder("No context to show. This needs a survey, and a filter that leaves some.");
     auto* top = new QHBoxLayout;
     top->addWidget(columnOf({rowOf({changes_, faults_, entities_}), status_}, 1), 1);
     top->addLayout(makeQuadrants());
@@ -64,6 +70,7 @@ CasesPanel::CasesPanel(Session& session)
         makeSplitter("caseDetail", Qt::Horizontal, {{new ContextView(session, "caseText"), 1}, {columns_, 2}});
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(new SurveyBar(session, "surveyCases"));
+    layout->addWidget(new CoherenceByState(session, "casesCoherence"));
     layout->addLayout(top);
     layout->addWidget(makeSplitter("wholeSplit", Qt::Vertical, {{cases_, 1}, {detail, 1}}), 1);
 
@@ -71,7 +78,7 @@ CasesPanel::CasesPanel(Session& session)
         connect(box, &QComboBox::currentIndexChanged, this, &CasesPanel::filter);
     }
     connect(cases_, &RowsView::rowChosen, this,
-            [this](int row) { session_.selectExample(Example(examples_.at(row)), chosenId(entities_)); });
+            [this](int row) { session_.selection().selectExample(Example(examples_.at(row)), chosenId(entities_)); });
     connect(cases_, &RowsView::rowOpened, this, &CasesPanel::caseOpened);
     follow(&session.surveys(), &Surveys::changed);
 }
@@ -86,6 +93,9 @@ QLayout* CasesPanel::makeQuadrants() {
     for (const Quadrant quadrant : {Quadrant{true, true}, {true, false}, {false, true}, {false, false}}) {
         QPushButton* button = quadrants_[quadrant] = makeButton(
             {}, QString(quadrant.isStateRight ? "right" : "wrong") + (quadrant.isCoherent ? "Coherent" : "Incoherent"));
+        button->setAccessibleName(
+            QString("Samples with the state %1 that are %2")
+                .arg(quadrant.isStateRight ? "right" : "wrong", quadrant.isCoherent ? "coherent" : "not coherent"));
         button->setCheckable(true);
         button->setMinimumWidth(120);
         button->setToolTip(quadrant.isCoherent     ? ""
@@ -103,7 +113,7 @@ QLayout* CasesPanel::makeQuadrants() {
 }
 
 void CasesPanel::refresh() {
-    std::vector<ShownRun> runs = session_.shownRuns();
+    std::vector<ShownRun> runs = session_.selection().shownRuns();
     runs.erase(runs.begin() + std::min<std::ptrdiff_t>(2, std::ssize(runs)), runs.end());
     std::vector<std::shared_ptr<const Survey>> surveys;
     std::ranges::transform(runs, std::back_inserter(surveys),
@@ -114,8 +124,9 @@ void CasesPanel::refresh() {
         shownCase_.reset();
         changes_->setEnabled(runs_.size() > 1);
         setChoices(faults_,
-                   withAny("Any kind of error",
-                           runs_.empty() ? std::vector<std::string>() : faultNames(worldOf(*session_.transcript()))),
+                   withAny("Any kind of error", runs_.empty()
+                                                    ? std::vector<std::string>()
+                                                    : faultNames(worldOf(*session_.selection().transcript()))),
                    chosenId(faults_));
         listing_.cancel();
         listing_.ask(
@@ -149,7 +160,7 @@ void CasesPanel::filter() {
         wanted.quadrant = button->isChecked() ? quadrant : wanted.quadrant;
     }
     filtering_.ask(
-        [wanted, runs = runs_, surveys = surveys_, corpus = session_.corpus()](const Task&) {
+        [wanted, runs = runs_, surveys = surveys_, corpus = session_.selection().corpus()](const Task&) {
             SampleCases found = findCases(worldOf(*corpus), *surveys.back(),
                                           surveys.size() > 1 ? surveys.front().get() : nullptr, wanted);
             Rows rows = rowsOf(found, *corpus, runs);
@@ -165,43 +176,46 @@ void CasesPanel::display(const SampleCases& found, Rows rows) {
         examples_.push_back(one.context->example);
         samples += one.samples.size();
     }
-    double crossed = 0;
-    for (const auto& entry : found.quadrants) {
-        crossed += static_cast<double>(entry.second);
-    }
+    const auto countOf = [&](const Quadrant& quadrant) {
+        return found.quadrants.contains(quadrant) ? found.quadrants.at(quadrant) : 0;
+    };
     for (const auto& [quadrant, button] : quadrants_) {
-        const std::size_t count = found.quadrants.contains(quadrant) ? found.quadrants.at(quadrant) : 0;
+        // The shares are within a row, since the table's point is how the two rows differ.
+        const std::size_t count = countOf(quadrant);
+        const std::size_t inRow = count + countOf({quadrant.isStateRight, !quadrant.isCoherent});
         button->setText(
-            crossed == 0 ? "–" : qs(concat(count, " (", formatPercent(static_cast<double>(count) / crossed), ")")));
+            inRow == 0
+                ? "–"
+                : qs(concat(count, " (", formatPercent(static_cast<double>(count) / static_cast<double>(inRow)), ")")));
     }
-    status_->setText(
-        rows.headers.isEmpty()
-            ? ""
-            : qs(concat(samples, " samples of ", runs_.back().letter, " in ", found.cases.size(), " contexts.",
-                        runs_.back().abilities().states
-                            ? ""
-                            : " It has learned no states to cross them with; a probe on it has both.")));
+    status_->setText(rows.headers.isEmpty() ? ""
+                                            : qs(concat(samples, " samples of ", runs_.back().letter, " in ",
+                                                        found.cases.size(), " contexts.")));
     cases_->setRows(std::move(rows));
     cases_->markRow(-1);
 }
 
 void CasesPanel::showSelectedCase() {
-    if (std::exchange(shownCase_, session_.example()) == session_.example()) {
+    if (std::exchange(shownCase_, session_.selection().example()) == session_.selection().example()) {
         return;
     }
     columns_->setCount(runs_.size());
     for (std::size_t index = 0; index < runs_.size(); ++index) {
         SampleColumn& column = (*columns_)[index];
-        column.begin(runs_[index].title(), runs_[index].colour);
+        column.begin(runs_[index].title(), runs_[index].series);
         const SurveyedContext* context = surveys_[index] ? surveys_[index]->find(shownCase_.value()) : nullptr;
         if (context == nullptr) {
             continue;
         }
         std::vector<std::string> wrong;
         for (const EntityOutcome& outcome : context->entities) {
-            wrong.insert(wrong.end(), outcome.isRight ? 0 : 1, outcome.entity);
+            if (!outcome.isRight) {
+                wrong.push_back(outcome.entity);
+            }
         }
-        wrong.empty() ? void() : column.addRemark("Wrong about " + join(wrong, ", "));
+        if (!wrong.empty()) {
+            column.addRemark("Wrong about " + join(wrong, ", "));
+        }
         for (const auto& [text, verdict, reason, fault] : context->samples) {
             column.add({{text, verdict ? std::optional(Judgement{*verdict, reason}) : std::nullopt}});
         }

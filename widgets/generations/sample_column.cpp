@@ -27,50 +27,93 @@ QTextCursor newParagraph(QTextDocument* document, double spaceAbove) {
     return cursor;
 }
 
-} // namespace
-
-SampleColumn::SampleColumn(const QString& name, bool offersPlayingOn) : offersPlayingOn_(offersPlayingOn) {
-    setObjectName(name);
-    setOpenLinks(false);
-    setMinimumWidth(220);
-    connect(this, &QTextBrowser::anchorClicked, this,
-            [this](const QUrl& link) { emit playedOn(std::string(sentences_.at(link.fragment().toULongLong()))); });
-}
-
-void SampleColumn::begin(const std::string& title, const QColor& colour) {
-    clear();
-    sentences_.clear();
-    setAccessibleName(qs(title));
-    QTextCursor cursor(document());
-    QTextCharFormat bold;
-    bold.setFontWeight(QFont::Bold);
-    cursor.insertText("■ ", inColour(colour));
-    cursor.insertText(qs(title), bold);
-    moveCursor(QTextCursor::Start);
-}
-
-void SampleColumn::addRemark(const std::string& remark) {
-    newParagraph(document(), 8).insertText(qs(remark), inColour(Qt::darkGray));
-}
-
-void SampleColumn::addTokens(QTextCursor& cursor, const ScoredSample& scored) {
+void addTokens(QTextCursor& cursor, const ScoredSample& scored) {
     // Tokens that split a character do not spell the sentence, which then stands whole before them.
     const bool isSplit =
         std::ranges::any_of(scored.tokens, [](const ScoredToken& token) { return !isWhole(token.text); });
     if (scored.tokens.empty() || (isSplit && isWhole(scored.sample.text))) {
         cursor.insertText(qs(scored.sample.text) + " ", QTextCharFormat());
     }
-    for (const auto& [text, probability] : scored.tokens) {
+    for (const auto& [text, probability, rivals] : scored.tokens) {
         QTextCharFormat format;
-        format.setBackground(
-            colours::faint(colours::changed, static_cast<int>(std::clamp(-26 * std::log(probability), 0.0, 150.0))));
+        format.setBackground(design::faint(design::colour(Role::Note),
+                                           static_cast<int>(std::clamp(-18 * std::log(probability), 0.0, 90.0))));
         format.setToolTip(plainTip(QString("“%1”: %2%").arg(qs(text), QString::number(100 * probability, 'g', 3))));
         const bool isClosing = text == "</s>" || (text == "\n" && &text == &scored.tokens.back().text);
         cursor.insertText(text == "<s>" ? "" : isClosing ? " ↵" : qs(text).replace('\n', ' '), format);
     }
 }
 
+void addLink(QTextCursor& cursor, const QString& words, const QString& address) {
+    QTextCharFormat link = inColour(design::colour(Role::Accent));
+    link.setAnchor(true);
+    link.setAnchorHref(address);
+    link.setFontUnderline(true);
+    cursor.insertText("  ", QTextCharFormat());
+    cursor.insertText(words, link);
+}
+
+} // namespace
+
+SampleColumn::SampleColumn(const QString& name, bool offersPlayingOn) : offersPlayingOn_(offersPlayingOn) {
+    setObjectName(name);
+    setOpenLinks(false);
+    setMinimumWidth(220);
+    document()->setDocumentMargin(design::space(Space::Medium));
+    connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
+        const std::string sentence = std::get<ScoredSample>(entries_.at(link.fragment().toULongLong())).sample.text;
+        if (link.path() == "play") {
+            emit playedOn(sentence);
+        } else {
+            emit rivalsWanted(sentence);
+        }
+    });
+}
+
+void SampleColumn::begin(const std::string& title, std::size_t series) {
+    title_ = title;
+    series_ = series;
+    entries_.clear();
+    setAccessibleName(qs(title));
+    writeHeading();
+}
+
+void SampleColumn::addRemark(const std::string& remark) {
+    entries_.emplace_back(remark);
+    write(remark);
+}
+
 void SampleColumn::add(const ScoredSample& scored) {
+    entries_.emplace_back(scored);
+    write(scored, entries_.size() - 1);
+}
+
+void SampleColumn::changeEvent(QEvent* event) {
+    QTextBrowser::changeEvent(event);
+    if (!isThemeChange(*event)) {
+        return;
+    }
+    writeHeading();
+    for (std::size_t place = 0; place < entries_.size(); ++place) {
+        if (const auto* remark = std::get_if<std::string>(&entries_[place])) {
+            write(*remark);
+        } else {
+            write(std::get<ScoredSample>(entries_[place]), place);
+        }
+    }
+}
+
+void SampleColumn::writeHeading() {
+    clear();
+    QTextCursor(document()).insertText(qs(title_), inColour(design::seriesColour(series_), QFont::Bold));
+    moveCursor(QTextCursor::Start);
+}
+
+void SampleColumn::write(const std::string& remark) {
+    newParagraph(document(), 8).insertText(qs(remark), inColour(design::colour(Role::Quiet)));
+}
+
+void SampleColumn::write(const ScoredSample& scored, std::size_t place) {
     QTextCursor cursor = newParagraph(document(), 10);
     addTokens(cursor, scored);
     cursor = newParagraph(document(), 0);
@@ -78,25 +121,25 @@ void SampleColumn::add(const ScoredSample& scored) {
     if (const auto& judgement = scored.sample.judgement) {
         const bool isCoherent = judgement->verdict == Verdict::Coherent;
         cursor.insertText(qs(concat(isCoherent ? "✓ " : "✗ ", nameOf(judgement->verdict), "  ")),
-                          inColour(isCoherent ? colours::right : colours::wrong, QFont::Bold));
+                          inColour(design::colour(isCoherent ? Role::Right : Role::Wrong), QFont::Bold));
         details.push_back(judgement->reason);
         if (judgement->isAmbiguous) {
             details.emplace_back("ambiguous");
         }
     }
-    double logProbability = 0;
-    for (const ScoredToken& token : scored.tokens) {
-        logProbability += std::log(token.probability);
+    if (!scored.tokens.empty()) {
+        double logProbability = 0;
+        for (const ScoredToken& token : scored.tokens) {
+            logProbability += std::log(token.probability);
+        }
+        details.push_back("log p " + formatFixed(logProbability, 1));
     }
-    details.insert(details.end(), scored.tokens.empty() ? 0 : 1, "log p " + formatFixed(logProbability, 1));
-    cursor.insertText(qs(join(details, " · ") + "  "), inColour(Qt::darkGray));
+    cursor.insertText(qs(join(details, " · ")), inColour(design::colour(Role::Quiet)));
     if (offersPlayingOn_) {
-        QTextCharFormat link = inColour(colours::ofSeries(0));
-        link.setAnchor(true);
-        link.setAnchorHref(QString("#%1").arg(sentences_.size()));
-        link.setFontUnderline(true);
-        cursor.insertText("Play\u00a0on", link);
-        sentences_.push_back(scored.sample.text);
+        addLink(cursor, "Play\u00a0on", QString("play#%1").arg(place));
+    }
+    if (offersPlayingOn_ && !scored.tokens.empty()) {
+        addLink(cursor, "Tokens", QString("tokens#%1").arg(place));
     }
 }
 
@@ -115,6 +158,9 @@ void SampleColumns::setCount(std::size_t count) {
         widget()->layout()->addWidget(columns_.emplace_back(new SampleColumn(name_, offersPlayingOn_)));
         // Queued, since playing on rewrites the column whose link is being followed.
         connect(columns_.back(), &SampleColumn::playedOn, this, &SampleColumns::playedOn, Qt::QueuedConnection);
+        connect(
+            columns_.back(), &SampleColumn::rivalsWanted, this,
+            [this, column = columns_.size() - 1](const std::string& sentence) { emit rivalsWanted(column, sentence); });
     }
     for (std::size_t index = 0; index < columns_.size(); ++index) {
         columns_[index]->setVisible(index < count);

@@ -4,6 +4,7 @@
 
 #include <QScrollArea>
 #include <QTextBrowser>
+#include <variant>
 
 namespace statelens {
 
@@ -16,18 +17,27 @@ public:
     SampleColumn(const QString& name, bool offersPlayingOn);
 
     /// Empties the column, and heads it.
-    void begin(const std::string& title, const QColor& colour);
+    void begin(const std::string& title, std::size_t series);
     void addRemark(const std::string& remark);
     void add(const ScoredSample& scored);
 
 signals:
     void playedOn(const std::string& sentence);
+    void rivalsWanted(const std::string& sentence);
+
+protected:
+    void changeEvent(QEvent* event) override;
 
 private:
-    void addTokens(QTextCursor& cursor, const ScoredSample& scored);
+    void writeHeading();
+    void write(const std::string& remark);
+    void write(const ScoredSample& scored, std::size_t place);
 
     bool offersPlayingOn_;
-    std::vector<std::string> sentences_;
+    std::string title_;
+    std::size_t series_ = 0;
+    /// They are kept so that the column can be written again in another theme's colours.
+    std::vector<std::variant<std::string, ScoredSample>> entries_;
 };
 
 /// Columns side by side, which scroll if there are many.
@@ -42,6 +52,7 @@ public:
 
 signals:
     void playedOn(const std::string& sentence);
+    void rivalsWanted(std::size_t column, const std::string& sentence);
 
 private:
     QString name_;

@@ -1,40 +1,57 @@
 #include "widgets/generations/samples_panel.h"
 
 #include "analysis/what_if.h"
+#include "widgets/generations/coherence_by_state.h"
+#include "widgets/parts/survey_bar.h"
+#include "widgets/states/state_picture.h"
 
 namespace statelens {
+namespace {
+
+/// Why the run has no samples to show; empty if it has.
+std::string whyNoSamples(const ShownRun& shown, double temperature) {
+    if (!shown.abilities().writesText) {
+        return methodNamed(shown.run.settings.method).trains() ? "This run has not learned to write the next sentence."
+                                                               : "These answers hold no sentences.";
+    }
+    const std::string obstacle = obstacleTo(Service::Samples, *shown.run.record, temperature);
+    return obstacle.empty()
+               ? ""
+               : concat("There are no samples, since ", obstacle, ". Temperature 0 gives its likeliest sentence.");
+}
+
+Sample typedSample(const Transcript& transcript, std::size_t step, const std::string& typed) {
+    // A game's commands are learned with their prompt.
+    const bool lacksPrompt =
+        worldOf(transcript).kindAfter(transcript, step) == SentenceKind::Command && !typed.starts_with('>');
+    return judgedSample(transcript, step, (lacksPrompt ? "> " : "") + typed);
+}
+
+} // namespace
 
 SamplesPanel::SamplesPanel(Session& session)
-    : Panel(session), context_(new ContextView(session, "samplesText")), count_(makeSpinBox("sampleCount", 1, 100, 5)),
-      temperature_(new QDoubleSpinBox), seed_(makeSpinBox("sampleSeed", 0, 999'999, 1)), typed_(new QLineEdit),
+    : Panel(session), context_(new ContextView(session, "samplesText")), world_(new StateGridModel(this)),
+      truth_(makeLabel({}, "trueSentence")), count_(makeSpinBox("sampleCount", 1, 100, 5)),
+      temperature_(new QDoubleSpinBox), seed_(makeSpinBox("sampleSeed", 0, 999'999, 1)),
+      typed_(makeField("typedSentence", "Type a sentence to have it scored and judged")),
       back_(makeButton("Take back", "takeBack")), columns_(new SampleColumns("samples", true)),
-      unsampled_(new RowsView("unsampled")), problem_(makeProblemLabel("samplesProblem")) {
-    temperature_->setObjectName("temperature");
-    temperature_->setRange(0, 10);
-    temperature_->setSingleStep(0.1);
-    temperature_->setValue(1);
-    typed_->setObjectName("typedSentence");
-    typed_->setPlaceholderText("Type a sentence, and press Enter to have it scored and judged");
-    typed_->setClearButtonEnabled(true);
-    unsampled_->setPlaceholder("None");
-    unsampled_->setTextElideMode(Qt::ElideMiddle);
-    QPushButton* resample = makeButton("Resample", "resample", Qt::Key_F5);
-    QWidget* below =
-        columnOf({rowOf({makeLabel("Samples"), count_, makeLabel("Temperature"), temperature_, makeLabel("Seed"), seed_,
-                         resample, nullptr, back_}),
-                  typed_, problem_, makeSplitter("sampleColumns", Qt::Horizontal, {{columns_, 5}, {unsampled_, 3}})},
-                 3);
-    setLayout(rowOf({makeSplitter("samplesContext", Qt::Vertical, {{context_, 1}, {below, 4}})}));
-
-    connect(resample, &QPushButton::clicked, seed_, &QSpinBox::stepUp);
+      others_(new OtherSentences(session)), problem_(makeProblemLabel("samplesProblem")) {
+    layOut();
     connect(count_, &QSpinBox::valueChanged, this, &SamplesPanel::sample);
     connect(seed_, &QSpinBox::valueChanged, this, &SamplesPanel::sample);
     connect(temperature_, &QDoubleSpinBox::valueChanged, this, &SamplesPanel::sample);
     connect(typed_, &QLineEdit::returnPressed, this, &SamplesPanel::sample);
     connect(columns_, &SampleColumns::playedOn, this, &SamplesPanel::playOn);
-    connect(unsampled_, &RowsView::rowChosen, this,
-            [this](int row) { typed_->setText(qs(unsampledSentences_.at(row))); });
-    connect(unsampled_, &RowsView::rowOpened, this, &SamplesPanel::sample, Qt::QueuedConnection);
+    connect(columns_, &SampleColumns::rivalsWanted, this, [this](std::size_t column, const std::string& sentence) {
+        others_->showRivals(subject_.runs.at(column), sentence, true);
+    });
+    connect(
+        others_, &OtherSentences::sentenceOpened, this,
+        [this](const std::string& sentence) {
+            typed_->setText(qs(sentence));
+            sample();
+        },
+        Qt::QueuedConnection);
     connect(back_, &QPushButton::clicked, this, [this] {
         played_.pop_back();
         sample();
@@ -45,8 +62,30 @@ SamplesPanel::SamplesPanel(Session& session)
     });
 }
 
+void SamplesPanel::layOut() {
+    temperature_->setObjectName("temperature");
+    temperature_->setRange(0, 10);
+    temperature_->setSingleStep(0.1);
+    temperature_->setValue(1);
+    typed_->setClearButtonEnabled(true);
+    truth_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QPushButton* resample = makePrimaryButton("Resample", "resample", Qt::Key_F5);
+    connect(resample, &QPushButton::clicked, seed_, &QSpinBox::stepUp);
+    QSplitter* above = makeSplitter("samplesAbove", Qt::Horizontal,
+                                    {{makeCard(makeHeading("The text so far"), columnOf({context_, truth_}, 0)), 5},
+                                     {new StatePicture(session_, *world_, "samplesRooms"), 4}});
+    QWidget* below = columnOf({rowOf({typed_, back_, makeLabel("Samples"), count_, makeLabel("Temperature"),
+                                      temperature_, makeLabel("Seed"), seed_, resample}),
+                               problem_, makeSplitter("sampleColumns", Qt::Horizontal, {{columns_, 2}, {others_, 1}})},
+                              2);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(makeSplitter("samplesAndContext", Qt::Vertical, {{above, 1}, {below, 2}}), 1);
+    layout->addWidget(new CoherenceByState(session_, "coherenceByState"));
+    layout->addWidget(new SurveyBar(session_, "surveySamples", "Is it more coherent where its state is right?"));
+}
+
 void SamplesPanel::refresh() {
-    const Subject before = std::exchange(subject_, session_.subject());
+    const Subject before = std::exchange(subject_, session_.selection().subject());
     if (subject_.transcript != before.transcript || subject_.step != before.step) {
         played_.clear();
     }
@@ -55,76 +94,96 @@ void SamplesPanel::refresh() {
     }
 }
 
-std::pair<std::shared_ptr<const Transcript>, std::size_t> SamplesPanel::context() const {
-    return {played_.empty() ? subject_.transcript : played_.back(), subject_.step + played_.size()};
+Subject SamplesPanel::context() const {
+    return {played_.empty() ? subject_.transcript : played_.back(), subject_.step + played_.size(), subject_.runs};
+}
+
+void SamplesPanel::showContext() {
+    constexpr int longestSentence = 240;
+    const auto [transcript, step, runs] = context();
+    back_->setVisible(!played_.empty());
+    context_->substitute(played_.empty() ? std::nullopt
+                                         : std::optional(ContextView::Excerpt{transcript, step, subject_.step + 1}));
+    world_->setTranscript(transcript, runs.empty() ? goldLayer : runs.front().run.settings.layer, {});
+    world_->setStep(step);
+    if (const State* gold = world_->goldAt(step)) {
+        world_->addEntities(entitiesOf(*gold));
+    }
+    if (!played_.empty()) {
+        truth_->setText("You have played on from the transcript, so there is no true next sentence.");
+    } else if (transcript && step + 1 < transcript->steps.size()) {
+        const QString next = qs(transcript->steps[step + 1].text).simplified();
+        truth_->setText("True next sentence: " + next.left(longestSentence) +
+                        (next.size() > longestSentence ? "…" : ""));
+    } else {
+        truth_->setText("The transcript ends here.");
+    }
 }
 
 void SamplesPanel::sample() {
     inference_.cancel();
     problem_->hide();
-    unsampled_->setRows({{"Valid, but not sampled"}});
-    back_->setEnabled(!played_.empty());
-    context_->substitute(played_.empty() ? nullptr : played_.back());
+    showContext();
+    others_->begin(context());
+    sampled_.clear();
+    hasRivals_ = false;
     columns_->setCount(subject_.runs.size());
     const SamplingOptions options{static_cast<std::size_t>(count_->value()), temperature_->value(),
                                   static_cast<std::uint64_t>(seed_->value())};
-    const std::string typed = typed_->text().trimmed().toStdString();
-    const auto all = std::make_shared<std::vector<Sample>>(); // only the background thread touches it
     for (std::size_t index = 0; index < subject_.runs.size(); ++index) {
         const ShownRun& shown = subject_.runs[index];
-        (*columns_)[index].begin(shown.title(), shown.colour);
-        if (!shown.abilities().writesText) {
-            (*columns_)[index].addRemark(methodNamed(shown.run.settings.method).trains()
-                                             ? "This run has not learned to write the next sentence."
-                                             : "These answers hold no sentences.");
-            continue;
+        (*columns_)[index].begin(shown.title(), shown.series);
+        if (const std::string reason = whyNoSamples(shown, options.temperature); !reason.empty()) {
+            (*columns_)[index].addRemark(reason);
+        } else {
+            askRun(index, options, typed_->text().trimmed().toStdString());
         }
-        if (const std::string obstacle = obstacleTo(Service::Samples, *shown.run.record, options.temperature);
-            !obstacle.empty()) {
-            (*columns_)[index].addRemark(
-                concat("There are no samples, since ", obstacle, ". Temperature 0 gives its likeliest sentence."));
-            continue;
-        }
-        inference_.ask(
-            [all, options, typed, at = context(), run = shown.run, models = session_.models()](const Task& task) {
-                std::vector<Sample> samples = models->samples(run, *at.first, at.second, options, task);
-                all->insert(all->end(), samples.begin(), samples.end());
-                if (!typed.empty()) {
-                    // A game's commands are learned with their prompt.
-                    const bool lacksPrompt =
-                        worldOf(*at.first).kindAfter(*at.first, at.second) == SentenceKind::Command &&
-                        !typed.starts_with('>');
-                    samples.insert(samples.begin(),
-                                   judgedSample(*at.first, at.second, (lacksPrompt ? "> " : "") + typed));
-                }
-                return models->scored(run, *at.first, at.second, std::move(samples), task);
-            },
-            [this, index, hasTyped = !typed.empty()](const std::vector<ScoredSample>& samples) {
-                for (std::size_t place = 0; place < samples.size(); ++place) {
-                    if (hasTyped && place < 2) {
-                        (*columns_)[index].addRemark(place == 0 ? "Yours" : "Sampled");
-                    }
-                    (*columns_)[index].add(samples[place]);
-                }
-                if (samples.size() == (hasTyped ? 1 : 0)) {
-                    (*columns_)[index].addRemark("This run has no sentence for this context.");
-                }
-            });
     }
     if (subject_.transcript) {
-        showUnsampled(all);
+        // Requests are answered in order, so this one comes back after every run's samples.
+        inference_.ask([](const Task&) { return true; }, [this](bool) { others_->showUnsampled(sampled_); });
     }
 }
 
-void SamplesPanel::showUnsampled(const std::shared_ptr<std::vector<Sample>>& all) {
-    inference_.ask([all, at = context()](const Task&) { return unsampledSentences(*at.first, at.second, *all); },
-                   [this](std::vector<std::string> sentences) {
-                       Rows rows{{"Valid, but not sampled"}, {}, 0};
-                       for (const std::string& sentence : unsampledSentences_ = std::move(sentences)) {
-                           rows.rows.push_back({sentence});
-                       }
-                       unsampled_->setRows(std::move(rows));
-                   });
+void SamplesPanel::askRun(std::size_t index, const SamplingOptions& options, const std::string& typed) {
+    inference_.ask(
+        [options, typed, at = context(), run = subject_.runs[index].run, models = session_.models()](const Task& task) {
+            std::vector<Sample> samples = models->samples(run, *at.transcript, at.step, options, task);
+            if (!typed.empty()) {
+                samples.insert(samples.begin(), typedSample(*at.transcript, at.step, typed));
+            }
+            return models->scored(run, *at.transcript, at.step, std::move(samples), 0, task);
+        },
+        [this, index, hasTyped = !typed.empty()](const std::vector<ScoredSample>& samples) {
+            showSamples(index, samples, hasTyped);
+        });
+}
+
+void SamplesPanel::showSamples(std::size_t index, const std::vector<ScoredSample>& samples, bool hasTyped) {
+    SampleColumn& column = (*columns_)[index];
+    if (hasTyped) {
+        column.addRemark("Yours");
+        column.add(samples.front());
+        column.addRemark("Sampled");
+    }
+    const std::span drawn = std::span(samples).subspan(hasTyped ? 1 : 0);
+    for (const ScoredSample& scored : drawn) {
+        column.add(scored);
+        sampled_.push_back(scored.sample);
+    }
+    if (drawn.empty()) {
+        column.addRemark("This run has no sentence for this context.");
+        return;
+    }
+    // The first sample that the judge refuses is the one whose tokens the user is likeliest to ask about.
+    const auto isRefused = [](const ScoredSample& scored) {
+        return scored.sample.judgement && scored.sample.judgement->verdict != Verdict::Coherent;
+    };
+    const auto refused = std::ranges::find_if(drawn, isRefused);
+    const ScoredSample& examined = hasTyped || refused == drawn.end() ? samples.front() : *refused;
+    if (!examined.tokens.empty() && !std::exchange(hasRivals_, true)) {
+        others_->showRivals(subject_.runs[index], examined.sample.text, false);
+    }
 }
 
 void SamplesPanel::playOn(const std::string& sentence) {
@@ -132,9 +191,9 @@ void SamplesPanel::playOn(const std::string& sentence) {
     inference_.cancel();
     inference_.ask(
         [sentence, at = context()](const Task&) {
-            std::vector<std::string> texts = textsUpTo(*at.first, at.second);
+            std::vector<std::string> texts = textsUpTo(*at.transcript, at.step);
             texts.push_back(sentence);
-            return std::make_shared<const Transcript>(rewritten(*at.first, texts));
+            return std::make_shared<const Transcript>(rewritten(*at.transcript, texts));
         },
         [this](std::shared_ptr<const Transcript> played) {
             played_.push_back(std::move(played));

@@ -1,19 +1,26 @@
 #include "widgets/generations/splice_panel.h"
 
+#include "widgets/parts/choices.h"
 #include "widgets/parts/context_view.h"
-#include "widgets/parts/run_chooser.h"
 #include "widgets/states/state_grid_model.h"
 
 namespace statelens {
 
 SplicePanel::SplicePanel(Session& session)
-    : Panel(session), runs_(makeCombo("spliceRun")), entities_(makeCombo("spliceEntity")),
-      donors_(new RowsView("donors")), sentences_(new RowsView("spliced")), status_(makeLabel({}, "spliceStatus")) {
+    : Panel(session), runs_(titled(makeCombo("spliceRun"), "Run")), entities_(makeCombo("spliceEntity")),
+      donors_(new RowsView("donors", "Donors")), sentences_(new RowsView("spliced", "Continuations")),
+      status_(makeLabel({}, "spliceStatus")), donorText_(new ContextView(session, "donorText")) {
     runs_->setMinimumContentsLength(28);
     donors_->setPlaceholder("No other context gives this entity another state.");
-    sentences_->setPlaceholder("Choose a donor.");
-    QSplitter* contexts =
-        makeSplitter("spliceContexts", Qt::Horizontal, {{new ContextView(session, "spliceText"), 1}, {donors_, 1}});
+    sentences_->setPlaceholder("Choose a donor. Its vectors for the highlighted words replace the context's own.");
+    auto* text = new ContextView(session, "spliceText");
+    text->markSwappedWords();
+    donorText_->markSwappedWords();
+    donorText_->setAccessibleName("The donor's text");
+    QSplitter* contexts = makeSplitter("spliceTexts", Qt::Horizontal,
+                                       {{makeCard(makeHeading("The context"), text), 1},
+                                        {makeCard(makeHeading("Donors"), donors_), 1},
+                                        {makeCard(makeHeading("The donor's text"), donorText_), 1}});
     QWidget* results = columnOf({status_, sentences_,
                                  makeHint("Gains are in log-probability. The control swaps random spans of the same "
                                           "lengths instead, and is the mean of " +
@@ -21,35 +28,39 @@ SplicePanel::SplicePanel(Session& session)
                                 1);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(rowOf({runs_, makeLabel("Entity"), entities_, nullptr}));
-    layout->addWidget(makeSplitter("splice", Qt::Vertical, {{contexts, 1}, {results, 2}}), 1);
+    layout->addWidget(makeSplitter("splice", Qt::Vertical, {{contexts, 3}, {results, 4}}), 1);
 
     follow(runs_, &QComboBox::currentIndexChanged);
     connect(entities_, &QComboBox::currentIndexChanged, this,
-            [this] { session_.selectCell(subject_.step, chosenId(entities_)); });
+            [this] { session_.selection().selectCell(subject_.step, chosenId(entities_)); });
     connect(donors_, &RowsView::rowChosen, this, [this](int row) { splice(donorExamples_.at(row)); });
     connect(&inference_, &Requests::failed, status_, &QLabel::setText);
 }
 
 void SplicePanel::refresh() {
-    const Subject before = std::exchange(subject_, session_.subject());
+    const Subject before = std::exchange(subject_, session_.selection().subject());
     setChoices(runs_, shownRunChoices(subject_.runs), chosenId(runs_));
     const State* state = subject_.runs.empty() ? nullptr
                                                : subject_.transcript->steps[subject_.step].state(
                                                      subject_.runs.at(runs_->currentIndex()).run.settings.layer);
-    setChoices(entities_, choicesOf(entitiesOf(state != nullptr ? *state : State())), session_.selection().entity);
+    setChoices(entities_, choicesOf(entitiesOf(state != nullptr ? *state : State())), session_.selection().entity());
     const std::string wanted = chosenId(runs_) + '\n' + chosenId(entities_);
     if (std::exchange(asked_, wanted) != wanted || subject_ != before) {
         inference_.cancel();
         donors_->setRows({});
         sentences_->setRows({});
         status_->setText(entities_->count() == 0 ? "Choose an annotated step, whose entities can be spliced." : "");
-        entities_->count() > 0 ? findDonors() : void();
+        donorText_->substitute(ContextView::Excerpt());
+        if (entities_->count() > 0) {
+            findDonors();
+        }
     }
 }
 
 void SplicePanel::findDonors() {
     inference_.ask(
-        [corpus = session_.corpus(), own = session_.example().value(), entity = chosenId(entities_),
+        [corpus = session_.selection().corpus(), own = session_.selection().example().value(),
+         entity = chosenId(entities_),
          layer = subject_.runs.at(runs_->currentIndex()).run.settings.layer](const Task& task) {
             const std::vector<Example> donors = statelens::findDonors(*corpus, own, entity, layer, task);
             Rows rows{{"Donor", "Step", qs(entity)}, {}, 2};
@@ -70,10 +81,13 @@ void SplicePanel::splice(const Example& donor) {
     inference_.cancel();
     sentences_->setRows({});
     status_->setText("Splicing…");
+    const std::shared_ptr<const Corpus> all = session_.selection().corpus();
+    donorText_->substitute(ContextView::Excerpt{{all, &all->transcripts[donor.transcript]}, donor.step});
+    session_.selection().selectCell(subject_.step, chosenId(entities_));
     inference_.ask(
-        [donor, subject = subject_, corpus = session_.corpus(), entity = chosenId(entities_),
+        [donor, subject = subject_, corpus = session_.selection().corpus(), entity = chosenId(entities_),
          models = session_.models(), run = subject_.runs.at(runs_->currentIndex()).run](const Task& task) {
-            return models->with(run, [&](const Predictor& predictor) {
+            return models->with(run, task, [&](const Predictor& predictor) {
                 return spliceEntity(predictor, {*subject.transcript, subject.step},
                                     {corpus->transcripts[donor.transcript], donor.step}, entity, task);
             });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/splice.h"
+#include "widgets/parts/context_view.h"
 #include "widgets/parts/panel.h"
 #include "widgets/parts/rows_view.h"
 
@@ -22,6 +23,7 @@ private:
     RowsView* donors_;
     RowsView* sentences_;
     QLabel* status_;
+    ContextView* donorText_;
     Subject subject_;
     std::string asked_; ///< the run and the entity
     std::vector<Example> donorExamples_;

@@ -1,7 +1,8 @@
 #include "widgets/generations/what_if_panel.h"
 
 #include "analysis/what_if.h"
-#include "widgets/parts/run_chooser.h"
+#include "evaluation/state_metrics.h"
+#include "widgets/parts/choices.h"
 #include "widgets/states/state_grid_model.h"
 
 namespace statelens {
@@ -27,12 +28,42 @@ Outcome outcomeOf(ModelCache& models, const ShownRun& shown, const Transcript& t
     }
     if (obstacleTo(Service::Samples, *shown.run.record).empty()) {
         outcome.samples =
-            models.scored(shown.run, transcript, step, models.samples(shown.run, transcript, step, {}, task), task);
+            models.scored(shown.run, transcript, step, models.samples(shown.run, transcript, step, {}, task), 0, task);
     }
     return outcome;
 }
 
-Rows stateRows(const std::array<Outcome, 2>& outcomes) {
+/// `before` is what the same side said before the edit, or null for that side itself.
+TableCell truthCell(const Outcome& outcome, const Outcome* before, const std::string& entity) {
+    if (!outcome.truth) {
+        return "unknown";
+    }
+    const State facts = factsAbout(*outcome.truth, entity);
+    const bool isChange = before != nullptr && (!before->truth || factsAbout(*before->truth, entity) != facts);
+    return {(isChange ? "Δ " : "") + describeFacts(facts), isChange ? Tone::Note : Tone::Plain};
+}
+
+TableCell predictionCell(const World& world, const Outcome& outcome, const Outcome* before, const std::string& entity) {
+    if (!outcome.isAnswered) {
+        return "no answer";
+    }
+    const State facts = factsAbout(bestState(outcome.prediction), entity);
+    const bool isChange = before != nullptr && factsAbout(bestState(before->prediction), entity) != facts;
+    const bool isWrong =
+        outcome.truth && isEntityRight(world, entity, factsAbout(*outcome.truth, entity), facts) == false;
+    std::string text = concat(isWrong ? "✗ " : "", isChange ? "Δ " : "", describeFacts(facts));
+    const auto found = std::ranges::find(outcome.prediction, entity, &EntityPrediction::entity);
+    if (const auto probability =
+            found == outcome.prediction.end() ? std::nullopt : found->alternatives.front().probability) {
+        text += " (" + formatPercent(*probability) + ")";
+    }
+    if (isWrong) {
+        return {text, Tone::Bad};
+    }
+    return {text, isChange ? Tone::Note : Tone::Plain};
+}
+
+Rows stateRows(const World& world, const std::array<Outcome, 2>& outcomes) {
     State all;
     for (const Outcome& outcome : outcomes) {
         for (const State& state : {outcome.truth.value_or(State()), bestState(outcome.prediction)}) {
@@ -40,26 +71,11 @@ Rows stateRows(const std::array<Outcome, 2>& outcomes) {
         }
     }
     Rows rows{{"Entity", "Predicted", "Predicted after the edit", "True", "True after the edit"}};
+    const auto& [before, after] = outcomes;
     for (const std::string& entity : entitiesOf(all)) {
-        TableRow& row = rows.rows.emplace_back(TableRow{entity});
-        for (const bool ofTruth : {false, true}) {
-            std::string before;
-            for (const Outcome& outcome : outcomes) {
-                const auto found = std::ranges::find(outcome.prediction, entity, &EntityPrediction::entity);
-                const auto probability = ofTruth || found == outcome.prediction.end()
-                                             ? std::nullopt
-                                             : found->alternatives.front().probability;
-                const bool isKnown = ofTruth ? outcome.truth.has_value() : outcome.isAnswered;
-                const std::string facts = !isKnown   ? (ofTruth ? "unknown" : "no answer")
-                                          : !ofTruth ? describeFacts(factsAbout(bestState(outcome.prediction), entity))
-                                                     : describeFacts(factsAbout(*outcome.truth, entity));
-                const bool isChange = &outcome == &outcomes.back() && facts != before && isKnown;
-                row.emplace_back(
-                    concat(isChange ? "Δ " : "", facts, probability ? " (" + formatPercent(*probability) + ")" : ""),
-                    isChange ? Tone::Note : Tone::Plain);
-                before = facts;
-            }
-        }
+        rows.rows.push_back({entity, predictionCell(world, before, nullptr, entity),
+                             predictionCell(world, after, &before, entity), truthCell(before, nullptr, entity),
+                             truthCell(after, &before, entity)});
     }
     return rows;
 }
@@ -67,15 +83,18 @@ Rows stateRows(const std::array<Outcome, 2>& outcomes) {
 } // namespace
 
 WhatIfPanel::WhatIfPanel(Session& session)
-    : Panel(session), runs_(makeCombo("whatIfRun")), text_(new QPlainTextEdit),
-      problem_(makeProblemLabel("whatIfProblem")), states_(new RowsView("whatIfStates")),
+    : Panel(session), runs_(titled(makeCombo("whatIfRun"), "Run")),
+      text_(titled(new QPlainTextEdit, "The context, to edit")), problem_(makeProblemLabel("whatIfProblem")),
+      states_(new RowsView("whatIfStates", "States before and after the edit")),
       columns_(new SampleColumns("whatIfSamples", false)) {
     text_->setObjectName("whatIfText");
     text_->setTabChangesFocus(true);
     runs_->setMinimumContentsLength(28);
     QPushButton* restore = makeButton("Restore the text", "restoreText");
-    QHBoxLayout* top =
-        rowOf({runs_, makeHint("Edit, add or remove steps, one to a line. The transcript stays as it is."), restore});
+    QHBoxLayout* top = rowOf({runs_,
+                              makeHint("Edit, add or remove steps, one to a line. The transcript stays as it is. Δ "
+                                       "marks a change, and ✗ a wrong state."),
+                              restore});
     top->setStretch(1, 1);
     setLayout(rowOf({makeSplitter("whatIf", Qt::Vertical,
                                   {{columnOf({top, text_, problem_}, 1), 3}, {states_, 4}, {columns_, 5}})}));
@@ -93,7 +112,7 @@ WhatIfPanel::WhatIfPanel(Session& session)
 }
 
 void WhatIfPanel::refresh() {
-    const Subject before = std::exchange(subject_, session_.subject());
+    const Subject before = std::exchange(subject_, session_.selection().subject());
     setChoices(runs_, shownRunChoices(subject_.runs), chosenId(runs_));
     if (subject_.transcript != before.transcript || subject_.step != before.step) {
         restore();
@@ -144,10 +163,10 @@ void WhatIfPanel::ask() {
                             : outcomeOf(*models, shown, rewritten(*subject.transcript, texts), texts.size() - 1, task)};
         },
         [this, shown](const std::array<Outcome, 2>& outcomes) {
-            states_->setRows(stateRows(outcomes));
+            states_->setRows(stateRows(worldOf(*subject_.transcript), outcomes));
             columns_->setCount(outcomes.size());
             for (std::size_t index = 0; index < outcomes.size(); ++index) {
-                (*columns_)[index].begin(index == 0 ? "As it was" : "After the edit", shown.colour);
+                (*columns_)[index].begin(index == 0 ? "As it was" : "After the edit", shown.series);
                 for (const ScoredSample& sample : outcomes.at(index).samples) {
                     (*columns_)[index].add(sample);
                 }

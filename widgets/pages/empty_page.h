@@ -16,6 +16,7 @@ public:
 private:
     Session& session_;
     QLabel* heading_;
+    QLabel* explanation_;
     QWidget* forCorpus_;
     QWidget* forRun_;
 };

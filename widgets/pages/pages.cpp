@@ -6,13 +6,11 @@
 #include "widgets/generations/what_if_panel.h"
 #include "widgets/pages/compare_page.h"
 #include "widgets/pages/start_page.h"
+#include "widgets/pages/states_page.h"
 #include "widgets/pages/transcripts_page.h"
 #include "widgets/results/metrics_panel.h"
 #include "widgets/results/run_comparison_panel.h"
 #include "widgets/results/study_panel.h"
-#include "widgets/states/errors_panel.h"
-#include "widgets/states/imputation_panel.h"
-#include "widgets/states/state_grid_panel.h"
 #include "widgets/training/queue_panel.h"
 #include "widgets/training/runs_panel.h"
 #include "widgets/training/study_form.h"
@@ -27,14 +25,6 @@ QTabWidget* openingFirstTab(QTabWidget* tabs, const Sender* sender, Signal signa
     return tabs;
 }
 
-QWidget* makeStatesPage(Session& session) {
-    auto* errors = new ErrorsPanel(session);
-    return openingFirstTab(makeTabs("statesTabs", {{new StateGridPanel(session), "Steps"},
-                                                   {errors, "Errors"},
-                                                   {new ImputationPanel(session), "Imputation"}}),
-                           errors, &ErrorsPanel::errorOpened);
-}
-
 QWidget* makeGenerationsPage(Session& session) {
     auto* cases = new CasesPanel(session);
     return openingFirstTab(makeTabs("generationsTabs", {{new SamplesPanel(session), "Samples"},
@@ -46,17 +36,34 @@ QWidget* makeGenerationsPage(Session& session) {
 
 QWidget* makeExperimentsPage(Session& session) {
     QSplitter* runs =
-        makeSplitter("runForm", Qt::Horizontal, {{new TrainingForm(session), 1}, {new RunsPanel(session), 2}});
-    return openingFirstTab(
-        makeTabs("experiments",
-                 {{runs, "Runs"}, {new StudyForm(session), "Studies"}, {new QueuePanel(session), "Queue"}}),
-        &session, &Session::planWanted);
+        makeSplitter("runForm", Qt::Horizontal, {{new TrainingForm(session), 3}, {new RunsPanel(session), 7}});
+    QTabWidget* tabs = makeTabs(
+        "experiments", {{runs, "Runs"}, {new StudyForm(session), "Studies"}, {new QueuePanel(session), "Queue"}});
+    QObject::connect(&session, &Session::studyWanted, tabs, [tabs] { tabs->setCurrentIndex(1); });
+    return openingFirstTab(tabs, &session, &Session::planWanted);
 }
 
 } // namespace
 
 QStringList pageNames() {
     return {"Start", "Transcripts", "States", "Compare", "Generations", "Experiments", "Results"};
+}
+
+QString purposeOf(Page page) {
+    constexpr std::array purposes{
+        "This page leads to the example and to your own data.",
+        "This page shows the text and the annotated states of your data. You can also drop a file on the window.",
+        "This page shows where a model loses track of an entity, step by step.",
+        "This page holds annotations against each other, and lets you correct them.",
+        "This page shows what a model writes next, and why the judge accepts or refuses it.",
+        "This page starts runs and studies, and follows them.",
+        "This page shows what your studies have found."};
+    return purposes.at(static_cast<std::size_t>(page));
+}
+
+QTabWidget* tabsOf(QWidget& page) {
+    auto* tabs = qobject_cast<QTabWidget*>(&page);
+    return tabs != nullptr ? tabs : page.findChild<QTabWidget*>();
 }
 
 QWidget* makePage(Page page, Session& session) {
@@ -66,7 +73,7 @@ QWidget* makePage(Page page, Session& session) {
     case Page::Transcripts:
         return new TranscriptsPage(session);
     case Page::States:
-        return makeStatesPage(session);
+        return new StatesPage(session);
     case Page::Compare:
         return new ComparePage(session);
     case Page::Generations:

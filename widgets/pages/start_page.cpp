@@ -4,72 +4,112 @@
 #include "widgets/parts/open_dialog.h"
 #include "widgets/session/preferences.h"
 
+#include <QPainter>
+#include <QSvgRenderer>
+
 namespace statelens {
+namespace {
 
-StartPage::StartPage(Session& session) : offers_(new QGridLayout) {
-    QPushButton* example = makeButton("Open the example", "openExample");
-    QPushButton* tour = makeButton("Quick tour", "quickTour");
-    QPushButton* open = makeButton("Open transcripts…", "openTranscripts");
-    QPushButton* world = makeButton("Open a world…", "openWorld");
-    QPushButton* generate = makeButton("Generate Alchemy", "generateSample");
-    QPushButton* catalogue = makeButton("Public data sets…", "showDataSets");
-    QPushButton* sample = makeButton("TextWorld sample", "openTextWorldSample");
-    QPushButton* games = makeButton("Make TextWorld games…", "makeGames");
-    offers_->setSpacing(14);
-    offers_->setColumnStretch(1, 1);
-    addOffer(example, "Finished studies on Alchemy and TextWorld, with small models that answer your questions. It "
-                      "opens at once, as a workspace of your own.");
-    addOffer(
-        tour,
-        "Trains small models on generated data and plots what they know: a probe against its upper bound, "
-        "and coherence with and without state supervision. It needs no download, and a quarter of an hour or less.");
-    addOffer(open, "Your own table, text, game log or native file, or a public data set as downloaded. You can also "
-                   "drop files and folders anywhere on this window.");
-    addOffer(world, "Your own rules as a PDDL domain, which give you a generator and a judge.");
-    addOffer(catalogue, "SCONE, TRIP, Recipes, OpenPI and others: what each is, whose it is, and where to get it.");
-    addOffer(generate, "Simulated transcripts with their states, to browse and to train on.");
-    addOffer(sample, "Recorded Treasure Hunter games, with the full state and the player's beliefs.");
-    addOffer(games, "New games from the real engine, as many as you need.");
-
-    connect(example, &QPushButton::clicked, &session, &Session::openExample);
-    connect(catalogue, &QPushButton::clicked, this, [this, &session] { showDataSets(this, session); });
-    connect(sample, &QPushButton::clicked, &session, &Session::openTextWorldSample);
-    connect(games, &QPushButton::clicked, this, [this, &session] { showTextWorldMaker(this, session); });
-    connect(tour, &QPushButton::clicked, this, [&session] { session.startTour(); });
-    connect(open, &QPushButton::clicked, this, [this, &session] { askForTranscripts(this, session); });
-    connect(world, &QPushButton::clicked, this, [this, &session] { askForWorld(this, session); });
-    connect(generate, &QPushButton::clicked, &session, &Session::generateSample);
-
-    auto* content = new QWidget;
-    content->setMaximumWidth(760);
-    content->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    auto* column = new QVBoxLayout(content);
-    column->addStretch(1);
-    column->addWidget(makeHeading("StateLens", 2.4));
-    column->addWidget(makeLabel("Does a language model keep track of the world that a text describes?"));
-    column->addSpacing(30);
-    column->addLayout(offers_);
-    column->addSpacing(30);
-    column->addWidget(makeHint("Everything is kept as you work, in " + qs(session.workspace().folder().string())));
-    QStringList others = preferences::recentWorkspaces();
-    others.removeAll(qs(session.workspace().folder().string()));
-    for (const QString& folder : others.mid(0, 3)) {
-        QPushButton* recent = makeButton(
-            "Open " + fontMetrics().elidedText(folder, Qt::ElideMiddle, 500).replace('&', "&&"), "recentWorkspace");
-        column->addWidget(recent, 0, Qt::AlignLeft);
-        connect(recent, &QPushButton::clicked, this, [&session, folder] { emit session.workspaceWanted(folder); });
+class StartPicture : public QWidget {
+public:
+    StartPicture() {
+        setFixedSize(560, 250);
+        setAccessibleName("A timeline in which a model forgets that Ann has taken the key");
     }
-    column->addStretch(2);
-    QHBoxLayout* centred = rowOf({nullptr, content, nullptr});
-    centred->setStretch(1, 1);
-    setLayout(centred);
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        QSvgRenderer(design::filledIn("start.svg").toUtf8()).render(&painter, rect());
+    }
+};
+
+QWidget* makeOffer(const QString& title, const QString& explanation, QPushButton* button, const QString& icon) {
+    button->setIcon(design::icon(icon));
+    QLabel* words = makeHint(explanation);
+    words->setAlignment(Qt::AlignTop);
+    return makeCard(makeHeading(title), columnOf({words, rowOf({button, nullptr})}, 0));
 }
 
-void StartPage::addOffer(QPushButton* button, const QString& explanation) {
-    const int row = offers_->rowCount();
-    button->setMinimumSize(190, 38);
-    offers_->addWidget(button, row, 0);
-    offers_->addWidget(makeHint(explanation), row, 1);
+} // namespace
+
+StartPage::StartPage(Session& session) : session_(session) {
+    QHBoxLayout* top = rowOf({makeInvitation(), new StartPicture});
+    top->setSpacing(2 * design::space(Space::Large));
+    QWidget* content = columnOf({top, makeOffers(), makeOtherData(), makeWorkspaces()}, -1);
+    content->layout()->setSpacing(2 * design::space(Space::Medium));
+    content->setMaximumWidth(1040);
+    QHBoxLayout* centred = rowOf({nullptr, content, nullptr});
+    centred->setStretch(1, 1);
+    auto* column = new QVBoxLayout(this);
+    column->addStretch(2);
+    column->addLayout(centred);
+    column->addStretch(3);
+}
+
+QWidget* StartPage::makeInvitation() {
+    QLabel* question =
+        makeHeading("Does a language model keep track of the world that a text describes?", TypeSize::Figure);
+    question->setWordWrap(true);
+    QPushButton* example = makePrimaryButton("Open the example", "openExample");
+    example->setMinimumSize(190, 38);
+    QPushButton* manual = makeLinkButton("Read the first ten minutes", "openManual");
+    manual->setIcon(design::icon("manual", Role::Accent));
+    connect(example, &QPushButton::clicked, &session_.importer(), &Importer::openExample);
+    connect(manual, &QPushButton::clicked, this, [this] { emit session_.manualWanted("first-steps.md"); });
+    return columnOf(
+        {makeHeading("StateLens", TypeSize::Title), question,
+         makeHint("The example has finished studies, with small models that answer on every page. It opens at "
+                  "once, as a workspace of your own."),
+         rowOf({example, manual, nullptr})},
+        -1);
+}
+
+QLayout* StartPage::makeOffers() {
+    QPushButton* open = makeButton("Open transcripts…", "openTranscripts");
+    QPushButton* world = makeButton("Open a world…", "openWorld");
+    QPushButton* tour = makeButton("Quick tour", "quickTour");
+    connect(open, &QPushButton::clicked, this, [this] { askForTranscripts(this, session_); });
+    connect(world, &QPushButton::clicked, this, [this] { askForWorld(this, session_); });
+    connect(tour, &QPushButton::clicked, &session_.launcher(), &Launcher::startTour);
+    return rowOf(
+        {makeOffer(
+             "Your own data",
+             "A table, a workbook, a text, a chat or a game's log. You can also drop files anywhere on this window.",
+             open, "open"),
+         makeOffer("Your own world",
+                   "Rules written as a PDDL domain give you a generator of transcripts, and a judge of sentences.",
+                   world, "world"),
+         makeOffer("Watch a study run",
+                   "Small models train on generated data and fill two figures. It takes a quarter of an hour or less.",
+                   tour, "play")});
+}
+
+QLayout* StartPage::makeOtherData() {
+    QPushButton* catalogue = makeLinkButton("Public data sets…", "showDataSets");
+    QPushButton* generate = makeLinkButton("Generate Alchemy", "generateSample");
+    QPushButton* sample = makeLinkButton("TextWorld sample", "openTextWorldSample");
+    QPushButton* games = makeLinkButton("Make TextWorld games…", "makeGames");
+    connect(catalogue, &QPushButton::clicked, this, [this] { showDataSets(this, session_); });
+    connect(generate, &QPushButton::clicked, &session_.importer(), &Importer::generateSample);
+    connect(sample, &QPushButton::clicked, &session_.importer(), &Importer::openTextWorldSample);
+    connect(games, &QPushButton::clicked, this, [this] { showTextWorldMaker(this, session_); });
+    return rowOf({makeLabel("Other data:"), catalogue, generate, sample, games, nullptr});
+}
+
+QWidget* StartPage::makeWorkspaces() {
+    const QString here = qs(session_.workspace().folder().string());
+    QWidget* workspaces = columnOf({makeHint("Everything is kept as you work, in " + here)}, -1);
+    QStringList others = preferences::recentWorkspaces();
+    others.removeAll(here);
+    for (const QString& folder : others.mid(0, 3)) {
+        QPushButton* recent = makeLinkButton(
+            "Open " + fontMetrics().elidedText(folder, Qt::ElideMiddle, 500).replace('&', "&&"), "recentWorkspace");
+        workspaces->layout()->addWidget(recent);
+        workspaces->layout()->setAlignment(recent, Qt::AlignLeft);
+        connect(recent, &QPushButton::clicked, this, [this, folder] { emit session_.workspaceWanted(folder); });
+    }
+    return workspaces;
 }
 
 } // namespace statelens

@@ -3,19 +3,20 @@
 #include "widgets/parts/controls.h"
 #include "widgets/session/session.h"
 
-#include <QGridLayout>
-
 namespace statelens {
 
-/// What to do first.
+/// Says what StateLens is for, and leads to the example first, and then to the user's own data.
 class StartPage : public QWidget {
 public:
     explicit StartPage(Session& session);
 
 private:
-    void addOffer(QPushButton* button, const QString& explanation);
+    QWidget* makeInvitation();
+    QLayout* makeOffers();
+    QLayout* makeOtherData();
+    QWidget* makeWorkspaces();
 
-    QGridLayout* offers_;
+    Session& session_;
 };
 
 } // namespace statelens

@@ -24,21 +24,36 @@ std::vector<std::string> entitiesIn(std::span<const Step> steps) {
     return {entities.begin(), entities.end()};
 }
 
+QTextCharFormat quietText() {
+    QTextCharFormat format;
+    format.setForeground(design::colour(Role::Quiet));
+    return format;
+}
+
 } // namespace
 
 ContextView::ContextView(Session& session, const QString& name) : session_(session) {
     setObjectName(name);
     setAccessibleName("The text so far");
     setOpenLinks(false);
-    connect(&session, &Session::selectionChanged, this, &ContextView::refresh);
+    connect(&session.selection(), &SelectionModel::changed, this, &ContextView::refresh);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
-        session_.selectCell(session_.selection().step, std::string(entities_.at(link.fragment().toULongLong())));
+        session_.selection().selectCell(session_.selection().step(),
+                                        std::string(entities_.at(link.fragment().toULongLong())));
     });
 }
 
-void ContextView::substitute(std::shared_ptr<const Transcript> transcript) {
-    substitute_ = std::move(transcript);
+void ContextView::substitute(std::optional<Excerpt> excerpt) {
+    substitute_ = std::move(excerpt);
     refresh();
+}
+
+void ContextView::changeEvent(QEvent* event) {
+    QTextBrowser::changeEvent(event);
+    if (isThemeChange(*event)) {
+        shown_.reset();
+        refresh();
+    }
 }
 
 void ContextView::showEvent(QShowEvent* event) {
@@ -47,59 +62,77 @@ void ContextView::showEvent(QShowEvent* event) {
 }
 
 void ContextView::refresh() {
-    const std::shared_ptr<const Transcript> transcript = substitute_ ? substitute_ : session_.transcript();
-    const std::size_t last = substitute_ ? substitute_->steps.size() - 1 : session_.selection().step;
-    const decltype(shown_) wanted{transcript, last, session_.selection().entity};
+    const SelectionModel& selection = session_.selection();
+    const Excerpt excerpt = substitute_.value_or(Excerpt{selection.transcript(), selection.step()});
+    const std::pair wanted(excerpt, selection.entity());
     if (!isVisible() || std::exchange(shown_, wanted) == wanted) {
         return;
     }
     clear();
-    if (!transcript) {
+    if (!excerpt.transcript) {
         return;
     }
-    const std::size_t first = last + 1 - std::min(last + 1, mostSteps);
-    entities_ = entitiesIn(std::span(transcript->steps).subspan(first, last + 1 - first));
+    const std::size_t end = excerpt.last + 1;
+    const std::size_t first = end - std::min(end, mostSteps);
+    entities_ = entitiesIn(std::span(excerpt.transcript->steps).subspan(first, end - first));
     // The selected one comes last, to lie over others that the same words mention.
-    entities_.push_back(session_.selection().entity);
+    entities_.push_back(selection.entity());
     QTextCursor cursor(document());
     cursor.beginEditBlock();
-    for (std::size_t step = first; step <= last; ++step) {
-        addStep(cursor, *transcript, step, step == last);
+    if (first > 0) {
+        cursor.insertText(QString("Steps 0 to %1 are not shown.\n").arg(first - 1), quietText());
+    }
+    for (std::size_t step = first; step < end; ++step) {
+        addStep(cursor, excerpt, step);
     }
     cursor.endEditBlock();
-    moveCursor(QTextCursor::End);
+    moveCursor(marksSwappedWords_ ? QTextCursor::Start : QTextCursor::End);
 }
 
-void ContextView::addStep(QTextCursor& cursor, const Transcript& transcript, std::size_t step, bool isLast) {
-    const std::string_view text = std::string_view(transcript.steps[step].text).substr(0, mostBytes);
+std::vector<std::size_t> ContextView::ownersOf(const Transcript& transcript, std::size_t step,
+                                               std::size_t bytes) const {
+    const World& world = worldOf(transcript);
     const std::size_t nobody = entities_.size();
-    std::vector<std::size_t> owners(text.size(), nobody);
+    std::vector<std::size_t> owners(bytes, nobody);
+    if (marksSwappedWords_ && step > 0 && !world.stateCandidates().empty()) {
+        return owners;
+    }
     for (std::size_t entity = 0; entity < entities_.size(); ++entity) {
-        for (const TextSpan& span : worldOf(transcript).mentions(transcript, step, entities_[entity])) {
+        for (const TextSpan& span : world.mentions(transcript, step, entities_[entity])) {
             // A whole sentence is marked only for the selected entity, or everything would be underlined.
-            if (span.begin + span.length <= text.size() && (span.length < text.size() || entity + 1 == nobody)) {
+            if (span.begin + span.length <= bytes && (span.length < bytes || entity + 1 == nobody)) {
                 std::fill_n(owners.begin() + static_cast<std::ptrdiff_t>(span.begin), span.length, entity);
             }
         }
     }
-    QTextCharFormat number;
-    number.setFontWeight(QFont::Bold);
-    cursor.insertText(QString("%1   ").arg(step), number);
+    return owners;
+}
+
+void ContextView::addStep(QTextCursor& cursor, const Excerpt& excerpt, std::size_t step) {
+    const std::string& whole = excerpt.transcript->steps[step].text;
+    const std::string_view text = std::string_view(whole).substr(0, mostBytes);
+    const std::vector<std::size_t> owners = ownersOf(*excerpt.transcript, step, text.size());
+    const bool isPlayed = step >= excerpt.firstPlayed;
+    QTextBlockFormat block;
+    block.setBottomMargin(design::space(Space::Small));
+    cursor.setBlockFormat(block);
+    cursor.insertText(QString(isPlayed ? "%1 (played)   " : "%1   ").arg(step), quietText());
     for (auto begin = owners.begin(); begin != owners.end();) {
         const auto end = std::find_if(begin, owners.end(), [&](std::size_t owner) { return owner != *begin; });
         QTextCharFormat format;
-        if (*begin != nobody) {
+        format.setFontItalic(isPlayed);
+        if (*begin < entities_.size()) {
+            const bool isSelected = *begin + 1 == entities_.size();
             format.setAnchor(true);
             format.setAnchorHref(QString("#%1").arg(*begin));
             format.setToolTip(plainTip(qs(entities_[*begin])));
-            format.setUnderlineStyle(*begin + 1 == nobody ? QTextCharFormat::SingleUnderline
-                                                          : QTextCharFormat::DotLine);
-            format.setBackground(*begin + 1 == nobody ? colours::faint(colours::ofSeries(0), 70) : QBrush());
+            format.setUnderlineStyle(isSelected ? QTextCharFormat::SingleUnderline : QTextCharFormat::DotLine);
+            format.setBackground(isSelected ? design::colour(Role::NoteTint) : QBrush());
         }
         cursor.insertText(qs(std::string(text.substr(begin - owners.begin(), end - begin))), format);
         begin = end;
     }
-    cursor.insertText(QString(text.size() < transcript.steps[step].text.size() ? "…" : "") + (isLast ? "" : "\n"),
+    cursor.insertText(QString(text.size() < whole.size() ? "…" : "") + (step == excerpt.last ? "" : "\n"),
                       QTextCharFormat());
 }
 

@@ -4,6 +4,8 @@
 #include <QFileDialog>
 #include <QHeaderView>
 #include <QMessageBox>
+#include <QStyle>
+#include <QTabBar>
 
 namespace statelens {
 
@@ -17,25 +19,31 @@ QLabel* makeLabel(const QString& text, const QString& name) {
     return label;
 }
 
-QLabel* makeHeading(const QString& text, double scale) {
+void setLook(QWidget* widget, const char* look) {
+    widget->setProperty("look", look);
+    // A style sheet notices another property only when it is applied again.
+    if (widget->testAttribute(Qt::WA_WState_Polished)) {
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+    }
+}
+
+QLabel* makeHeading(const QString& text, TypeSize size) {
     QLabel* label = makeLabel(text);
-    QFont font = label->font();
-    font.setBold(true);
-    font.setPointSizeF(font.pointSizeF() * scale);
-    label->setFont(font);
+    label->setFont(design::font(size));
     return label;
 }
 
 QLabel* makeHint(const QString& text, const QString& name) {
     QLabel* label = makeLabel(text, name);
     label->setWordWrap(true);
-    label->setForegroundRole(QPalette::PlaceholderText);
+    setLook(label, "hint");
     return label;
 }
 
 QLabel* makeProblemLabel(const QString& name) {
     QLabel* label = makeLabel({}, name);
-    label->setStyleSheet("QLabel { font-weight: bold; color: " + colours::wrong.name() + "; }");
+    setLook(label, "problem");
     return label;
 }
 
@@ -47,6 +55,77 @@ QPushButton* makeButton(const QString& text, const QString& name, const QKeySequ
         button->setToolTip(keys.toString(QKeySequence::NativeText));
     }
     return button;
+}
+
+QPushButton* makePrimaryButton(const QString& text, const QString& name, const QKeySequence& keys) {
+    QPushButton* button = makeButton(text, name, keys);
+    setLook(button, "primary");
+    return button;
+}
+
+QPushButton* makeLinkButton(const QString& text, const QString& name, const QKeySequence& keys) {
+    QPushButton* button = makeButton(text, name, keys);
+    setLook(button, "link");
+    button->setCursor(Qt::PointingHandCursor);
+    return button;
+}
+
+QPushButton* makeIconButton(const QString& icon, const QString& title, const QString& name, const QKeySequence& keys) {
+    QPushButton* button = titled(makeLinkButton({}, name, keys), title);
+    button->setIcon(design::icon(icon));
+    button->setToolTip(plainTip(keys.isEmpty() ? title : title + " (" + keys.toString(QKeySequence::NativeText) + ")"));
+    return button;
+}
+
+QLineEdit* makeField(const QString& name, const QString& placeholder) {
+    auto* field = titled(new QLineEdit, placeholder);
+    field->setObjectName(name);
+    field->setPlaceholderText(placeholder);
+    return field;
+}
+
+QCheckBox* makeCheckBox(const QString& text, const QString& name) {
+    auto* box = new QCheckBox(text);
+    box->setObjectName(name);
+    return box;
+}
+
+QFrame* makeCard(QWidget* heading, QWidget* content, QWidget* corner) {
+    auto* card = new QFrame;
+    setLook(card, "card");
+    auto* column = new QVBoxLayout(card);
+    column->setSpacing(design::space(Space::Small));
+    if (heading != nullptr) {
+        // A long heading must not make the window wider.
+        heading->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        QHBoxLayout* top = corner != nullptr ? rowOf({heading, corner}) : rowOf({heading});
+        top->setStretch(0, 1);
+        column->addLayout(top);
+    }
+    column->addWidget(content, 1);
+    return card;
+}
+
+QWidget* makeEmptyState(const QString& heading, const QString& explanation, QLayout* actions) {
+    auto* widget = new QWidget;
+    auto* column = new QVBoxLayout(widget);
+    column->addStretch(2);
+    for (QLabel* label : {makeHeading(heading, TypeSize::Figure), makeHint(explanation)}) {
+        label->setAlignment(Qt::AlignCenter);
+        column->addWidget(label);
+    }
+    column->addSpacing(design::space(Space::Large));
+    column->addLayout(actions);
+    column->addStretch(3);
+    return widget;
+}
+
+QScrollArea* makeScrollArea(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
 }
 
 QSpinBox* makeSpinBox(const QString& name, int least, int most, int value) {
@@ -61,6 +140,7 @@ QPlainTextEdit* makeCodeView(const QString& name) {
     auto* view = new QPlainTextEdit;
     view->setObjectName(name);
     view->setReadOnly(true);
+    view->setTabChangesFocus(true);
     view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     view->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     return view;
@@ -84,6 +164,7 @@ QTabWidget* makeTabs(const QString& name, std::initializer_list<std::pair<QWidge
     auto* widget = new QTabWidget;
     widget->setObjectName(name);
     widget->setDocumentMode(true);
+    widget->tabBar()->setExpanding(false);
     for (const auto& [page, title] : tabs) {
         widget->addTab(page, title);
     }
@@ -95,8 +176,11 @@ QWidget* columnOf(std::initializer_list<std::variant<QWidget*, QLayout*>> parts,
     auto* column = new QVBoxLayout(widget);
     column->setContentsMargins(0, 0, 0, 0);
     for (const auto& part : parts) {
-        std::holds_alternative<QWidget*>(part) ? column->addWidget(std::get<QWidget*>(part))
-                                               : column->addLayout(std::get<QLayout*>(part));
+        if (std::holds_alternative<QWidget*>(part)) {
+            column->addWidget(std::get<QWidget*>(part));
+        } else {
+            column->addLayout(std::get<QLayout*>(part));
+        }
     }
     column->setStretch(stretched, 1);
     return widget;
@@ -127,6 +211,7 @@ QTreeWidget* makeTable(const QStringList& headers, int stretched, const QString&
     auto* table = new QTreeWidget;
     table->setObjectName(name);
     table->setHeaderLabels(headers);
+    table->setAccessibleName(headers.join(", "));
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);
     table->header()->setStretchLastSection(false);
@@ -138,14 +223,28 @@ QTreeWidget* makeTable(const QStringList& headers, int stretched, const QString&
 
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets) {
     auto* row = new QHBoxLayout;
+    const QLabel* label = nullptr;
     for (QWidget* widget : widgets) {
         if (widget == nullptr) {
             row->addStretch();
         } else {
             row->addWidget(widget);
         }
+        const bool isField = qobject_cast<QComboBox*>(widget) != nullptr ||
+                             qobject_cast<QAbstractSpinBox*>(widget) != nullptr ||
+                             qobject_cast<QLineEdit*>(widget) != nullptr;
+        if (label != nullptr && isField && widget->accessibleName().isEmpty()) {
+            widget->setAccessibleName(label->text());
+        }
+        label = qobject_cast<QLabel*>(widget);
     }
     return row;
+}
+
+void addRows(QFormLayout& form, std::initializer_list<std::pair<const char*, QWidget*>> rows) {
+    for (const auto& [label, field] : rows) {
+        form.addRow(label, titled(field, label));
+    }
 }
 
 QString plainTip(const QString& text) {
@@ -157,6 +256,7 @@ bool confirm(QWidget* parent, const QString& question, const QString& action) {
     QMessageBox box(QMessageBox::Question, "StateLens", question, QMessageBox::Cancel, parent);
     box.setTextFormat(Qt::PlainText);
     const QAbstractButton* yes = box.addButton(action, QMessageBox::DestructiveRole);
+    box.setDefaultButton(QMessageBox::Cancel);
     box.exec();
     return box.clickedButton() == yes;
 }
@@ -177,6 +277,9 @@ void setChoices(QComboBox* box, const std::vector<Choice>& choices, const std::s
         box->clear();
         for (const Choice& choice : choices) {
             box->addItem(qs(choice.label), qs(choice.id));
+            box->setItemData(box->count() - 1,
+                             plainTip(qs(choice.explanation.empty() ? choice.label : choice.explanation)),
+                             Qt::ToolTipRole);
         }
     }
     setCurrentChoice(box, currentId);

@@ -15,7 +15,11 @@
 #include <variant>
 #include <vector>
 
-#include "widgets/parts/theme.h"
+#include "widgets/design/theme.h"
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QScrollArea>
 
 namespace statelens {
 
@@ -23,12 +27,31 @@ inline QString qs(const std::string& text) {
     return QString::fromStdString(text);
 }
 
+/// Chooses among the looks of resources/design/style.qss.
+void setLook(QWidget* widget, const char* look);
+
+/// Gives the widget the name that a screen reader says.
+template <typename Widget>
+Widget* titled(Widget* widget, const QString& title) {
+    widget->setAccessibleName(title);
+    return widget;
+}
+
 /// Labels never read their text as HTML, since much of it comes from users' files. Names are for tests.
 QLabel* makeLabel(const QString& text = {}, const QString& name = {});
-QLabel* makeHeading(const QString& text, double scale = 1.1);
+QLabel* makeHeading(const QString& text, TypeSize size = TypeSize::Heading);
 QLabel* makeHint(const QString& text = {}, const QString& name = {});
 QLabel* makeProblemLabel(const QString& name);
 QPushButton* makeButton(const QString& text, const QString& name, const QKeySequence& keys = {});
+/// The one action that a page leads to.
+QPushButton* makePrimaryButton(const QString& text, const QString& name, const QKeySequence& keys = {});
+/// A lesser action, which looks like a link.
+QPushButton* makeLinkButton(const QString& text, const QString& name, const QKeySequence& keys = {});
+/// `title` is its tooltip, and what a screen reader says.
+QPushButton* makeIconButton(const QString& icon, const QString& title, const QString& name,
+                            const QKeySequence& keys = {});
+QLineEdit* makeField(const QString& name, const QString& placeholder);
+QCheckBox* makeCheckBox(const QString& text, const QString& name);
 QSpinBox* makeSpinBox(const QString& name, int least, int most, int value);
 /// Read-only and in a fixed font, for a command or a script.
 QPlainTextEdit* makeCodeView(const QString& name);
@@ -40,8 +63,17 @@ QComboBox* makeCombo(const QString& name);
 /// A flat, read-only table. The stretched column takes the spare width.
 QTreeWidget* makeTable(const QStringList& headers, int stretched, const QString& name);
 
-/// A null widget is a stretch.
+/// A raised surface. The heading stands above the content, and the corner widget, which may be null, beside that.
+QFrame* makeCard(QWidget* heading, QWidget* content, QWidget* corner = nullptr);
+QScrollArea* makeScrollArea(QWidget* content);
+/// Stands where a page has nothing yet: it says what would be there, above the ways to it.
+QWidget* makeEmptyState(const QString& heading, const QString& explanation, QLayout* actions);
+
+/// A null widget is a stretch. A label names the control that follows it, for screen readers too.
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets);
+
+/// Each label also names its field for screen readers.
+void addRows(QFormLayout& form, std::initializer_list<std::pair<const char*, QWidget*>> rows);
 
 /// One below another, without margins. The part at `stretched` takes the spare height.
 QWidget* columnOf(std::initializer_list<std::variant<QWidget*, QLayout*>> parts, int stretched);
@@ -52,11 +84,13 @@ void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& f
 
 /// A tooltip that shows the text as it is.
 QString plainTip(const QString& text);
+/// Enter cancels, since the action cannot be undone.
 bool confirm(QWidget* parent, const QString& question, const QString& action);
 
 struct Choice {
     std::string id;
     std::string label;
+    std::string explanation; ///< shown on hover
 };
 
 /// Each name as its own id and label.

@@ -7,7 +7,7 @@
 namespace statelens {
 
 inline void askForTranscripts(QWidget* parent, Session& session) {
-    session.importPaths(QFileDialog::getOpenFileNames(parent, "Open transcripts"));
+    session.importer().importPaths(QFileDialog::getOpenFileNames(parent, "Open transcripts"));
 }
 
 /// Asks without blocking.
@@ -22,11 +22,12 @@ inline void askForFile(QWidget* parent, const QString& title, const QString& fil
 
 inline void askForAnswers(QWidget* parent, Session& session) {
     askForFile(parent, "Answers: predict's lines, or a table", {},
-               [&session](const QString& path) { session.importAnswers(path); });
+               [&session](const QString& path) { session.launcher().importAnswers(path); });
 }
 
 inline void askForWorld(QWidget* parent, Session& session) {
-    askForFile(parent, "A PDDL domain", "PDDL (*.pddl)", [&session](const QString& path) { session.openWorld(path); });
+    askForFile(parent, "A PDDL domain", "PDDL (*.pddl)",
+               [&session](const QString& path) { session.importer().openWorld(path); });
 }
 
 } // namespace statelens

@@ -8,11 +8,12 @@ namespace statelens {
 /// Offers to survey the shown runs that lack it, and shows how far that is, and then the surveys' warnings.
 class SurveyBar : public Panel {
 public:
-    SurveyBar(Session& session, const QString& name);
+    SurveyBar(Session& session, const QString& name, std::string question = "");
 
 private:
     void refresh() override;
 
+    std::string question_; ///< that a survey would answer
     QWidget* offer_;
     QLabel* status_;
     QPushButton* start_;

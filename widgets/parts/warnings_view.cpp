@@ -11,8 +11,7 @@ WarningsView::WarningsView(const QString& name, std::size_t mostShown) : mostSho
     setWordWrap(true);
     setTextInteractionFlags(Qt::TextSelectableByMouse);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    setStyleSheet(QString("QLabel#%1 { background: %2; border-left: 3px solid %3; padding: 4px 6px; }")
-                      .arg(name, colours::faint(colours::changed).name(QColor::HexArgb), colours::changed.name()));
+    setLook(this, "note");
     hide();
 }
 

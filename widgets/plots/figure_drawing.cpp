@@ -1,6 +1,7 @@
 #include "widgets/plots/figure_drawing.h"
 
 #include "widgets/parts/controls.h"
+#include "widgets/plots/figure_labels.h"
 #include "widgets/plots/plot_style.h"
 
 namespace statelens {
@@ -30,16 +31,22 @@ public:
     Drawing(QCustomPlot& plot, const Figure& figure, const FigureLook& look)
         : plot_(plot), figure_(figure), look_(look) {}
 
-    void addSeries(std::size_t index) const {
+    const std::vector<FigureLabels::Label>& labels() const { return labels_; }
+
+    void addSeries(std::size_t index) {
         using Marker = QCPScatterStyle;
         constexpr std::array markers{Marker::ssCircle,  Marker::ssSquare,           Marker::ssTriangle,
                                      Marker::ssDiamond, Marker::ssTriangleInverted, Marker::ssStar};
         const FigureSeries& series = figure_.series[index];
         const std::size_t style = look_.styles.contains(series.label) ? look_.styles.at(series.label) : index;
-        const QColor colour = colours::ofSeries(style);
+        const QColor colour = design::seriesColour(style, look_.scheme);
         QCPGraph* line = addEntry(series.label, QPen(colour, 2, series.dashed ? Qt::DashLine : Qt::SolidLine));
+        if (!series.points.empty()) {
+            const auto [x, y] = placeOf(figure_, index, series.points.back().x, series.points.back().value);
+            addLabel(series.label, colour, {series.isReference ? xRangeOf(figure_).upper : x, y});
+        }
         if (!series.isReference) {
-            line->setScatterStyle(Marker(markers.at(style % markers.size()), colour, colour, 8));
+            line->setScatterStyle(Marker(markers.at(style % markers.size()), colour, colour, markerSize()));
         }
         if (look_.hidden.contains(series.label)) {
             return;
@@ -47,7 +54,7 @@ public:
         if (series.isReference && !series.points.empty()) {
             // It is one measurement, so it has no point at any x.
             const FigurePoint& point = series.points.front();
-            const auto [top, bottom] = addChannel(colours::faint(colour, 35));
+            const auto [top, bottom] = addChannel(design::faint(colour, 35));
             addLevel(line, point.value);
             addLevel(top, point.high);
             addLevel(bottom, point.low);
@@ -58,23 +65,26 @@ public:
         }
         QCPGraph* dots = plot_.addGraph();
         dots->setLineStyle(QCPGraph::lsNone);
-        dots->setScatterStyle(Marker(Marker::ssDisc, colours::faint(colour, 150), 3.5));
+        dots->setScatterStyle(Marker(Marker::ssDisc, design::faint(colour, 150), 3.5));
         for (const FigurePoint& point : series.points) {
             add(line, index, point.x, point.value);
-            for (const Replicate& replicate :
-                 point.replicates.size() > 1 ? point.replicates : std::vector<Replicate>()) {
+            for (const Replicate& replicate : point.replicates) {
                 add(dots, index, point.x, replicate.value);
             }
             if (point.replicates.size() < point.planned) {
                 addNote(index, point, colour);
             }
         }
-        series.points.size() > 1 ? addBand(index, colour) : addBars(line, index, colour);
+        if (series.points.size() > 1) {
+            addBand(index, colour);
+        } else {
+            addBars(line, index, colour);
+        }
     }
 
     void addGap() const {
         const auto& upper = figure_.series[0].points;
-        const auto [top, bottom] = addChannel(QBrush(colours::faint(Qt::gray, 50)));
+        const auto [top, bottom] = addChannel(QBrush(design::faint(design::colour(Role::Control, look_.scheme), 35)));
         for (const FigurePoint& point : figure_.series[1].points) {
             if (const auto above = std::ranges::find(upper, point.x, &FigurePoint::x); above != upper.end()) {
                 add(top, 0, point.x, above->value);
@@ -83,8 +93,10 @@ public:
         }
     }
 
-    void addFloor() const {
-        QCPGraph* line = addEntry(figure_.floorLabel, QPen(Qt::gray, 1.5, Qt::DashDotLine));
+    void addFloor() {
+        const QColor colour = design::colour(Role::Quiet, look_.scheme);
+        QCPGraph* line = addEntry(figure_.floorLabel, QPen(colour, 1.2, Qt::DashDotLine));
+        addLabel(figure_.floorLabel, colour, {xRangeOf(figure_).upper, placeOf(figure_, 0, 0, *figure_.floor).second});
         if (!look_.hidden.contains(figure_.floorLabel)) {
             addLevel(line, *figure_.floor);
         }
@@ -100,13 +112,17 @@ private:
         QCPGraph* graph = plot_.addGraph();
         graph->setName(qs(label));
         graph->setPen(pen);
-        graph->addToLegend();
-        QCPAbstractLegendItem* entry = plot_.legend->itemWithPlottable(graph);
-        QFont font = plot_.font();
-        font.setStrikeOut(look_.hidden.contains(label));
-        entry->setFont(font);
         return graph;
     }
+
+    void addLabel(const std::string& text, const QColor& colour, const QPointF& end) {
+        const bool isHidden = look_.hidden.contains(text);
+        if (!isHidden || look_.namesHidden) {
+            labels_.push_back({text, colour, end, isHidden});
+        }
+    }
+
+    double markerSize() const { return QFontMetrics(look_.font).height() / 2.0; }
 
     QCPGraph* addLevel(QCPGraph* graph, double value) const {
         const QCPRange range = xRangeOf(figure_);
@@ -126,7 +142,7 @@ private:
     }
 
     void addBand(std::size_t series, const QColor& colour) const {
-        const auto [top, bottom] = addChannel(colours::faint(colour, 50));
+        const auto [top, bottom] = addChannel(design::faint(colour, 50));
         for (const FigurePoint& point : figure_.series[series].points) {
             add(top, series, point.x, point.high);
             add(bottom, series, point.x, point.low);
@@ -149,6 +165,7 @@ private:
         auto* note = new QCPItemText(&plot_);
         note->setText(qs(concat(point.replicates.size(), " of ", point.planned)));
         note->setColor(colour);
+        note->setFont(look_.font);
         note->setPadding({6, 0, 0, 2});
         note->setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
         note->position->setCoords(x, y);
@@ -157,6 +174,7 @@ private:
     QCustomPlot& plot_;
     const Figure& figure_;
     const FigureLook& look_;
+    std::vector<FigureLabels::Label> labels_;
 };
 
 } // namespace
@@ -175,22 +193,10 @@ std::pair<double, double> placeOf(const Figure& figure, std::size_t series, doub
     return {spansAnAxis(figure) ? x : static_cast<double>(series), figure.isShare ? 100 * value : value};
 }
 
-void layOutFigure(QCustomPlot& plot) {
-    QFont heading = plot.font();
-    heading.setBold(true);
-    auto* title = new QCPTextElement(&plot, "", heading);
-    title->setMargins({0, 8, 0, 0});
-    plot.plotLayout()->insertRow(0);
-    plot.plotLayout()->addElement(0, 0, title);
-    putLegendBelow(plot, 2);
-}
-
-void drawFigure(QCustomPlot& plot, const Figure& figure, const FigureLook& look) {
+void drawFigure(QCustomPlot& plot, FigureLabels& labels, const Figure& figure, const FigureLook& look) {
     plot.clearPlottables();
     plot.clearItems();
-    auto* title = qobject_cast<QCPTextElement*>(plot.plotLayout()->element(0, 0));
-    title->setText(qs(figure.title));
-    title->setTextColor(plot.xAxis->labelColor());
+    stylePlot(plot, look.scheme, look.font);
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (const double x : spansAnAxis(figure) ? figure.xs : std::vector<double>()) {
         ticker->addTick(x, spelled(x));
@@ -201,7 +207,7 @@ void drawFigure(QCustomPlot& plot, const Figure& figure, const FigureLook& look)
     plot.xAxis->setScaleType(figure.isLogarithmic && spansAnAxis(figure) ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     plot.yAxis->setLabel(qs(figure.yLabel) + (figure.isShare ? " (%)" : ""));
 
-    const Drawing drawing(plot, figure, look);
+    Drawing drawing(plot, figure, look);
     if (figure.shadeGap && figure.series.size() >= 2 && !look.hidden.contains(figure.series[0].label) &&
         !look.hidden.contains(figure.series[1].label)) {
         drawing.addGap();
@@ -212,10 +218,14 @@ void drawFigure(QCustomPlot& plot, const Figure& figure, const FigureLook& look)
     if (figure.floor) {
         drawing.addFloor();
     }
+    labels.set(qs(look.title), design::colour(Role::Ink, look.scheme), look.font, drawing.labels());
 }
 
 void fitAxes(QCustomPlot& plot, const Figure& figure) {
-    std::vector<double> values(figure.floor ? 1 : 0, figure.floor.value_or(0));
+    std::vector<double> values;
+    if (figure.floor) {
+        values.push_back(*figure.floor);
+    }
     for (const FigureSeries& series : figure.series) {
         for (const FigurePoint& point : series.points) {
             values.insert(values.end(), {point.low, point.high});

@@ -2,11 +2,14 @@
 
 #include "studies/study_figures.h"
 
+#include "widgets/design/tokens.h"
 #include <set>
 
 class QCustomPlot;
 
 namespace statelens {
+
+class FigureLabels;
 
 /// By label, the number that gives a series its colour and marker.
 using SeriesStyles = std::map<std::string, std::size_t>;
@@ -16,13 +19,15 @@ SeriesStyles stylesOf(const std::vector<Figure>& figures);
 
 struct FigureLook {
     SeriesStyles styles;
-    std::set<std::string> hidden; ///< labels that stand only in the legend
+    std::set<std::string> hidden; ///< the labels of series that are not drawn
+    std::string title;            ///< may be empty
+    Scheme scheme = Scheme::Light;
+    QFont font;
+    bool namesHidden = false; ///< so that they can be shown again
 };
 
-/// Readies a plot from addStyledPlot() for drawFigure(), with a title above it and the legend below.
-void layOutFigure(QCustomPlot& plot);
 /// Replaces what the plot shows, and leaves the axes' ranges alone.
-void drawFigure(QCustomPlot& plot, const Figure& figure, const FigureLook& look);
+void drawFigure(QCustomPlot& plot, FigureLabels& labels, const Figure& figure, const FigureLook& look);
 void fitAxes(QCustomPlot& plot, const Figure& figure);
 
 /// Where a point is drawn: shares in percent, and the series side by side if nothing varies.

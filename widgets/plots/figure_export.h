@@ -5,14 +5,23 @@
 
 namespace statelens {
 
-/// The bytes of a ".pdf", ".svg" or ".png" file, on white whatever the theme. Any other extension is an Error. Call it
-/// on the GUI thread.
-std::string renderFigure(const Figure& figure, const FigureLook& look, const std::string& extension);
+/// The size at which a figure is printed.
+struct FigureFormat {
+    double width = 6.25; ///< these two are in inches
+    double height = 4.375;
+    double typePoints = 9;
+    int pixelsPerInch = 288; ///< of a PNG
+};
+
+/// The bytes of a ".pdf", ".svg" or ".png" file, on white whatever the theme. It is made higher where its labels would
+/// not fit. Any other extension is an Error. Call it on the GUI thread.
+std::string renderFigure(const Figure& figure, FigureLook look, const FigureFormat& format,
+                         const std::string& extension);
 
 /// A study's figures in each format. Drawing them is quick, and the rest of an export can be done on any thread.
 class StudyExport {
 public:
-    StudyExport(StageStore store, StudyReport report);
+    StudyExport(StageStore store, StudyReport report, const FigureFormat& format = {});
 
     void writeReport(const std::filesystem::path& file) const;
     /// The figures, the tables and the report, each named after the study.

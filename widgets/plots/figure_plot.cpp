@@ -1,18 +1,17 @@
 #include "widgets/plots/figure_plot.h"
 
-#include "support/files.h"
 #include "widgets/parts/controls.h"
-#include "widgets/plots/figure_export.h"
+#include "widgets/plots/figure_labels.h"
 #include "widgets/plots/plot_style.h"
 
 namespace statelens {
 
-FigurePlot::FigurePlot() : plot_(addStyledPlot(this)) {
-    setMinimumSize(440, 290);
+FigurePlot::FigurePlot() : plot_(addStyledPlot(this)), labels_(new FigureLabels(*plot_)) {
+    setMinimumSize(400, 215);
     plot_->setObjectName("figurePlot");
+    plot_->setAccessibleName("Figure");
     plot_->setFocusPolicy(Qt::StrongFocus);
     plot_->installEventFilter(this);
-    layOutFigure(*plot_);
     addActions();
 
     connect(plot_, &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) {
@@ -26,17 +25,25 @@ FigurePlot::FigurePlot() : plot_(addStyledPlot(this)) {
     connect(plot_, &QCustomPlot::mousePress, this, [this](const QMouseEvent* event) {
         if (const auto near = pointNear(event->position()); near && event->button() == Qt::LeftButton) {
             emit pointClicked(near->first, near->second);
+        } else if (event->button() == Qt::LeftButton) {
+            toggleLabelAt(event->position());
         }
     });
     connect(plot_, &QCustomPlot::mouseDoubleClick, this, [this] { zoom(0); });
-    connect(plot_, &QCustomPlot::legendClick, this, [this](QCPLegend*, QCPAbstractLegendItem* item) {
-        if (auto* entry = qobject_cast<QCPPlottableLegendItem*>(item)) {
-            const std::string label = entry->plottable()->name().toStdString();
-            look_.hidden.erase(label) == 0 ? void(look_.hidden.insert(label)) : void();
-            QTimer::singleShot(0, this, &FigurePlot::redraw); // The plot is still using the entry.
+    connect(plot_, &QCustomPlot::beforeReplot, this, [this] { labels_->reserveRoom(plot_->width()); });
+}
+
+void FigurePlot::toggleLabelAt(const QPointF& position) {
+    for (const auto& [label, area] : labels_->places()) {
+        if (!area.contains(position)) {
+            continue;
         }
-    });
-    connect(&saving_, &Requests::failed, this, &FigurePlot::failed);
+        if (look_.hidden.erase(label) == 0) {
+            look_.hidden.insert(label);
+        }
+        // The plot is still handling the click, and must keep its graphs until it has.
+        QTimer::singleShot(0, this, &FigurePlot::redraw);
+    }
 }
 
 void FigurePlot::addActions() {
@@ -50,16 +57,7 @@ void FigurePlot::addActions() {
     offer("Zoom in", "+", [this] { zoom(0.8); });
     offer("Zoom out", "-", [this] { zoom(1.25); });
     offer("Show everything", "0", [this] { zoom(0); });
-    offer("Save as PDF, SVG or PNG…", "Ctrl+S", [this] {
-        askWhereToSave(this, "figure.pdf", "Figures (*.pdf *.svg *.png)", [this](const std::string& file) {
-            try {
-                saving_.ask([file, bytes = renderFigure(figure_, look_, std::filesystem::path(file).extension())](
-                                const Task&) { writeFileAtomically(file, bytes); });
-            } catch (const Error& failure) {
-                emit failed(failure.what());
-            }
-        });
-    });
+    offer("Export as PDF, SVG or PNG…", "Ctrl+S", [this] { emit exportWanted(); });
     plot_->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
@@ -77,7 +75,10 @@ void FigurePlot::display(const Figure& figure, const SeriesStyles& styles) {
 }
 
 void FigurePlot::redraw() {
-    drawFigure(*plot_, figure_, look_);
+    look_.scheme = design::scheme();
+    look_.font = QApplication::font();
+    look_.namesHidden = true;
+    drawFigure(*plot_, *labels_, figure_, look_);
     if (!isZoomed_) {
         fitAxes(*plot_, figure_);
     }
@@ -110,8 +111,7 @@ bool FigurePlot::eventFilter(QObject* /*watched*/, QEvent* event) {
 }
 
 void FigurePlot::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange) {
-        colourPlot(*plot_, palette());
+    if (isThemeChange(*event)) {
         redraw();
     }
 }

@@ -1,7 +1,5 @@
 #include "widgets/plots/plot_style.h"
 
-#include "widgets/parts/controls.h"
-
 namespace statelens {
 
 QCustomPlot* addStyledPlot(QWidget* parent) {
@@ -9,38 +7,30 @@ QCustomPlot* addStyledPlot(QWidget* parent) {
     auto* layout = new QVBoxLayout(parent);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(plot);
-
     plot->setAutoAddPlottableToLegend(false);
-    plot->legend->setVisible(true);
-    plot->legend->setBorderPen(Qt::NoPen);
-    plot->legend->setRowSpacing(0);
-    colourPlot(*plot, parent->palette());
+    stylePlot(*plot, design::scheme(), QApplication::font());
     return plot;
 }
 
-void colourPlot(QCustomPlot& plot, const QPalette& palette) {
-    const QColor ink = palette.color(QPalette::Text);
-    plot.setBackground(palette.color(QPalette::Base));
+void stylePlot(QCustomPlot& plot, Scheme scheme, const QFont& font) {
+    const auto colour = [scheme](Role role) { return design::colour(role, scheme); };
+    plot.setBackground(colour(Role::Surface));
     for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) {
-        axis->setBasePen(QPen(colours::faint(ink, 120)));
-        axis->setTickPen(QPen(colours::faint(ink, 120)));
+        axis->setBasePen(QPen(colour(Role::Control)));
+        axis->setTickPen(QPen(colour(Role::Control)));
         axis->setSubTicks(false);
-        axis->setLabelColor(ink);
-        axis->setTickLabelColor(ink);
-        axis->grid()->setPen(QPen(colours::faint(ink, 22)));
+        axis->setLabelColor(colour(Role::Ink));
+        axis->setTickLabelColor(colour(Role::Quiet));
+        axis->setLabelFont(font);
+        axis->setTickLabelFont(font);
+        axis->grid()->setPen(axis == plot.yAxis ? QPen(colour(Role::Line)) : QPen(Qt::NoPen));
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
-    plot.legend->setTextColor(ink);
-    plot.legend->setBrush(colours::faint(palette.color(QPalette::Base), 200));
-}
-
-void putLegendBelow(QCustomPlot& plot, int columns) {
-    const int row = plot.plotLayout()->rowCount();
-    plot.legend->setFillOrder(QCPLegend::foColumnsFirst);
-    plot.legend->setWrap(columns);
-    plot.legend->setMargins({50, 0, 10, 6});
-    plot.plotLayout()->addElement(row, 0, plot.legend);
-    plot.plotLayout()->setRowStretchFactor(row, 0.001);
+    plot.legend->setFont(font);
+    plot.legend->setTextColor(colour(Role::Ink));
+    plot.legend->setBorderPen(Qt::NoPen);
+    plot.legend->setRowSpacing(0);
+    plot.legend->setBrush(design::faint(colour(Role::Surface), 200));
 }
 
 } // namespace statelens

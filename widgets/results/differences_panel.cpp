@@ -6,7 +6,7 @@
 namespace statelens {
 
 DifferencesPanel::DifferencesPanel(Session& session)
-    : Panel(session), bases_(makeCombo("baseSeries")), differences_(new RowsView("differences")) {
+    : Panel(session), bases_(makeCombo("baseSeries")), differences_(new RowsView("differences", "Paired differences")) {
     bases_->setMinimumContentsLength(28);
     differences_->setPlaceholder("No other series has been measured beside this one.");
     differences_->setSortingEnabled(false);
@@ -14,6 +14,7 @@ DifferencesPanel::DifferencesPanel(Session& session)
                               makeHint("Paired by seed and transcript. The interval is over both.")});
     top->setStretch(2, 1);
     auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
     layout->addLayout(top);
     layout->addWidget(differences_, 1);
     follow(bases_, &QComboBox::currentIndexChanged);
@@ -21,7 +22,7 @@ DifferencesPanel::DifferencesPanel(Session& session)
 }
 
 void DifferencesPanel::refresh() {
-    const StudyEntry* study = session_.study();
+    const StudyEntry* study = session_.selection().study();
     const std::vector<Figure> figures = study != nullptr ? study->report.figures : std::vector<Figure>();
     std::vector<Choice> choices;
     for (const auto& [label, style] : stylesOf(figures)) {
@@ -40,7 +41,7 @@ void DifferencesPanel::refresh() {
             Rows rows;
             std::ranges::transform(table.header, std::back_inserter(rows.headers), qs);
             for (const auto& row : table.rows) {
-                rows.rows.emplace_back(row.begin(), row.end());
+                rows.rows.emplace_back(row.begin(), row.end()).front() = kindOfMetric(row.front()).title;
             }
             return rows;
         },

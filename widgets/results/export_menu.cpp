@@ -12,8 +12,8 @@ namespace statelens {
 ExportMenu::ExportMenu(Session& session, QWidget* parent) : QMenu(parent), session_(session) {
     setObjectName("exportMenu");
     connect(addAction("The &report as HTML…"), &QAction::triggered, this, [this] {
-        askWhereToSave(parentWidget(), qs(session_.selection().study) + ".html", "*.html",
-                       [this, report = session_.study()->report](const std::string& file) {
+        askWhereToSave(parentWidget(), qs(session_.selection().studyName()) + ".html", "*.html",
+                       [this, report = session_.selection().study()->report](const std::string& file) {
                            writing_.ask([file, drawn = StudyExport(session_.workspace().studies().store(), report)](
                                             const Task&) { drawn.writeReport(file); });
                        });
@@ -31,8 +31,8 @@ ExportMenu::ExportMenu(Session& session, QWidget* parent) : QMenu(parent), sessi
 
 void ExportMenu::offerTable(const QString& title, const std::string& format, const QString& ending) {
     connect(addAction(title), &QAction::triggered, this, [this, format, ending] {
-        askWhereToSave(parentWidget(), qs(session_.selection().study) + ending, "*." + ending.section('.', -1),
-                       [this, format, plan = session_.study()->report.plan](const std::string& file) {
+        askWhereToSave(parentWidget(), qs(session_.selection().studyName()) + ending, "*." + ending.section('.', -1),
+                       [this, format, plan = session_.selection().study()->report.plan](const std::string& file) {
                            writing_.ask([=, store = session_.workspace().studies().store()](const Task&) {
                                writeFileAtomically(file, exportTables(store, plan, format));
                            });
@@ -41,7 +41,7 @@ void ExportMenu::offerTable(const QString& title, const std::string& format, con
 }
 
 void ExportMenu::exportAll() {
-    const StudyReport report = session_.study()->report;
+    const StudyReport report = session_.selection().study()->report;
     if (const QString folder = QFileDialog::getExistingDirectory(parentWidget(), "Export into"); !folder.isEmpty()) {
         writing_.ask([folder, drawn = StudyExport(session_.workspace().studies().store(), report)](const Task&) {
             drawn.writeAll(folder.toStdString());

@@ -16,7 +16,7 @@ private:
     void exportAll();
 
     Session& session_;
-    Requests writing_;
+    Requests writing_{Requests::AtEnd::FinishesWaiting};
 };
 
 } // namespace statelens

@@ -2,29 +2,51 @@
 
 #include "evaluation/evaluation_file.h"
 #include "evaluation/metric_warnings.h"
-#include "widgets/parts/transcript_picker.h"
-
-#include <QHeaderView>
+#include "widgets/parts/choices.h"
 
 namespace statelens {
+namespace {
+
+TableRow rowOfMetric(const Metric& metric, const std::string& indent) {
+    const MetricKind kind = kindOfMetric(metric.name);
+    std::string baseline = "none";
+    if (metric.baseline) {
+        baseline = formatValue(metric, *metric.baseline) +
+                   (kind.baselineTitle.empty() ? "" : ": " + asciiLower(kind.baselineTitle));
+    }
+    const bool isBelowBaseline = metric.baseline && metric.value < *metric.baseline;
+    return {
+        concat(indent, replaced(kind.title, "_", " "), metric.matching == "loose" ? " (loose)" : ""),
+        {formatValue(metric, metric.value) + (isBelowBaseline ? " ⚠" : ""), isBelowBaseline ? Tone::Note : Tone::Plain},
+        kind.isLoss ? TableCell() : TableCell(ShareBar{metric.value, 0, metric.interval, metric.baseline}),
+        formatInterval(metric, metric.interval),
+        metric.n,
+        baseline,
+        kind.explanation};
+}
+
+} // namespace
 
 MetricsPanel::MetricsPanel(Session& session)
     : session_(session), runs_(makeCombo("metricsRun")), corpora_(makeCombo("metricsCorpus")),
-      start_(makeButton("Evaluate", "evaluate")), stop_(makeButton("Stop", "stopEvaluation")),
-      status_(makeLabel({}, "metricsStatus")),
-      table_(makeTable({"Metric", "Value", "95% interval", "n", "Trivial baseline", ""}, 5, "metrics")),
-      notes_(makeHint()) {
-    table_->header()->setMinimumSectionSize(130);
+      start_(makePrimaryButton("Evaluate", "evaluate")), stop_(makeButton("Stop", "stopEvaluation")),
+      status_(makeLabel({}, "metricsStatus")), table_(new RowsView("metrics", "Metrics")), notes_(makeHint()),
+      monitor_(new RunMonitor(session)) {
+    table_->setSortingEnabled(false);
+    table_->setPlaceholder("Evaluate measures every metric that suits the run and the transcripts, each with its "
+                           "interval and its trivial baseline.");
     runs_->setMinimumContentsLength(24);
     corpora_->setMinimumContentsLength(24);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(rowOf({makeLabel("Run"), runs_, makeLabel("on"), corpora_, loose_, start_, stop_, nullptr}));
     layout->addWidget(status_);
     layout->addWidget(warnings_);
-    layout->addWidget(table_, 1);
+    layout->addWidget(makeSplitter("runMetrics", Qt::Vertical,
+                                   {{table_, 3}, {makeCard(makeHeading("How it was trained"), monitor_), 2}}),
+                      1);
     layout->addWidget(notes_);
 
-    connect(runs_, &QComboBox::currentIndexChanged, this, [this] { session_.selectRun(chosenId(runs_)); });
+    connect(runs_, &QComboBox::currentIndexChanged, this, [this] { session_.selection().selectRun(chosenId(runs_)); });
     connect(corpora_, &QComboBox::currentIndexChanged, this, [this] {
         pickedCorpus_ = chosenId(corpora_);
         load();
@@ -36,7 +58,7 @@ MetricsPanel::MetricsPanel(Session& session)
     loose_->setObjectName("metricsLoose");
     connect(loose_, &QCheckBox::toggled, this, &MetricsPanel::load);
     connect(stop_, &QPushButton::clicked, this, [this] { session_.jobs().stop(jobId()); });
-    connect(&session, &Session::selectionChanged, this, &MetricsPanel::load);
+    connect(&session.selection(), &SelectionModel::changed, this, &MetricsPanel::load);
     connect(&session.jobs(), &JobBoard::changed, this, &MetricsPanel::showProgress);
     connect(&reading_, &Requests::failed, &session, &Session::problem);
 }
@@ -58,9 +80,10 @@ void MetricsPanel::load() {
         return;
     }
     reading_.cancel();
-    setChoices(runs_, runChoices(session_.catalogue()), session_.selection().run);
+    setChoices(runs_, runChoices(session_.catalogue()), session_.selection().runId());
     setChoices(corpora_, corpusChoices(session_.catalogue()),
                pickedCorpus_.empty() && run() != nullptr ? run()->devCorpus : pickedCorpus_);
+    monitor_->follow(run() != nullptr ? std::vector{run()} : std::vector<const RunEntry*>());
     if (run() == nullptr || run()->hasStatus(RunStatus::Running)) {
         display({});
         return;
@@ -93,7 +116,7 @@ void MetricsPanel::showProgress() {
         const CorpusEntry* corpus = session_.catalogue().corpus(chosenId(corpora_));
         const bool isSeen =
             corpus != nullptr && hasSeenItsData(*run()->record) && corpus->file == run()->record->train.path;
-        status_->setText(QString(table_->topLevelItemCount() == 0 ? "Not evaluated on these transcripts yet. " : "") +
+        status_->setText(QString(table_->model()->rowCount() == 0 ? "Not evaluated on these transcripts yet. " : "") +
                          (!isSeen ? ""
                           : corpus->file == run()->record->dev.path
                               ? "This is about the part of the corpus that the run was not trained on."
@@ -102,20 +125,18 @@ void MetricsPanel::showProgress() {
 }
 
 void MetricsPanel::display(const Evaluation& evaluation) {
-    table_->clear();
-    const auto addRow = [this](const Metric& metric, const std::string& indent) {
-        const auto text = [&](double value) { return qs(formatValue(metric, value)); };
-        new QTreeWidgetItem(table_, {qs(indent + metric.name + (metric.matching == "loose" ? " (loose)" : "")),
-                                     text(metric.value), qs(formatInterval(metric, metric.interval)),
-                                     QString::number(metric.n), metric.baseline ? text(*metric.baseline) : "none"});
-    };
-    QStringList notes;
+    Rows rows{{"Metric", "Value", "0 to 100%, with the interval and baseline", "95% interval", "n", "Trivial baseline",
+               "What it measures"},
+              {},
+              6};
     for (const Metric& metric : evaluation.metrics) {
-        addRow(metric, "");
+        rows.rows.push_back(rowOfMetric(metric, ""));
         for (const Metric& part : metric.parts) {
-            addRow(part, "    ");
+            rows.rows.push_back(rowOfMetric(part, "↳ "));
         }
     }
+    table_->setRows(std::move(rows));
+    QStringList notes;
     for (const std::string& note : notesOf(evaluation)) {
         notes.append(qs(note));
     }

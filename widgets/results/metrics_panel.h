@@ -1,8 +1,10 @@
 #pragma once
 
 #include "widgets/parts/controls.h"
+#include "widgets/parts/rows_view.h"
 #include "widgets/parts/warnings_view.h"
 #include "widgets/session/session.h"
+#include "widgets/training/run_monitor.h"
 #include <QCheckBox>
 
 namespace statelens {
@@ -28,8 +30,9 @@ private:
     QPushButton* start_;
     QPushButton* stop_;
     QLabel* status_;
-    QTreeWidget* table_;
+    RowsView* table_;
     QLabel* notes_;
+    RunMonitor* monitor_;
     WarningsView* warnings_ = new WarningsView("metricsWarnings", 4);
     QCheckBox* loose_ = new QCheckBox("Match loosely");
     std::string pickedCorpus_; ///< empty for the run's dev data

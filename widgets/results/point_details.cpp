@@ -6,12 +6,13 @@
 namespace statelens {
 
 PointDetails::PointDetails(Session& session)
-    : Panel(session), points_(new RowsView("points")), seeds_(new RowsView("seeds")),
-      examples_(new RowsView("examples")) {
+    : Panel(session), points_(new RowsView("points", "Points")), seeds_(new RowsView("seeds", "Seeds")),
+      examples_(new RowsView("examples", "Examples")) {
     points_->setPlaceholder("No results yet.");
     seeds_->setPlaceholder("Choose a point, here or in a figure.");
     examples_->setPlaceholder("Choose a seed for its examples, and open one to inspect it.");
     setLayout(rowOf({makeSplitter("pointDetails", Qt::Horizontal, {{points_, 11}, {seeds_, 4}, {examples_, 5}})}));
+    layout()->setContentsMargins(0, 0, 0, 0);
     connect(points_, &RowsView::rowChosen, this, &PointDetails::showSeeds);
     connect(seeds_, &RowsView::rowChosen, this, &PointDetails::showExamples);
     connect(seeds_, &RowsView::rowOpened, this, [this] { inspect({}); });
@@ -21,7 +22,7 @@ PointDetails::PointDetails(Session& session)
 
 void PointDetails::refresh() {
     const std::vector<Figure> figures =
-        session_.study() != nullptr ? session_.study()->report.figures : std::vector<Figure>();
+        session_.selection().study() != nullptr ? session_.selection().study()->report.figures : std::vector<Figure>();
     if (std::exchange(figures_, figures) == figures) {
         return;
     }
@@ -48,6 +49,11 @@ void PointDetails::refresh() {
     reading_.cancel();
     seeds_->setRows({});
     examples_->setRows({});
+    // The last point has the most data, and is the one that the questions are about.
+    if (!places_.empty()) {
+        points_->markRow(static_cast<int>(places_.size()) - 1);
+        showSeeds(static_cast<int>(places_.size()) - 1);
+    }
 }
 
 void PointDetails::choosePoint(std::size_t figure, std::size_t series, std::size_t point) {
@@ -77,8 +83,8 @@ void PointDetails::showExamples(int seed) {
     stage_ = replicates_.at(seed).stage;
     reading_.cancel();
     reading_.ask(
-        [store = session_.workspace().studies().store(), plan = session_.study()->report.plan, stage = stage_,
-         name = metric_](const Task&) {
+        [store = session_.workspace().studies().store(), plan = session_.selection().study()->report.plan,
+         stage = stage_, name = metric_](const Task&) {
             const auto file = store.storedMetric(plan, stage, name).value_or(store.metric(plan, stage, name));
             Metric metric = readEvaluation(file).metrics.at(0);
             Rows rows{{"Transcript", "Step", "Score"}, {}, 0};
@@ -97,13 +103,18 @@ void PointDetails::showExamples(int seed) {
 
 void PointDetails::inspect(const MetricRow& example) {
     const std::string id = session_.workspace().stageRunId(stage_);
+    const std::string corpus = Workspace::testCorpusId(session_.selection().study()->report.plan);
     if (const RunEntry* run = session_.catalogue().run(id);
         run == nullptr || (!run->answersSaved && run->weightsOnHost == 0)) {
-        emit session_.problem("The study did not keep this run's weights, so only its scores can be seen.");
+        session_.selection().selectPlace(corpus, example.transcript, example.step, "");
+        emit session_.pageWanted(Page::Transcripts);
+        emit session_.problem(
+            "The study did not keep this run's weights, so this is the example without its answers. To see those, "
+            "choose Edit a copy under Results, and keep the weights of every run.");
         return;
     }
     session_.inspectRun(id, isAboutStates(metric_) ? Page::States : Page::Generations, example.transcript, example.step,
-                        Workspace::testCorpusId(session_.study()->report.plan));
+                        corpus);
 }
 
 } // namespace statelens

@@ -2,8 +2,9 @@
 
 #include "evaluation/evaluation_file.h"
 #include "formats/formats.h"
-#include "widgets/parts/transcript_picker.h"
+#include "widgets/parts/choices.h"
 
+#include "support/lists.h"
 #include <algorithm>
 
 namespace statelens {
@@ -21,8 +22,12 @@ Rows figureRows(const std::vector<PairedFigure>& figures, const std::string& hea
         if (difference.interval && !difference.interval->contains(0)) {
             change.tone = (difference.value > 0) != figure.a.isLoss() ? Tone::Good : Tone::Bad;
         }
-        rows.rows.push_back(
-            {cells[0], {cells[1], figure.a.value}, {cells[2], figure.b.value}, change, cells[4], figure.a.n});
+        rows.rows.push_back({kindOfMetric(cells[0]).title,
+                             {cells[1], figure.a.value},
+                             {cells[2], figure.b.value},
+                             change,
+                             cells[4],
+                             figure.a.n});
     }
     return rows;
 }
@@ -40,17 +45,21 @@ std::optional<Evaluation> storedEvaluation(const std::filesystem::path& file) {
 
 RunComparisonPanel::RunComparisonPanel(Session& session)
     : Panel(session), runs_{makeCombo("runA"), makeCombo("runB")}, corpora_(makeCombo("comparedCorpus")),
-      loose_(new QCheckBox("Match both loosely")), start_(makeButton("Compare", "compareRuns")),
+      loose_(new QCheckBox("Match both loosely")), start_(makePrimaryButton("Compare", "compareRuns")),
       stop_(makeButton("Stop", "stopComparing")), status_(makeLabel({}, "comparisonStatus")),
-      warnings_(new WarningsView("comparisonWarnings", 2)), figures_{new RowsView("pairedMetrics"),
-                                                                     new RowsView("pairedAttributes"),
-                                                                     new RowsView("pairedChanges")},
-      examples_(new RowsView("partingExamples")) {
+      warnings_(new WarningsView("comparisonWarnings", 2)),
+      figures_{new RowsView("pairedMetrics", "Differences by metric"),
+               new RowsView("pairedAttributes", "Differences by attribute"),
+               new RowsView("pairedChanges", "Differences by changes")},
+      examples_(new RowsView("partingExamples", "Where only one run is right")) {
     loose_->setObjectName("compareLoosely");
     for (QComboBox* box : {runs_[0], runs_[1], corpora_}) {
         box->setMinimumContentsLength(18);
         follow(box, &QComboBox::currentIndexChanged);
     }
+    figures_[0]->setPlaceholder("Each metric of both runs, with their paired difference.");
+    figures_[1]->setPlaceholder("The same for each attribute.");
+    figures_[2]->setPlaceholder("The same by how often an entity has changed.");
     examples_->setPlaceholder("Where only one of the runs is right. Open a row to see both at that step.");
     QTabWidget* parts =
         makeTabs("comparisonParts", {{figures_[1], "By attribute"}, {figures_[2], "By the number of changes"}});
@@ -93,9 +102,9 @@ std::string RunComparisonPanel::jobIdAt(std::size_t side) const {
 void RunComparisonPanel::refresh() {
     // It starts from the runs that stand side by side on the other pages.
     const std::vector<Choice> choices = runChoices(session_.catalogue());
-    std::vector<std::string> usual = session_.selection().shownRuns;
+    std::vector<std::string> usual = session_.selection().shownRunIds();
     for (const Choice& choice : choices) {
-        usual.insert(usual.end(), std::ranges::count(usual, choice.id) == 0 ? 1 : 0, choice.id);
+        appendOnce(usual, choice.id);
     }
     usual.resize(std::max(usual.size(), runs_.size()));
     const bool isFresh = runs_[0]->count() < 2;
@@ -103,7 +112,7 @@ void RunComparisonPanel::refresh() {
         setChoices(runs_.at(side), choices, isFresh ? usual[side] : chosenId(runs_.at(side)));
     }
     setChoices(corpora_, corpusChoices(session_.catalogue()),
-               isFresh ? session_.selection().corpus : chosenId(corpora_));
+               isFresh ? session_.selection().corpusId() : chosenId(corpora_));
     std::string subject = concat(chosenId(corpora_), '\n', loose_->isChecked());
     for (const RunEntry* run : {runAt(0), runAt(1)}) {
         subject += run != nullptr ? concat('\n', run->id, '\n', run->record->bestStep) : "";
@@ -187,7 +196,7 @@ void RunComparisonPanel::display(Outcome outcome) {
         rows.rows.push_back({cells[0],
                              one.example.step,
                              cells[2],
-                             cells[3],
+                             kindOfMetric(cells[3]).title,
                              cells[4],
                              {cells[5], one.isARight ? Tone::Good : Tone::Bad},
                              {cells[6], one.isARight ? Tone::Bad : Tone::Good}});

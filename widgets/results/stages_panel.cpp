@@ -3,17 +3,18 @@
 namespace statelens {
 
 StagesPanel::StagesPanel(Session& session)
-    : Panel(session), stages_(new RowsView("stages")), monitor_(new RunMonitor(session)) {
+    : Panel(session), stages_(new RowsView("stages", "Stages")), monitor_(new RunMonitor(session)) {
     setLayout(rowOf({makeSplitter("studyStages", Qt::Horizontal, {{stages_, 2}, {monitor_, 3}})}));
+    layout()->setContentsMargins(0, 0, 0, 0);
     connect(stages_, &RowsView::rowChosen, this, [this](int row) {
-        const StudyReport& report = session_.study()->report;
+        const StudyReport& report = session_.selection().study()->report;
         picked_ = report.stages.at(row).state == StageState::Running ? "" : report.plan.stages.at(row).key;
         refresh();
     });
 }
 
 void StagesPanel::refresh() {
-    const StudyEntry* study = session_.study();
+    const StudyEntry* study = session_.selection().study();
     Rows rows{{"Stage", "Status"}, {}, 0};
     int followed = -1;
     int claim = 0;
@@ -33,9 +34,11 @@ void StagesPanel::refresh() {
     }
     stages_->setRows(std::move(rows));
     stages_->markRow(followed);
-    monitor_->follow(followed < 0 ? nullptr
-                                  : session_.catalogue().run(
-                                        session_.workspace().stageRunId(study->report.plan.stages[followed].key)));
+    const RunEntry* run =
+        followed < 0
+            ? nullptr
+            : session_.catalogue().run(session_.workspace().stageRunId(study->report.plan.stages[followed].key));
+    monitor_->follow(run != nullptr ? std::vector{run} : std::vector<const RunEntry*>());
 }
 
 } // namespace statelens

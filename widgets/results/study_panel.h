@@ -1,19 +1,21 @@
 #pragma once
 
 #include "widgets/parts/warnings_view.h"
-#include "widgets/plots/figure_plot.h"
+#include "widgets/plots/figure_card.h"
 #include "widgets/results/point_details.h"
 
+#include "widgets/results/question_cards.h"
 #include <QGridLayout>
 
 namespace statelens {
 
-/// A study's figures and findings, filled as its results arrive, above its stages and numbers.
+/// A study's questions and figures, filled as its results arrive, above its stages and numbers.
 class StudyPanel : public Panel {
 public:
     explicit StudyPanel(Session& session);
 
 private:
+    QWidget* makeInvitation();
     void refresh() override;
     void showFigures(const StudyReport& report);
     void showProgress();
@@ -29,12 +31,17 @@ private:
     QPushButton* remove_;
     QLabel* status_;
     QGridLayout* figureGrid_;
-    std::vector<FigurePlot*> plots_;
-    WarningsView* warnings_ = new WarningsView("studyWarnings", 3);
+    std::vector<FigureCard*> plots_;
+    WarningsView* warnings_ = new WarningsView("studyWarnings", 1);
     QLabel* findings_;
     QLabel* note_;
     PointDetails* points_;
     QTabWidget* details_;
+    QuestionCards* questions_ = new QuestionCards;
+    QPushButton* copy_ = makeButton("Edit a copy", "copyStudy");
+    QWidget* content_ = nullptr;
+    QWidget* invitation_ = nullptr;
+    std::pair<std::string, bool> shownStudy_; ///< its name, and whether it is finished
 };
 
 } // namespace statelens

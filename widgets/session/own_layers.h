@@ -19,8 +19,13 @@ public:
     /// Null where the layer does not annotate the step.
     const State* stateAt(const std::string& layer, const Example& example) const;
 
-    /// Absent facts take the step's annotation away. `what` names the change in the Edit menu.
-    void edit(const std::string& layer, const Example& example, std::optional<State> facts, const QString& what);
+    /// By step. Absent facts take the step's annotation away.
+    using Changes = std::map<Example, std::optional<State>>;
+
+    /// Makes a layer with the states of one of the corpus's own, which are `states`.
+    void start(const std::string& layer, const std::string& base, std::shared_ptr<const LayerStates> states);
+    /// The changes are undone together. `what` names them in the Edit menu.
+    void edit(const std::string& layer, Changes changes, const QString& what);
     QUndoStack& history() { return history_; }
 
 signals:
@@ -32,16 +37,17 @@ private:
     void reset();
     /// Reads the log if it has changed, as it does when another window annotates.
     void load();
-    void store(const std::string& layer, const Example& example, const std::optional<State>& facts);
+    void adopt(AnnotationLog::Contents contents);
+    void store(const std::string& layer, const Changes& changes);
 
     Session& session_;
     bool isReady_ = false;
     std::optional<std::uint64_t> stamp_;
-    std::size_t edits_ = 0;
+    std::size_t edits_ = 0;             ///< a reading that began before the last of them is out of date
     std::vector<std::string> problems_; ///< that have been told
     std::map<std::string, std::shared_ptr<const LayerStates>> layers_;
     QUndoStack history_;
-    Requests disk_; ///< never cancelled, so that no change is dropped
+    Requests disk_{Requests::AtEnd::FinishesWaiting}; ///< never cancelled, so that no change is dropped
 };
 
 } // namespace statelens

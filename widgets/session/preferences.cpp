@@ -28,6 +28,21 @@ void setLastHost(const SshHost& host) {
     settings.setValue("host/folder", QString::fromStdString(host.folder));
 }
 
+ColumnMappings columnMappings() {
+    const Json stored = Json::parse(QSettings().value("columnMappings").toString().toStdString(), nullptr, false);
+    try {
+        return stored.get<ColumnMappings>();
+    } catch (const Json::exception&) {
+        return {};
+    }
+}
+
+void noteColumnMapping(const std::vector<std::string>& header, const std::map<std::string, std::string>& columns) {
+    ColumnMappings all = columnMappings();
+    all[header] = columns;
+    QSettings().setValue("columnMappings", QString::fromStdString(toJsonLine(all)));
+}
+
 Theme theme() {
     return static_cast<Theme>(std::clamp(QSettings().value("theme").toInt(), 0, 2));
 }

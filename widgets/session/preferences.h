@@ -1,7 +1,8 @@
 #pragma once
 
 #include "runners/launch.h"
-#include "widgets/parts/theme.h"
+#include "widgets/design/theme.h"
+#include "widgets/session/reading_question.h"
 
 #include <QStringList>
 
@@ -15,6 +16,9 @@ void noteWorkspace(const QString& folder);
 /// The one that was last typed into a form.
 SshHost lastHost();
 void setLastHost(const SshHost& host);
+
+ColumnMappings columnMappings();
+void noteColumnMapping(const std::vector<std::string>& header, const std::map<std::string, std::string>& columns);
 
 Theme theme();
 void setTheme(Theme theme);

@@ -2,6 +2,12 @@
 
 namespace statelens {
 
+Requests::~Requests() {
+    if (atEnd_ == AtEnd::DropsWaiting) {
+        worker_.cancel();
+    }
+}
+
 void Requests::cancel() {
     ++generation_;
     pending_ = 0;

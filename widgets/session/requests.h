@@ -15,6 +15,13 @@ class Requests : public QObject {
     Q_OBJECT
 
 public:
+    /// What becomes of work that is still waiting when this object ends. Saves must not be lost; nothing else is worth
+    /// keeping the user waiting for.
+    enum class AtEnd { DropsWaiting, FinishesWaiting };
+
+    explicit Requests(AtEnd atEnd = AtEnd::DropsWaiting) : atEnd_(atEnd) {}
+    ~Requests() override;
+
     /// `work` takes a Task and must not touch the GUI; `done` takes its result. An exception is reported by failed().
     template <typename Work, typename Done>
     void ask(Work work, Done done) {
@@ -27,7 +34,10 @@ public:
     /// For work without a result.
     template <typename Work>
     void ask(Work work) {
-        post([work = std::move(work)](const Task& task) -> Answer { return work(task), [] {}; });
+        post([work = std::move(work)](const Task& task) -> Answer {
+            work(task);
+            return [] {};
+        });
     }
 
     void cancel();
@@ -41,6 +51,7 @@ private:
 
     void post(std::function<Answer(const Task&)> work);
 
+    AtEnd atEnd_;
     int generation_ = 0;
     int pending_ = 0;
     Worker worker_;

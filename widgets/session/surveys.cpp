@@ -3,7 +3,7 @@
 namespace statelens {
 
 Surveys::Surveys(Session& session) : QObject(&session), session_(session) {
-    connect(&session, &Session::corpusChanged, this, [this] {
+    connect(&session.selection(), &SelectionModel::corpusChanged, this, [this] {
         reading_.cancel();
         entries_.clear();
     });
@@ -15,16 +15,16 @@ Surveys::Surveys(Session& session) : QObject(&session), session_(session) {
 }
 
 std::string Surveys::jobIdOf(const RunEntry& run) const {
-    return Workspace::surveyFile(run, session_.selection().corpus, session_.selection().split);
+    return Workspace::surveyFile(run, session_.selection().corpusId(), session_.selection().split());
 }
 
 Surveys::Entry& Surveys::entryOf(const RunEntry& run) {
     const std::string file = jobIdOf(run);
     const auto [place, isNew] = entries_.try_emplace(file);
-    if (isNew && session_.corpus()) {
+    if (isNew && session_.selection().corpus()) {
         using Outcome = std::pair<std::shared_ptr<const Survey>, std::string>;
         reading_.ask(
-            [file, corpus = session_.corpus(), layer = run.settings.layer](const Task&) -> Outcome {
+            [file, corpus = session_.selection().corpus(), layer = run.settings.layer](const Task&) -> Outcome {
                 try {
                     return {std::filesystem::exists(file) ? std::make_shared<Survey>(readSurvey(file, *corpus, layer))
                                                           : nullptr,
@@ -60,8 +60,8 @@ bool Surveys::lacks(const RunEntry& run) {
 void Surveys::request(const RunEntry& run) {
     entryOf(run).isWanted = true;
     if (lacks(run)) {
-        session_.jobs().submit(
-            surveyJob(run, session_.selection().corpus, session_.corpus(), session_.selection().split));
+        session_.jobs().submit(surveyJob(run, session_.selection().corpusId(), session_.selection().corpus(),
+                                         session_.selection().split()));
     }
 }
 

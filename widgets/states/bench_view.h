@@ -12,7 +12,7 @@ class BenchView : public QWidget {
 public:
     BenchView(Session& session, const StateGridModel& model);
 
-    QSize sizeHint() const override { return {560, 260}; }
+    QSize sizeHint() const override { return {380, 200}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

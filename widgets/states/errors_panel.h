@@ -3,7 +3,7 @@
 #include "analysis/state_errors.h"
 #include "widgets/parts/panel.h"
 #include "widgets/parts/rows_view.h"
-#include "widgets/plots/figure_plot.h"
+#include "widgets/plots/figure_card.h"
 
 namespace statelens {
 
@@ -24,7 +24,7 @@ private:
 
     std::array<RowsView*, 2> views_; ///< of transcripts and of entities
     std::array<std::vector<ErrorTally>, 2> tallies_;
-    FigurePlot* plot_;
+    FigureCard* plot_;
     Surveyed shown_;
     Requests ranking_;
 };

@@ -33,9 +33,10 @@ RoundTables readRounds(const RunFolder& run) {
 } // namespace
 
 ImputationPanel::ImputationPanel(Session& session)
-    : Panel(session), summary_(new RowsView("rounds")), examples_(new RowsView("imputed")),
-      candidates_(new RowsView("imputedCandidates")) {
-    summary_->setPlaceholder("Tick a latent run that had states to impute.");
+    : Panel(session), summary_(new RowsView("rounds", "Rounds")), examples_(new RowsView("imputed", "Imputed states")),
+      candidates_(new RowsView("imputedCandidates", "Candidates")) {
+    summary_->setPlaceholder("A latent run guesses the states of its unannotated examples, in rounds. Add such a run "
+                             "above to see its guesses here.");
     candidates_->setPlaceholder("Choose an example for its candidates in each round.");
     setLayout(rowOf({makeSplitter("imputation", Qt::Vertical, {{summary_, 1}, {examples_, 2}, {candidates_, 2}})}));
     connect(examples_, &RowsView::rowChosen, this, &ImputationPanel::showCandidates);
@@ -43,11 +44,11 @@ ImputationPanel::ImputationPanel(Session& session)
 }
 
 void ImputationPanel::refresh() {
-    const std::vector<ShownRun> runs = session_.shownRuns();
+    const std::vector<ShownRun> runs = session_.selection().shownRuns();
     const auto latent = std::ranges::find_if(
         runs, [](const ShownRun& shown) { return methodNamed(shown.run.settings.method).imputesStates; });
     const auto wanted = latent == runs.end() ? std::nullopt : std::optional(*latent);
-    if (std::exchange(shown_, wanted) == wanted) {
+    if (std::exchange(shown_, wanted) == wanted && wanted) {
         return;
     }
     reading_.cancel();
@@ -57,6 +58,8 @@ void ImputationPanel::refresh() {
                      summary_->setRows(std::move(tables.summary));
                      examples_->setRows(std::move(tables.examples));
                      candidates_->setRows({});
+                     examples_->setVisible(!rounds_.empty());
+                     candidates_->setVisible(!rounds_.empty());
                  });
 }
 

@@ -15,18 +15,18 @@ QPointF edgeTowards(const QRectF& card, const QPointF& point) {
 
 } // namespace
 
-double ObjectsView::addState(const World& world, const State& state, double left) {
+void ObjectsView::addState(const World& world, const State& state) {
     constexpr std::size_t mostDrawn = 600;
     if (state.size() > mostDrawn) {
-        addName("", qs(concat(state.size(), " facts are too many to draw.")), 300)->setPos(left, 0);
-        return left + 300;
+        addName("", qs(concat(state.size(), " facts are too many to draw.")), 300);
+        return;
     }
     const StateGraph graph = stateGraphOf(world, state);
     const double line = fontMetrics().height();
     double width = 56;
     std::map<std::size_t, double, std::greater<>> heights; // by level, from the top
     for (const GraphObject& object : graph.objects) {
-        width = std::max<double>(width, fontMetrics().horizontalAdvance("✗ " + qs(object.name)) + 22);
+        width = std::max<double>(width, fontMetrics().horizontalAdvance("✗AB " + qs(object.name)) + 22);
         for (const std::string& text : object.lines) {
             width = std::max<double>(width, fontMetrics().horizontalAdvance(qs(text)) + 16);
         }
@@ -41,23 +41,19 @@ double ObjectsView::addState(const World& world, const State& state, double left
     }
     const double pitch = width + (graph.relations.empty() ? 6 : 16);
     std::vector<QRectF> cards;
-    double right = left + 200;
     for (const GraphObject& object : graph.objects) {
-        addCard(object,
-                cards.emplace_back(left + object.column * pitch, tops[object.level], width, heights[object.level]));
-        right = std::max(right, cards.back().right());
+        addCard(object, cards.emplace_back(object.column * pitch, tops[object.level], width, heights[object.level]));
     }
     for (const GraphRelation& relation : graph.relations) {
         addArrow(cards[relation.from], cards[relation.to], qs(relation.label));
     }
-    return right;
 }
 
 void ObjectsView::addCard(const GraphObject& object, const QRectF& card) {
     QPainterPath outline;
     outline.addRoundedRect(card, 4, 4);
-    const QPen pen = isWrong(object.name) ? QPen(colours::wrong, 2) : QPen(palette().color(QPalette::Text));
-    scene()->addPath(outline, pen, palette().alternateBase())->setData(entityKey, qs(object.name));
+    const QPen pen = isWrong(object.name) ? QPen(design::colour(Role::Wrong), 2) : QPen(design::colour(Role::Ink));
+    scene()->addPath(outline, pen, design::colour(Role::Page))->setData(entityKey, qs(object.name));
     QGraphicsSimpleTextItem* heading = addName(object.name, qs(object.name), card.width());
     QFont bold = heading->font();
     bold.setBold(true);
@@ -73,7 +69,7 @@ void ObjectsView::addCard(const GraphObject& object, const QRectF& card) {
 }
 
 void ObjectsView::addArrow(const QRectF& from, const QRectF& to, const QString& label) {
-    const QColor ink = palette().color(QPalette::Text);
+    const QColor ink = design::colour(Role::Ink);
     const QLineF direct(from.center(), to.center());
     // An arrow within a row arcs over the cards between its ends.
     const bool isLevel = std::abs(direct.dy()) < 1;

@@ -13,7 +13,7 @@ public:
 
 protected:
     bool draws(const World& world) const override { return hasStateGraph(world); }
-    double addState(const World& world, const State& state, double left) override;
+    void addState(const World& world, const State& state) override;
 
 private:
     void addCard(const GraphObject& object, const QRectF& card);

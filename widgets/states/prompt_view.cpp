@@ -12,7 +12,7 @@ PromptView::PromptView(Session& session)
 }
 
 void PromptView::refresh() {
-    const Subject before = std::exchange(subject_, session_.subject());
+    const Subject before = std::exchange(subject_, session_.selection().subject());
     std::vector<const RunEntry*> prompted;
     std::vector<Choice> choices;
     for (const ShownRun& shown : subject_.runs) {

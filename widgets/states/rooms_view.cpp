@@ -10,7 +10,7 @@ using namespace textworld;
 
 namespace {
 
-constexpr double roomWidth = 168;
+constexpr double roomWidth = 190;
 constexpr double passage = 44;
 
 QString labelOf(const std::string& name, const std::string& condition) {
@@ -19,27 +19,24 @@ QString labelOf(const std::string& name, const std::string& condition) {
 
 } // namespace
 
-double RoomsView::addState(const World& /*world*/, const State& state, double left) {
+void RoomsView::addState(const World& /*world*/, const State& state) {
     const std::vector<PlanRoom> rooms = floorPlanOf(state);
     const double line = fontMetrics().height();
     double height = 3 * line;
     for (const PlanRoom& room : rooms) {
         height = std::max(height, line * static_cast<double>(room.items.size() + 2));
     }
-    double right = left + roomWidth;
     for (const PlanRoom& room : rooms) {
-        const QRectF box(left + room.column * (roomWidth + passage), room.row * (height + passage), roomWidth, height);
+        const QRectF box(room.column * (roomWidth + passage), room.row * (height + passage), roomWidth, height);
         addRoom(room, box);
-        right = std::max(right, box.right());
     }
-    return right;
 }
 
 void RoomsView::addRoom(const PlanRoom& room, const QRectF& box) {
-    const QColor ink = palette().color(QPalette::Text);
+    const QColor ink = design::colour(Role::Ink);
     const bool hasPlayer = std::ranges::count(room.items, player, &PlanItem::name) > 0;
     scene()->addRect(box, QPen(ink, hasPlayer ? 2 : 1, room.name.empty() ? Qt::DashLine : Qt::SolidLine),
-                     hasPlayer ? colours::faint(colours::ofSeries(0), 28) : QBrush());
+                     hasPlayer ? design::colour(Role::Selected) : QBrush());
     if (hasPlayer) {
         keepInView(box.center());
     }
@@ -66,12 +63,13 @@ void RoomsView::addRoom(const PlanRoom& room, const QRectF& box) {
         // An open door is hollow, a closed one solid, and a locked one solid and amber.
         const QPointF half = QPointF(std::abs(way.y()), std::abs(way.x())) * 8 + QPointF(3, 3);
 
-        const QBrush fill = exit.condition == "open"     ? palette().base()
-                            : exit.condition == "locked" ? colours::changed
+        const QBrush fill = exit.condition == "open"     ? QBrush(design::colour(Role::Surface))
+                            : exit.condition == "locked" ? design::colour(Role::Note)
                             : exit.condition.empty()     ? QBrush(ink, Qt::Dense4Pattern)
                                                          : ink;
-        QGraphicsItem* door = scene()->addRect({middle - half, middle + half},
-                                               isWrong(exit.door) ? QPen(colours::wrong, 3) : QPen(ink), fill);
+        QGraphicsItem* door =
+            scene()->addRect({middle - half, middle + half},
+                             isWrong(exit.door) ? QPen(design::colour(Role::Wrong), 3) : QPen(ink), fill);
         door->setZValue(1);
         door->setData(entityKey, qs(exit.door));
         door->setToolTip(plainTip(labelOf(exit.door, exit.condition)));

@@ -13,7 +13,7 @@ public:
 
 protected:
     bool draws(const World& world) const override { return world.name() == textworld::domainName; }
-    double addState(const World& world, const State& state, double left) override;
+    void addState(const World& world, const State& state) override;
 
 private:
     void addRoom(const textworld::PlanRoom& room, const QRectF& box);

@@ -27,7 +27,15 @@ void StateGridModel::setTranscript(std::shared_ptr<const Transcript> transcript,
     entities_.clear();
     predictions_.assign(runs_.size(), {});
     tallies_.assign(runs_.size(), {});
+    errors_.clear();
     endResetModel();
+    emit stepChanged();
+}
+
+void StateGridModel::setStep(std::size_t step) {
+    if (std::exchange(step_, step) != step) {
+        emit stepChanged();
+    }
 }
 
 void StateGridModel::addEntities(const std::vector<std::string>& entities) {
@@ -39,6 +47,7 @@ void StateGridModel::addEntities(const std::vector<std::string>& entities) {
         beginInsertColumns({}, columnCount(), columnCount() + static_cast<int>(added.size()) - 1);
         entities_.insert(entities_.end(), added.begin(), added.end());
         endInsertColumns();
+        emit stepChanged();
     }
 }
 
@@ -56,10 +65,16 @@ void StateGridModel::addPredictions(std::size_t run, std::size_t firstStep, Stat
                 tallies_[run].first += isEntityRight(world, entity, facts, predicted.of(entity)) == true ? 1 : 0;
                 ++tallies_[run].second;
             }
+            for (const std::string& entity : wrongEntities(world, *gold, best)) {
+                errors_.emplace(step, entity);
+            }
         }
     }
     emit dataChanged(index(static_cast<int>(firstStep), 0),
                      index(static_cast<int>(firstStep + answers.size()) - 1, columnCount() - 1));
+    if (firstStep <= step_ && step_ < firstStep + answers.size()) {
+        emit stepChanged();
+    }
 }
 
 const StateAnswer* StateGridModel::answerAt(std::size_t run, std::size_t step) const {
@@ -68,7 +83,7 @@ const StateAnswer* StateGridModel::answerAt(std::size_t run, std::size_t step) c
 }
 
 RunCell StateGridModel::runCell(std::size_t run, std::size_t step, const std::string& entity) const {
-    RunCell cell;
+    RunCell cell{.isRead = hasPrediction(run, step)};
     const StateAnswer* answer = answerAt(run, step);
     if (answer == nullptr) {
         return cell;
@@ -122,7 +137,9 @@ QString StateGridModel::describeCell(const StateCell& cell) const {
                                    (hasGold || cell.changed ? describeFacts(*cell.gold) : "")};
     for (std::size_t run = 0; run < runs_.size(); ++run) {
         const RunCell& one = cell.runs[run];
-        if (one.isUnreadable && one.right) {
+        if (!one.isRead) {
+            lines.push_back(runs_[run].letter + " … not read yet");
+        } else if (one.isUnreadable && one.right) {
             lines.push_back(runs_[run].letter + " ✗ unreadable");
         } else if (one.right || !one.predicted.value_or(State()).empty()) {
             lines.push_back(runs_[run].letter +
@@ -143,8 +160,8 @@ int StateGridModel::columnCount(const QModelIndex& parent) const {
 QVariant StateGridModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::BackgroundRole && index.column() > 0) {
         const StateCell one = cell(index.row(), entities_.at(index.column() - 1));
-        return one.hasError()                 ? colours::faint(colours::wrong, 55)
-               : one.changed && runs_.empty() ? colours::faint(colours::changed)
+        return one.hasError()                 ? design::colour(Role::WrongTint)
+               : one.changed && runs_.empty() ? design::colour(Role::NoteTint)
                                               : QVariant();
     }
     if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {

@@ -13,63 +13,73 @@ StateScene::StateScene(Session& session, const StateGridModel& model, const QStr
     setScene(new QGraphicsScene(this));
     setRenderHint(QPainter::Antialiasing);
     setDragMode(ScrollHandDrag);
-    setMinimumSize(360, 150);
-    connect(&session, &Session::selectionChanged, this, &StateScene::refresh);
-    connect(&model, &StateGridModel::modelReset, this, &StateScene::refresh);
-    connect(&model, &StateGridModel::dataChanged, this, &StateScene::refresh);
+    setMinimumSize(240, 110);
+    setAccessibleName("The state, drawn");
+    connect(&session.selection(), &SelectionModel::changed, this, &StateScene::refresh);
+    connect(&model, &StateGridModel::stepChanged, this, &StateScene::refresh);
     hide();
 }
 
+void StateScene::drawRun(std::optional<std::size_t> run) {
+    drawnRun_ = run;
+    refresh();
+}
+
 void StateScene::refresh() {
-    constexpr double gap = 60;
     scene()->clear();
-    setVisible(session_.transcript() && draws(worldOf(*session_.transcript())));
+    setVisible(model_.transcript() && draws(worldOf(*model_.transcript())));
     if (isHidden()) {
         return;
     }
-    const std::size_t step = session_.selection().step;
-    double left = 0;
-    const auto add = [&](const State& state, const QString& title) {
-        addName("", title, 200)->setPos(left, -20 - fontMetrics().height());
-        left = addState(worldOf(*session_.transcript()), state, left) + gap;
-    };
-    drawnRun_.reset();
     centre_ = {};
-    if (const State* gold = model_.goldAt(step)) {
-        add(*gold, model_.runs().empty() ? "" : "Gold");
+    std::optional<State> state;
+    if (drawnRun_ && *drawnRun_ < model_.runs().size()) {
+        state = model_.predictedAt(*drawnRun_, model_.step());
+    } else if (const State* gold = model_.goldAt(model_.step())) {
+        state = *gold;
     }
-    for (drawnRun_ = 0; *drawnRun_ < model_.runs().size(); ++*drawnRun_) {
-        if (const auto predicted = model_.predictedAt(*drawnRun_, step)) {
-            add(*predicted, qs(model_.runs()[*drawnRun_].title()));
-        }
+    if (state) {
+        addState(worldOf(*model_.transcript()), *state);
+    } else {
+        addName("", drawnRun_ ? "The run has given no state here yet." : "This step has no gold state.", 400);
     }
     setSceneRect(scene()->itemsBoundingRect().adjusted(-6, -6, 6, 6));
     fit();
 }
 
 void StateScene::keepInView(const QPointF& place) {
-    centre_ = drawnRun_ ? centre_ : place;
+    centre_ = place;
 }
 
 QGraphicsSimpleTextItem* StateScene::addName(const std::string& entity, const QString& text, double width) {
-    const bool isMarked = isWrong(entity);
+    const QString wrong = runsWrongAbout(entity);
+    const bool isMarked = !wrong.isEmpty();
     QFont face = font();
-    face.setUnderline(!entity.empty() && entity == session_.selection().entity);
-    QGraphicsSimpleTextItem* item = scene()->addSimpleText(
-        fontMetrics().elidedText((isMarked ? "✗ " : "") + text, Qt::ElideMiddle, static_cast<int>(width) - 14), face);
-    item->setBrush(isMarked ? colours::wrong : palette().color(QPalette::Text));
+    face.setUnderline(!entity.empty() && entity == session_.selection().entity());
+    QGraphicsSimpleTextItem* item =
+        scene()->addSimpleText(fontMetrics().elidedText((isMarked ? "✗" + wrong + " " : "") + text, Qt::ElideMiddle,
+                                                        static_cast<int>(width) - 14),
+                               face);
+    item->setBrush(isMarked ? design::colour(Role::Wrong) : design::colour(Role::Ink));
     item->setData(entityKey, qs(entity));
     item->setToolTip(plainTip(text.trimmed()));
     return item;
 }
 
-bool StateScene::isWrong(const std::string& entity) const {
-    return drawnRun_ && model_.cell(session_.selection().step, entity).runs.at(*drawnRun_).right == false;
+QString StateScene::runsWrongAbout(const std::string& entity) const {
+    QString letters;
+    const StateCell cell = model_.cell(model_.step(), entity);
+    for (std::size_t run = 0; run < cell.runs.size(); ++run) {
+        if (cell.runs[run].right == false && drawnRun_.value_or(run) == run) {
+            letters += qs(model_.runs()[run].letter);
+        }
+    }
+    return letters;
 }
 
 void StateScene::changeEvent(QEvent* event) {
     QGraphicsView::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange && isVisible()) {
+    if (isThemeChange(*event) && !isHidden()) {
         refresh();
     }
 }
@@ -78,7 +88,7 @@ void StateScene::fit() {
     // A drawing too large to read whole is scrolled instead.
     const QSizeF room = maximumViewportSize();
     const double scale =
-        std::clamp(std::min(room.width() / sceneRect().width(), room.height() / sceneRect().height()) * 0.99, 0.6, 1.0);
+        std::clamp(std::min(room.width() / sceneRect().width(), room.height() / sceneRect().height()) * 0.99, 0.8, 1.0);
     setTransform(QTransform::fromScale(scale, scale));
     centerOn(centre_);
 }
@@ -94,7 +104,7 @@ void StateScene::mousePressEvent(QMouseEvent* event) {
     if (entity.empty()) {
         QGraphicsView::mousePressEvent(event);
     } else {
-        session_.selectCell(session_.selection().step, entity);
+        session_.selection().selectCell(session_.selection().step(), entity);
     }
 }
 

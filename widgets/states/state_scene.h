@@ -7,8 +7,12 @@
 
 namespace statelens {
 
-/// The selected step's gold state, and beside it each run's, in a drawing whose names select their entities.
+/// The gold state of the model's step, or a run's, in a drawing whose names select their entities.
 class StateScene : public QGraphicsView {
+public:
+    /// Nothing draws gold, with a mark on each entity that a run has wrong.
+    void drawRun(std::optional<std::size_t> run);
+
 protected:
     static constexpr int entityKey = 0;
 
@@ -16,13 +20,11 @@ protected:
 
     /// It hides itself for other worlds.
     virtual bool draws(const World& world) const = 0;
-    /// Draws below the line y = 0, and returns the right edge.
-    virtual double addState(const World& world, const State& state, double left) = 0;
+    virtual void addState(const World& world, const State& state) = 0;
 
     QGraphicsSimpleTextItem* addName(const std::string& entity, const QString& text, double width);
-    /// In the state that is being added.
-    bool isWrong(const std::string& entity) const;
-    /// A drawing that is too large to fit shows this place of the gold state.
+    bool isWrong(const std::string& entity) const { return !runsWrongAbout(entity).isEmpty(); }
+    /// A drawing that is too large to fit shows this place.
     void keepInView(const QPointF& place);
 
     void changeEvent(QEvent* event) override;
@@ -30,13 +32,15 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
+    /// Their letters, among the runs that the drawing is about.
+    QString runsWrongAbout(const std::string& entity) const;
     void refresh();
     void fit();
 
     Session& session_;
     const StateGridModel& model_;
     QPointF centre_;
-    std::optional<std::size_t> drawnRun_; ///< whose state is being added; absent for gold
+    std::optional<std::size_t> drawnRun_; ///< absent for gold
 };
 
 } // namespace statelens

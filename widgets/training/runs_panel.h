@@ -5,11 +5,12 @@
 #include "widgets/parts/warnings_view.h"
 #include "widgets/training/run_monitor.h"
 
+#include "workspace/run_scores.h"
 #include <QCheckBox>
 
 namespace statelens {
 
-/// The runs with the settings in which they differ, and the selected one's curves and log.
+/// The table of runs, what can be done with the selected one, and the curves of all that are selected.
 class RunsPanel : public Panel {
 public:
     explicit RunsPanel(Session& session);
@@ -17,7 +18,10 @@ public:
 private:
     void refresh() override;
     void showSelectedRun();
-    void cloneRun();
+    void readScores();
+    void evaluateSelected();
+    std::vector<const RunEntry*> selectedRuns() const;
+    bool canEvaluate(const RunEntry& run) const;
     void renameRun();
     void removeRun();
     std::string statusOf(const RunEntry& run) const;
@@ -35,6 +39,10 @@ private:
     QPushButton* remove_;
     RunMonitor* monitor_;
     WarningsView* warnings_ = new WarningsView("runWarnings", 1);
+    QPushButton* evaluate_ = makeButton("Evaluate", "evaluateRuns");
+    std::map<std::string, RunScores> scores_;
+    bool areScoresStale_ = true;
+    Requests scoring_;
 };
 
 } // namespace statelens

@@ -19,42 +19,39 @@ Json valueOf(const std::string& setting, const std::string& text) {
     return parseSetting(*field, text);
 }
 
-QLineEdit* makeField(const QString& name, const QString& hint) {
-    auto* field = new QLineEdit;
-    field->setObjectName(name);
-    field->setPlaceholderText(hint);
-    return field;
-}
-
 } // namespace
 
 StudyBuilder::StudyBuilder()
     : varied_(makeCombo("varied")), values_(makeField("variedValues", "such as 300, 1000, 3000")),
-      settings_(makeField("fixedSettings", "such as max-steps=1000, augment=false")),
-      metrics_(makeField("studyMetrics", "the usual ones for the corpus")) {
-    auto* grid = new QGridLayout;
+      settings_(makeField("fixedSettings", "such as max-steps=1000, augment=false")) {
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins(0, 0, 0, 0);
+    form->addRow(makeHeading("Methods"));
     for (const Method& method : methods()) {
-        const auto place = static_cast<int>(methods_.size());
         if (method.source != SourceKind::MaskedContext && method.kind != MethodKind::Imported) {
-            grid->addWidget(methods_.emplace_back(new QCheckBox(qs(method.name))), place / 3, place % 3);
-            methods_.back()->setObjectName("method-" + qs(method.name));
-            methods_.back()->setToolTip(plainTip(qs(method.summary)));
+            methods_.push_back(makeCheckBox(qs(method.name), "method-" + qs(method.name)));
+            QLabel* summary = makeHint(qs(method.summary));
+            summary->setFont(design::font(TypeSize::Small));
+            form->addRow(methods_.back(), summary);
         }
     }
     std::vector<Choice> settings{{"", "Nothing"}};
     for (const SettingField& field : settingFields()) {
-        const bool isVariable = !field.mayChangeOnResume && field.name != "method" && field.name != "seed";
-        settings.insert(settings.end(), isVariable ? 1 : 0, {field.name, field.name});
+        if (!field.mayChangeOnResume && field.name != "method" && field.name != "seed") {
+            settings.push_back({field.name, field.label, field.help});
+        }
     }
     setChoices(varied_, settings, "train-examples");
-    metrics_->setToolTip(plainTip(qs(join(metricNames(), ", "))));
-    auto* form = new QFormLayout(this);
-    form->setContentsMargins(0, 0, 0, 0);
+    addRows(*form, {{"Vary", varied_}, {"Values", values_}, {"Fixed settings", settings_}});
+    form->addRow(makeHeading("Metrics"), makeHint("With none ticked, the usual ones for the corpus."));
+    auto* grid = new QGridLayout;
+    for (const MetricKind& kind : metricKinds()) {
+        const auto place = static_cast<int>(metrics_.size());
+        metrics_.push_back(makeCheckBox(qs(kind.title), "metric-" + qs(kind.name)));
+        metrics_.back()->setToolTip(plainTip(qs(kind.explanation)));
+        grid->addWidget(metrics_.back(), place / 2, place % 2);
+    }
     form->addRow(grid);
-    form->addRow("Vary", varied_);
-    form->addRow("Values", values_);
-    form->addRow("Settings", settings_);
-    form->addRow("Metrics", metrics_);
 }
 
 Json StudyBuilder::spec() const {
@@ -74,8 +71,10 @@ Json StudyBuilder::spec() const {
         }
         spec["settings"][std::string(parts[0])] = valueOf(std::string(parts[0]), std::string(parts[1]));
     }
-    if (const auto metrics = itemsOf(*metrics_); !metrics.empty()) {
-        spec["metrics"] = metrics;
+    for (std::size_t index = 0; index < metrics_.size(); ++index) {
+        if (metrics_[index]->isChecked()) {
+            spec["metrics"].push_back(metricKinds()[index].name);
+        }
     }
     return spec;
 }

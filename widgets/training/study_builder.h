@@ -21,7 +21,7 @@ private:
     QComboBox* varied_;
     QLineEdit* values_;
     QLineEdit* settings_;
-    QLineEdit* metrics_;
+    std::vector<QCheckBox*> metrics_; ///< in the order of metricKinds()
 };
 
 } // namespace statelens

@@ -4,8 +4,9 @@
 #include "runners/launch_commands.h"
 #include "runners/slurm/slurm_jobs.h"
 #include "studies/presets.h"
-#include "widgets/parts/transcript_picker.h"
+#include "widgets/parts/choices.h"
 
+#include "widgets/training/form_memory.h"
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QScrollArea>
@@ -15,6 +16,7 @@ namespace {
 
 const std::string fromFile = "?file";
 const std::string ownStudy = "?own";
+const std::string fromCopy = "?copy";
 
 } // namespace
 
@@ -23,19 +25,18 @@ StudyForm::StudyForm(Session& session)
       devCorpora_(makeCombo("studyDev")), scales_(makeCombo("scale")), models_(makeCombo("studyModel")),
       replicates_(makeSpinBox("replicates", 0, 100, 0)), loraRank_(makeSpinBox("studyLoraRank", 0, 1024, 0)),
       keep_(makeCombo("keep")), name_(new QLineEdit), studyDevice_(makeCombo("studyDevice")),
-      problem_(makeProblemLabel("studyProblem")), start_(makeButton("Start the study", "startStudy")),
-      cost_(makeLabel({}, "studyCost")), stages_(new RowsView("plannedStages")),
-      commands_(makeCodeView("studyCommand")) {
+      problem_(makeProblemLabel("studyProblem")), start_(makePrimaryButton("Start the study", "startStudy")),
+      cost_(makeLabel({}, "studyCost")), stages_(new RowsView("plannedStages", "Planned stages")),
+      commands_(titled(makeCodeView("studyCommand"), "The study as a command")) {
     commands_->setPlaceholderText("The same study as a command");
     QPushButton* estimate = makeButton("Estimate time and disk", "planStudy");
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(makeFields());
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    QWidget* left = columnOf({makeHeading("New study"), scroll, problem_, rowOf({estimate, start_})}, 1);
+    QWidget* left =
+        columnOf({makeHeading("New study"), makeScrollArea(makeFields()), problem_, rowOf({estimate, start_})}, 1);
     left->setMinimumWidth(420);
-    QSplitter* right =
-        makeSplitter("studyPlan", Qt::Vertical, {{columnOf({cost_, warnings_, stages_}, 2), 3}, {commands_, 1}});
+    QSplitter* right = makeSplitter(
+        "studyPlan", Qt::Vertical,
+        {{columnOf({cost_, warnings_, makeTabs("planViews", {{graph_, "Graph"}, {stages_, "Table"}})}, 2), 5},
+         {commands_, 1}});
     setLayout(rowOf({makeSplitter("studyForm", Qt::Horizontal, {{left, 2}, {right, 3}})}));
 
     connect(presets_, &QComboBox::activated, this, &StudyForm::chooseSource);
@@ -44,8 +45,11 @@ StudyForm::StudyForm(Session& session)
     connect(launchFields_, &LaunchFields::changed, estimate,
             [this, estimate] { estimate->setEnabled(launch().place != Launch::Place::Ssh); });
     connect(start_, &QPushButton::clicked, this, [this] {
-        session_.startStudy([wanted = request()](const Task& task) { return resolveStudy(wanted, task); }, launch());
+        session_.launcher().startStudy([wanted = request()](const Task& task) { return resolveStudy(wanted, task); },
+                                       launch());
     });
+    connect(&session, &Session::studyWanted, this, &StudyForm::editCopy);
+    follow(copiedSpec_, &QPlainTextEdit::textChanged);
     connect(&planning_, &Requests::failed, this, &StudyForm::complain);
     for (const QComboBox* box : findChildren<QComboBox*>()) {
         follow(box, &QComboBox::currentIndexChanged);
@@ -80,21 +84,22 @@ QWidget* StudyForm::makeFields() {
     auto* fields = new QWidget;
     auto* form = new QFormLayout(fields);
     form->setContentsMargins(0, 0, 6, 0);
-    form->addRow("Study", presets_);
+    copiedSpec_->setReadOnly(false);
+    copiedSpec_->setAccessibleName("The copy's spec");
+    copiedSpec_->setMinimumHeight(220);
+    addRows(*form, {{"Study", presets_}});
     form->addRow(builder_);
-    for (const auto& [label, field] :
-         std::initializer_list<std::pair<const char*, QWidget*>>{{"Corpus", corpora_},
-                                                                 {"Dev data", devCorpora_},
-                                                                 {"Scale", scales_},
-                                                                 {"Model", models_},
-                                                                 {"Replicates", replicates_},
-                                                                 {"LoRA rank", loraRank_},
-                                                                 {"Keep weights", keep_},
-                                                                 {"Name", name_},
-                                                                 {"Device", studyDevice_}}) {
-        form->addRow(label, field);
-    }
+    addRows(*form, {{"Corpus", corpora_},
+                    {"Dev data", devCorpora_},
+                    {"Scale", scales_},
+                    {"Model", models_},
+                    {"Seeds", replicates_},
+                    {"LoRA rank", loraRank_},
+                    {"Keep weights", keep_},
+                    {"Name", name_},
+                    {"Device", studyDevice_}});
     launchFields_ = new LaunchFields(*form, "study");
+    form->addRow(copiedSpec_);
     return fields;
 }
 
@@ -104,16 +109,33 @@ void StudyForm::refresh() {
         sources.push_back({preset.name, preset.title});
     }
     sources.push_back({ownStudy, "A study of your own"});
-    sources.insert(sources.end(), specFile_.empty() ? 0 : 1, {specFile_, specFile_});
+    if (copied_) {
+        sources.push_back({fromCopy, "A copy of " + copied_->name});
+    }
+    if (!specFile_.empty()) {
+        sources.push_back({specFile_, specFile_});
+    }
     sources.push_back({fromFile, "A spec file…"});
     setChoices(presets_, sources, chosenId(presets_));
     auto corpora = importedCorpusChoices(session_.catalogue());
-    setChoices(corpora_, corpora, corpora_->count() == 0 ? session_.selection().corpus : chosenId(corpora_));
+    std::vector<Choice> data = corpora;
+    if (copied_) {
+        data.push_back({fromCopy, "The data and splits of " + copied_->name});
+    }
+    setChoices(corpora_, data, corpora_->count() == 0 ? session_.selection().corpusId() : chosenId(corpora_));
     corpora.insert(corpora.begin(), {"", "Its own splits, or drawn ones"});
     setChoices(devCorpora_, corpora, chosenId(devCorpora_));
     auto models = modelChoices(session_.catalogue());
     models.insert(models.begin(), {"", "The study's own"});
     setChoices(models_, models, chosenId(models_));
+    if (session_.store().isOpen()) {
+        if (!std::exchange(isRestored_, true)) {
+            restoreFields(rememberedFields(), session_.windowState().layout);
+        }
+        storeFields(rememberedFields(), session_.windowState().layout);
+    }
+    copiedSpec_->setVisible(chosenId(presets_) == fromCopy);
+    devCorpora_->setEnabled(chosenId(corpora_) != fromCopy);
     scales_->setEnabled(isPreset(chosenId(presets_)));
     builder_->setVisible(chosenId(presets_) == ownStudy);
     plan(false);
@@ -128,25 +150,67 @@ void StudyForm::chooseSource() {
     }
 }
 
+QList<QWidget*> StudyForm::rememberedFields() const {
+    return builder_->findChildren<QWidget*>(QRegularExpression("^(method-|metric-|varied|fixed)")) +
+           QList<QWidget*>{presets_, corpora_, devCorpora_, scales_, models_, replicates_, loraRank_, keep_, name_};
+}
+
+void StudyForm::editCopy(const std::string& name) {
+    const StudyEntry* study = session_.catalogue().study(name);
+    if (study == nullptr) {
+        return;
+    }
+    copied_ = study->report.plan;
+    Json spec = copied_->origin.spec;
+    spec.erase("name");
+    spec.erase("title");
+    refresh();
+    for (QComboBox* box : {models_, keep_}) {
+        setCurrentChoice(box, "");
+    }
+    setCurrentChoice(presets_, fromCopy);
+    setCurrentChoice(corpora_, fromCopy);
+    copiedSpec_->setPlainText(qs(spec.dump(2)));
+    replicates_->setValue(0);
+    loraRank_->setValue(0);
+    std::string freeName = name + "-copy";
+    for (int number = 2; session_.catalogue().study(freeName) != nullptr; ++number) {
+        freeName = concat(name, "-copy-", number);
+    }
+    name_->setText(qs(freeName));
+    refresh();
+}
+
+void StudyForm::chooseData(StudyRequest& wanted) const {
+    if (copied_ && chosenId(corpora_) == fromCopy) {
+        const StageStore store = session_.workspace().studies().store();
+        wanted.data = store.data(copied_->data.train);
+        wanted.dev = store.data(copied_->data.dev);
+        wanted.test = copied_->data.reportedSplit == "test" ? store.data(copied_->data.test).string() : "";
+        wanted.dataName = copied_->origin.data;
+        return;
+    }
+    if (const CorpusEntry* corpus = session_.catalogue().corpus(chosenId(corpora_))) {
+        wanted.data = corpus->file;
+        wanted.dataName = corpus->name;
+        addWarnings(wanted.warnings, corpus->warnings);
+    }
+    if (const CorpusEntry* dev = session_.catalogue().corpus(chosenId(devCorpora_))) {
+        wanted.dev = dev->file;
+        wanted.dataName += "; dev: " + dev->name;
+        addWarnings(wanted.warnings, dev->warnings);
+    }
+}
+
 StudyRequest StudyForm::request() const {
-    const auto fileOf = [&](const QComboBox* box) {
-        return box->count() == 0 || chosenId(box).empty() ? ""
-                                                          : session_.catalogue().corpus(chosenId(box))->file.string();
-    };
     const std::string target = chosenId(presets_);
     StudyRequest wanted{.target = target,
-                        .data = fileOf(corpora_),
-                        .dev = fileOf(devCorpora_),
                         .model = chosenId(models_),
                         .name = name_->text().trimmed().toStdString(),
                         .keep = chosenId(keep_),
                         .replicates = replicates_->value(),
                         .loraRank = loraRank_->value()};
-    for (const QComboBox* box : {corpora_, devCorpora_}) {
-        if (const CorpusEntry* corpus = session_.catalogue().corpus(chosenId(box))) {
-            addWarnings(wanted.warnings, corpus->warnings);
-        }
-    }
+    chooseData(wanted);
     if (target == specFile_ || target == fromFile) {
         // A spec that names its own corpus keeps it.
         wanted.prefersOwnData = true;
@@ -155,11 +219,16 @@ StudyRequest StudyForm::request() const {
     if (wanted.data.empty()) {
         throw UsageError("open the transcripts to study first");
     }
-    wanted.spec = target == ownStudy ? builder_->spec() : Json();
-    wanted.scale = target == ownStudy ? "" : chosenId(scales_);
+    if (target == ownStudy) {
+        wanted.spec = builder_->spec();
+    } else if (target == fromCopy) {
+        wanted.spec = parseJson(copiedSpec_->toPlainText().toStdString(), "The spec");
+    } else {
+        wanted.scale = chosenId(scales_);
+    }
     if (wanted.name.empty()) {
-        wanted.name =
-            concat(target == ownStudy ? "own" : target + "-" + wanted.scale, "-", chosenId(corpora_).substr(0, 40));
+        const std::string data = chosenId(corpora_) == fromCopy ? "copied" : chosenId(corpora_).substr(0, 40);
+        wanted.name = concat(wanted.scale.empty() ? "own" : target + "-" + wanted.scale, "-", data);
     }
     return wanted;
 }
@@ -175,7 +244,7 @@ void StudyForm::plan(bool withTrial) {
     try {
         wanted = request();
         validate(launch());
-    } catch (const UsageError& failure) {
+    } catch (const Error& failure) {
         planning_.cancel();
         planned_.clear();
         complain(failure.what());
@@ -216,6 +285,7 @@ void StudyForm::complain(const QString& problem) {
     cost_->clear();
     warnings_->display({});
     stages_->setRows({});
+    graph_->display({}, {}, {});
     commands_->clear();
 }
 
@@ -235,6 +305,7 @@ void StudyForm::display(const Preview& preview) {
                              {seconds > 0 ? formatBytes(bytes) : "", static_cast<double>(bytes)}});
     }
     stages_->setRows(std::move(rows));
+    graph_->display(preview.plan, preview.statuses, preview.estimates);
     commands_->setPlainText(qs(preview.commands));
 }
 

@@ -6,12 +6,13 @@
 #include "widgets/parts/rows_view.h"
 #include "widgets/parts/warnings_view.h"
 #include "widgets/training/launch_fields.h"
+#include "widgets/training/plan_graph.h"
 #include "widgets/training/study_builder.h"
 
 namespace statelens {
 
-/// Chooses a preset or a spec file, or builds a study. It shows the plan and the command as it is filled in, and starts
-/// the study wherever it is to run.
+/// Chooses a preset or a spec file, or builds or copies a study. It shows the plan and the command as it is filled in,
+/// and starts the study wherever it is to run.
 class StudyForm : public Panel {
 public:
     explicit StudyForm(Session& session);
@@ -28,7 +29,12 @@ private:
     QWidget* makeFields();
     void refresh() override;
     void chooseSource();
-    /// Throws a UsageError for what cannot be read.
+    void editCopy(const std::string& name);
+    /// Those that are kept with the workspace. The place to run in is not, since the workspace may be handed on.
+    QList<QWidget*> rememberedFields() const;
+    /// Fills in the request's data.
+    void chooseData(StudyRequest& wanted) const;
+    /// Throws an Error for what cannot be read.
     StudyRequest request() const;
     Launch launch() const;
     void plan(bool withTrial);
@@ -53,6 +59,10 @@ private:
     WarningsView* warnings_ = new WarningsView("planWarnings", 3);
     RowsView* stages_;
     QPlainTextEdit* commands_;
+    PlanGraph* graph_ = new PlanGraph;
+    QPlainTextEdit* copiedSpec_ = makeCodeView("copiedSpec");
+    std::optional<StudyPlan> copied_;
+    bool isRestored_ = false;
     std::string specFile_;
     std::string planned_; ///< the command line that the plan on show is for
     Requests planning_;

@@ -6,7 +6,7 @@
 #include "training/method.h"
 #include "training/setting_checks.h"
 #include "training/training_data.h"
-#include "widgets/parts/transcript_picker.h"
+#include "widgets/parts/choices.h"
 #include "widgets/training/prompt_dialog.h"
 #include "workspace/command_lines.h"
 
@@ -61,7 +61,7 @@ TrainingForm::TrainingForm(Session& session)
       chosen_(session.windowState().draft.value_or(RunPlan{.settings = {.method = "multitask", .model = tinyModel}})),
       method_(makeCombo("method")), summary_(makeHint()), model_(makeCombo("model")), train_(makeCombo("trainCorpus")),
       dev_(makeCombo("devCorpus")), device_(makeCombo("device")), recipes_(makeCombo("recipe")), name_(new QLineEdit),
-      problem_(makeProblemLabel("formProblem")), command_(makeCodeView("runCommand")) {
+      problem_(makeProblemLabel("formProblem")), command_(titled(makeCodeView("runCommand"), "The run as a command")) {
     layOut();
     if (std::ranges::count(methodNames(), chosen_.settings.method) == 0) {
         chosen_.settings.method = methodNames().front();
@@ -73,7 +73,7 @@ TrainingForm::TrainingForm(Session& session)
     if (const auto draft = session.windowState().draft) {
         name_->setText(qs(draft->name));
         connect(
-            &session, &Session::catalogueChanged, this,
+            &session.store(), &WorkspaceStore::catalogueChanged, this,
             [this, draft] {
                 applyDefaults();
                 editor_->setSettings(draft->settings);
@@ -101,8 +101,8 @@ TrainingForm::TrainingForm(Session& session)
     connect(launchFields_, &LaunchFields::changed, this, &TrainingForm::keepDraft);
     connect(name_, &QLineEdit::textEdited, this, &TrainingForm::keepDraft);
     connect(editor_, &SettingsEditor::edited, this, &TrainingForm::keepDraft);
-    connect(&session, &Session::catalogueChanged, this, &TrainingForm::showChoices);
-    connect(&session, &Session::catalogueChanged, this, &TrainingForm::showCommand);
+    connect(&session.store(), &WorkspaceStore::catalogueChanged, this, &TrainingForm::showChoices);
+    connect(&session.store(), &WorkspaceStore::catalogueChanged, this, &TrainingForm::showCommand);
     connect(&checking_, &Requests::failed, problem_, &QLabel::setText);
     connect(&session, &Session::planWanted, this, &TrainingForm::fillIn);
 }
@@ -141,7 +141,7 @@ void TrainingForm::layOut() {
     auto* scroll = new QScrollArea;
     scroll->setWidget(fields);
     scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
 
     command_->setFixedHeight(4 * command_->fontMetrics().height() + 12);
     command_->setPlaceholderText("The same run as a command");
@@ -166,9 +166,10 @@ void TrainingForm::showChoices() {
                chosen_.trainCorpus.empty() && likeliest != corpora.end() ? likeliest->id : chosen_.trainCorpus);
     corpora.insert(corpora.begin(), {"", "Its dev split, or a tenth held out"});
     setChoices(dev_, corpora, chosen_.devCorpus);
-    setChoices(method_, choicesOf(methodNames()), chosen_.settings.method);
+    setChoices(method_, methodChoices(methodNames()), chosen_.settings.method);
     setChoices(model_, startChoices(catalogue, chosen_.settings), chosen_.settings.model);
-    setChoices(device_, deviceChoices(session_.devices(), launchFields_->launch().place), chosen_.settings.device);
+    setChoices(device_, deviceChoices(session_.store().devices(), launchFields_->launch().place),
+               chosen_.settings.device);
     auto recipes = choicesOf(recipeNames());
     recipes.insert(recipes.begin(), {"", "Usual for the model"});
     setChoices(recipes_, recipes, recipe_);
@@ -357,7 +358,7 @@ void TrainingForm::start() {
             const bool isImported = methodNamed(asked.settings.method).kind == MethodKind::Imported;
             return !asked.train.empty() && !isImported && loadTrainingData(asked, task).world != nullptr;
         },
-        [this, wanted, how = launch()](bool /*wasChecked*/) { session_.startRun(wanted, how); });
+        [this, wanted, how = launch()](bool /*wasChecked*/) { session_.launcher().startRun(wanted, how); });
 }
 
 } // namespace statelens

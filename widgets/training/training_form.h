@@ -54,7 +54,7 @@ private:
     QFormLayout* common_ = nullptr;
     QPushButton* editPrompt_ = makeButton("See and edit the prompt…", "editPrompt");
     QLabel* destination_ = makeLabel({}, "serverNotice");
-    QPushButton* start_ = makeButton("Start training", "startTraining");
+    QPushButton* start_ = makePrimaryButton("Start training", "startTraining");
     Requests checking_;
     Requests counting_;
 };

@@ -9,7 +9,7 @@ void resumeWork(Session& session, const std::string& id, const Elsewhere& elsewh
         concat("This was started ", elsewhere.place,
                " from another machine or account. Connect there as yourself, and send it the data?");
     if (!elsewhere.isOfAnotherAccount || confirm(parent, qs(question), "Connect")) {
-        session.startWork(id);
+        session.launcher().startWork(id);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "widgets/transcripts/audit_panel.h"
 
 #include "hub/model_hub.h"
-#include "widgets/parts/transcript_picker.h"
+#include "widgets/parts/choices.h"
 
 namespace statelens {
 namespace {
@@ -28,6 +28,7 @@ void addLine(QTreeWidgetItem* section, const std::string& text) {
 AuditPanel::AuditPanel(Session& session)
     : session_(session), models_(makeCombo("auditModel")), whole_(new QCheckBox("Every transcript")),
       status_(makeLabel({}, "auditStatus")), report_(makeTable({""}, 0, "audit")) {
+    report_->setAccessibleName("The audit");
     report_->setHeaderHidden(true);
     report_->setRootIsDecorated(true);
     models_->setMinimumContentsLength(24);
@@ -39,12 +40,13 @@ AuditPanel::AuditPanel(Session& session)
 
     connect(models_, &QComboBox::currentIndexChanged, this, &AuditPanel::refresh);
     connect(whole_, &QCheckBox::toggled, this, &AuditPanel::refresh);
-    connect(&session, &Session::corpusChanged, this, &AuditPanel::refresh);
+    connect(&session.selection(), &SelectionModel::corpusChanged, this, &AuditPanel::refresh);
     connect(&auditing_, &Requests::failed, status_, &QLabel::setText);
-    connect(report_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* line) {
+    connect(report_, &QTreeWidget::itemClicked, report_, &QTreeWidget::itemActivated);
+    connect(report_, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* line) {
         if (const QVariant transcript = line->data(0, transcriptRole); transcript.isValid()) {
-            session_.selectTranscript(transcript.toString().toStdString());
-            session_.selectCell(line->data(0, stepRole).toULongLong(), "");
+            session_.selection().selectTranscript(transcript.toString().toStdString());
+            session_.selection().selectCell(line->data(0, stepRole).toULongLong(), "");
             emit caseOpened();
         }
     });
@@ -59,7 +61,7 @@ void AuditPanel::refresh() {
         return;
     }
     setChoices(models_, modelChoices(session_.catalogue()), chosenId(models_));
-    const std::shared_ptr<const Corpus> corpus = session_.corpus();
+    const std::shared_ptr<const Corpus> corpus = session_.selection().corpus();
     const auto& [shownCorpus, shownModel, shownWhole] = shown_;
     if (corpus && shownCorpus.lock() == corpus && shownModel == chosenId(models_) &&
         shownWhole == whole_->isChecked()) {
@@ -109,11 +111,11 @@ void AuditPanel::display(const Audit& audit) {
         QTreeWidgetItem* section = addSection(
             report_, "Trivial baselines" + qs(audit.baselineSplit.empty() ? "" : " on " + audit.baselineSplit), true);
         for (const Baseline& baseline : audit.baselines) {
-            addLine(section, concat(baseline.metric, " ", formatPercent(baseline.value), " (n = ", baseline.n,
-                                    "): ", baseline.method));
+            addLine(section, concat(kindOfMetric(baseline.metric).title, " ", formatPercent(baseline.value),
+                                    " (n = ", baseline.n, "): ", baseline.method));
         }
     }
-    if (const CorpusEntry* entry = session_.catalogue().corpus(session_.selection().corpus);
+    if (const CorpusEntry* entry = session_.catalogue().corpus(session_.selection().corpusId());
         entry != nullptr && !entry->warnings.empty()) {
         QTreeWidgetItem* section = addSection(
             report_, QString("⚠ %1 warnings from reading the source").arg(linesOf(entry->warnings).size()), false);

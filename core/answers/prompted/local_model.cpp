@@ -204,13 +204,14 @@ std::vector<StateAnswer> LocalModel::weigh(std::span<const PromptQuestion> quest
     return answers;
 }
 
-std::vector<std::vector<ScoredToken>>
-LocalModel::tokenScores(const PromptQuestion& question, const std::vector<std::string>& answers, const Task& task) {
+std::vector<std::vector<ScoredToken>> LocalModel::tokenScores(const PromptQuestion& question,
+                                                              const std::vector<std::string>& answers,
+                                                              std::size_t rivals, const Task& task) {
     using Tokens = std::vector<std::vector<ScoredToken>>;
     const auto scoreBatch = [&](const ContextBatch& batch, std::span<const Posed> posed) {
         const std::vector<TokenIds> labels = labelsOf(question, answers, posed.front().room);
         return std::vector<Tokens>{
-            scoreTokens(language_, batch.contexts, {0, language_.codec.opening(), labels}, optionsFor(batch))};
+            scoreTokens(language_, batch.contexts, {0, language_.codec.opening(), labels}, rivals, optionsFor(batch))};
     };
     Tokens tokens = pose<Tokens>({&question, 1}, "Scoring tokens", task, scoreBatch).front().value;
     tokens.resize(answers.size());

@@ -22,8 +22,9 @@ public:
     std::vector<StateAnswer> weigh(std::span<const PromptQuestion> questions, std::span<const Completion> completions,
                                    std::span<const WrittenState> states, const StateWishes& wishes,
                                    const Task& task) override;
-    std::vector<std::vector<ScoredToken>>
-    tokenScores(const PromptQuestion& question, const std::vector<std::string>& answers, const Task& task) override;
+    std::vector<std::vector<ScoredToken>> tokenScores(const PromptQuestion& question,
+                                                      const std::vector<std::string>& answers, std::size_t rivals,
+                                                      const Task& task) override;
     ShownPrompt show(const PromptQuestion& question) const override;
 
 private:

@@ -55,8 +55,9 @@ public:
                                            std::span<const Completion> completions,
                                            std::span<const WrittenState> states, const StateWishes& wishes,
                                            const Task& task) = 0;
-    virtual std::vector<std::vector<ScoredToken>>
-    tokenScores(const PromptQuestion& question, const std::vector<std::string>& answers, const Task& task) = 0;
+    virtual std::vector<std::vector<ScoredToken>> tokenScores(const PromptQuestion& question,
+                                                              const std::vector<std::string>& answers,
+                                                              std::size_t rivals, const Task& task) = 0;
     virtual ShownPrompt show(const PromptQuestion& question) const = 0;
 };
 

@@ -196,9 +196,9 @@ std::vector<std::optional<std::size_t>> PromptedPredictor::rankSentences(const C
 
 std::vector<std::vector<ScoredToken>> PromptedPredictor::tokenScores(const Corpus& corpus, const Example& example,
                                                                      const std::vector<std::string>& sentences,
-                                                                     const Task& task) const {
+                                                                     std::size_t rivals, const Task& task) const {
     requireDomainOf(record(), corpus);
-    return model_->tokenScores(sentenceQuestions(corpus, {&example, 1}, task).front(), sentences, task);
+    return model_->tokenScores(sentenceQuestions(corpus, {&example, 1}, task).front(), sentences, rivals, task);
 }
 
 void PromptedPredictor::foretell(const Workload& workload, const Task& task) const {

@@ -11,7 +11,7 @@ public:
     PromptedPredictor(const RunFolder& run, const PredictorOptions& options, const Task& task);
 
     std::vector<std::vector<ScoredToken>> tokenScores(const Corpus& corpus, const Example& example,
-                                                      const std::vector<std::string>& sentences,
+                                                      const std::vector<std::string>& sentences, std::size_t rivals,
                                                       const Task& task) const override;
     void foretell(const Workload& workload, const Task& task) const override;
     Shortfalls shortfalls(const Corpus& corpus, std::span<const Example> examples, const std::string& layer,

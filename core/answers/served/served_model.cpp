@@ -278,7 +278,7 @@ std::vector<StateAnswer> ServedModel::weigh(std::span<const PromptQuestion> /*qu
 
 std::vector<std::vector<ScoredToken>> ServedModel::tokenScores(const PromptQuestion& /*question*/,
                                                                const std::vector<std::string>& answers,
-                                                               const Task& /*task*/) {
+                                                               std::size_t /*rivals*/, const Task& /*task*/) {
     return std::vector<std::vector<ScoredToken>>(answers.size());
 }
 

@@ -218,14 +218,14 @@ TrainedPredictor::scoreIn(const ContextBatch& batch, std::span<const std::vector
 
 std::vector<std::vector<ScoredToken>> TrainedPredictor::tokenScores(const Corpus& corpus, const Example& example,
                                                                     const std::vector<std::string>& sentences,
-                                                                    const Task& task) const {
+                                                                    std::size_t rivals, const Task& task) const {
     require(Service::Scores, corpus);
     const std::vector<TokenIds> labels = labelsOf(sentences);
     std::vector<std::vector<ScoredToken>> tokens;
     forEachBatch(language_.model, sourcesOf(corpus, {&example, 1}, "Scoring tokens"), task,
                  [&](const ContextBatch& batch) {
                      tokens = scoreTokens(language_, batch.contexts, {0, statesBeforeText(batch).front(), labels},
-                                          textOptions(batch));
+                                          rivals, textOptions(batch));
                  });
     return tokens;
 }

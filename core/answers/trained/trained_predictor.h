@@ -14,7 +14,7 @@ public:
                      const LoadOptions& options = {});
 
     std::vector<std::vector<ScoredToken>> tokenScores(const Corpus& corpus, const Example& example,
-                                                      const std::vector<std::string>& sentences,
+                                                      const std::vector<std::string>& sentences, std::size_t rivals,
                                                       const Task& task) const override;
     Shortfalls shortfalls(const Corpus& corpus, std::span<const Example> examples, const std::string& layer,
                           const Task& task) const override;

@@ -1,6 +1,7 @@
 #include "formats/files/file_store.h"
 #include "formats/records/record_keys.h"
 #include "formats/table/state_columns.h"
+#include <set>
 
 namespace statelens {
 namespace {
@@ -62,6 +63,53 @@ std::optional<TablePreview> previewOfFile(const SourceFile& file, const ReadOpti
     return preview;
 }
 
+void guessColumns(TablePreview& preview) {
+    static const std::map<std::string, std::vector<std::string>> usualNames{
+        {"transcript",
+         {"storyid", "story", "dialogueid", "dialogid", "conversationid", "episodeid", "episode", "gameid", "game",
+          "docid", "documentid", "document", "passageid", "paragraphid"}},
+        {"step", {"stepid", "sentenceid", "sentid", "sentenceindex", "sentencenumber", "turnid", "turn", "timestep"}},
+        {"text", {"sentence", "sentences", "utterance", "utterances", "message", "instruction", "content"}},
+        {"entity", {"object", "participant", "subject", "item"}},
+        {"attribute", {"property", "relation", "predicate", "slot"}},
+        {"value", {"state", "label", "val"}},
+        {"split", {"partition", "set"}}};
+    std::set<std::string> taken;
+    for (const auto& [role, name] : preview.columns) {
+        if (role != statesRole) {
+            taken.insert(name);
+        }
+    }
+    for (const auto& [role, names] : usualNames) {
+        for (const std::string& usual : names) {
+            const auto found = std::ranges::find(preview.header, usual, foldedName);
+            if (found != preview.header.end() && !preview.columns.contains(role) && !taken.contains(*found)) {
+                preview.guesses.emplace(role, *found);
+            }
+        }
+    }
+    // One part of a fact is of no use without the other two.
+    const std::array<std::string, 3> parts{"entity", "attribute", "value"};
+    const auto isKnown = [&](const std::string& role) {
+        return preview.columns.contains(role) || preview.guesses.contains(role);
+    };
+    if (!std::ranges::all_of(parts, isKnown)) {
+        for (const std::string& role : parts) {
+            preview.guesses.erase(role);
+        }
+    }
+    // Columns without a role were taken for a wide table's states, which the guessed ones are not.
+    if (!preview.guesses.empty() && preview.columns.contains(statesRole)) {
+        std::vector<std::string> states;
+        for (const std::string_view name : split(preview.columns[statesRole], "+")) {
+            if (std::ranges::none_of(preview.guesses, [&](const auto& guess) { return guess.second == name; })) {
+                states.emplace_back(name);
+            }
+        }
+        preview.columns[statesRole] = join(states, "+");
+    }
+}
+
 } // namespace
 
 std::optional<TablePreview> previewTable(const std::filesystem::path& path, const ReadOptions& options) {
@@ -78,6 +126,7 @@ std::optional<TablePreview> previewTable(const std::filesystem::path& path, cons
     for (const std::filesystem::path& name : names) {
         try {
             if (auto preview = previewOfFile(store->open(name), options)) {
+                guessColumns(*preview);
                 return preview;
             }
         } catch (const Error&) {

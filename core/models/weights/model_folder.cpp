@@ -55,7 +55,7 @@ std::unique_ptr<Network> readAdapted(const fs::path& folder, SafetensorsFile fil
     }
     Json config = readSupportedConfiguration(options.baseFolder);
     StoredAdapter stored(readJsonFile(folder / adapterConfigFile), std::move(file), architectureOf(config));
-    const StoredWeights base(openOneSaving(options.baseFolder).main, config);
+    const StoredWeights base(openOneSaving(options.baseFolder).main, config, options.stop);
     const std::int64_t baseVocabulary = config.at("vocab_size");
     std::unique_ptr<Network> network;
     if (options.mergesAdapter || stored.hasWholeTables()) {
@@ -75,8 +75,9 @@ std::unique_ptr<Network> readAdapted(const fs::path& folder, SafetensorsFile fil
 }
 
 std::unique_ptr<Network> readWhole(const Json& config, const std::vector<SafetensorsFile>& files,
-                                   const Compute& compute, const std::optional<NewAdapter>& adapter) {
-    auto network = std::make_unique<Network>(config, StoredWeights(files, config), compute,
+                                   const Compute& compute, const LoadOptions& options) {
+    const std::optional<NewAdapter>& adapter = options.newAdapter;
+    auto network = std::make_unique<Network>(config, StoredWeights(files, config, options.stop), compute,
                                              adapter ? std::optional(Freezing()) : std::nullopt);
     if (adapter) {
         network->setAdapter({adapter->rank, adapter->alpha, adapter->base}, newLowRankSource(adapter->random));
@@ -123,7 +124,7 @@ std::unique_ptr<Network> readModelFolder(const fs::path& folder, const Compute& 
     std::unique_ptr<Network> network;
     blaming(configurationIn(folder), [&] {
         network = isAdapter ? readAdapted(folder, weights.main.front(), compute, options)
-                            : readWhole(config, weights.main, compute, options.newAdapter);
+                            : readWhole(config, weights.main, compute, options);
         // A whole second decoder would make an adapter's run as large as the model.
         if (weights.stateDecoder && !network->adapter()) {
             network->setStateDecoder(StoredWeights({*weights.stateDecoder}, network->config()));

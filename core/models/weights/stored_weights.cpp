@@ -1,11 +1,12 @@
 #include "models/weights/stored_weights.h"
 
 #include "support/error.h"
+#include "support/task.h"
 
 namespace statelens {
 
-StoredWeights::StoredWeights(std::vector<SafetensorsFile> files, const Json& config)
-    : files_(std::move(files)), tiedOutput_(architectureOf(config).tiesOutput) {
+StoredWeights::StoredWeights(std::vector<SafetensorsFile> files, const Json& config, std::stop_token stop)
+    : files_(std::move(files)), tiedOutput_(architectureOf(config).tiesOutput), stop_(std::move(stop)) {
     const WeightSource naming{[&](const std::vector<WeightSpec>& specs) {
         tableName_ = specs.front().kind == WeightKind::TokenTable ? specs.front().name : tableName_;
         return std::make_shared<Weight>();
@@ -14,6 +15,7 @@ StoredWeights::StoredWeights(std::vector<SafetensorsFile> files, const Json& con
 }
 
 at::Tensor StoredWeights::operator()(const WeightSpec& spec) const {
+    throwIfStopped(stop_);
     at::Tensor tensor;
     if (spec.kind == WeightKind::TokenTable) {
         tensor = tokenTable(spec.shape);
