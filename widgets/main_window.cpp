@@ -76,7 +76,9 @@ MainWindow::~MainWindow() {
 
 void MainWindow::addPages() {
     while (pages_->count() < pageNames().size()) {
-        pages_->addWidget(makePage(static_cast<Page>(pages_->count()), session_));
+        QWidget* page = makePage(static_cast<Page>(pages_->count()), session_);
+        setLook(page, "page");
+        pages_->addWidget(page);
     }
     pages_->addWidget(empty_);
     auto* transcripts = new TranscriptList(session_);

@@ -223,7 +223,7 @@ BpeVocabulary bpeFromJson(const json& model) {
 std::vector<std::string> piecesById(const json& vocabulary) {
     std::vector<std::string> pieces;
     for (const auto& [piece, number] : vocabulary.get_ref<const json::object_t&>()) {
-        const auto id = number.get<std::int64_t>();
+        const auto id = wholeNumberIn(number);
         if (id < 0 || id > maxTokenId) {
             throw Error(concat("the id ", id, " is not between 0 and ", maxTokenId));
         }

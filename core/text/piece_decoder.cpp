@@ -6,6 +6,7 @@
 #include "text/metaspace.h"
 #include "text/text_search.h"
 
+#include "text/tokenizer_part.h"
 #include <nlohmann/json.hpp>
 
 namespace statelens {
@@ -72,8 +73,8 @@ auto strippingStep(const TokenizerPart& part) {
     if (content.empty() || firstCharacter(content) != content) {
         part.refuseOption("content");
     }
-    const auto atStart = part["start"].get<std::size_t>();
-    const auto atEnd = part["stop"].get<std::size_t>();
+    const auto atStart = static_cast<std::size_t>(wholeNumberIn(part["start"]));
+    const auto atEnd = static_cast<std::size_t>(wholeNumberIn(part["stop"]));
     return [content, atStart, atEnd](PieceDecoder::Pieces& pieces) {
         for (auto& piece : pieces) {
             std::string_view text = piece.text;

@@ -9,7 +9,7 @@ namespace statelens {
 namespace {
 
 TokenId framingId(const nlohmann::json& number, std::size_t vocabularySize) {
-    const auto id = number.get<std::int64_t>();
+    const auto id = wholeNumberIn(number);
     if (id < 0 || static_cast<std::size_t>(id) >= vocabularySize) {
         throw Error(concat("the post-processor adds the id ", id, ", which is not in the vocabulary"));
     }

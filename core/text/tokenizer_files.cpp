@@ -100,7 +100,7 @@ private:
             const json value = config.value(key, json());
             const json& first = value.is_array() && !value.empty() ? value.front() : value;
             if (first.is_number_integer()) {
-                id = first.get<TokenId>();
+                id = wholeNumberIn(first);
             }
         };
         read("bos_token_id", definition_.unnamedBegin);
@@ -136,7 +136,7 @@ private:
         configListsAdded_ = config.contains("added_tokens_decoder");
         if (configListsAdded_) {
             for (const auto& [id, token] : config["added_tokens_decoder"].get_ref<const json::object_t&>()) {
-                added_[json::parse(id).get<std::int64_t>()] = parseAddedToken(token);
+                added_[wholeNumberIn(json::parse(id))] = parseAddedToken(token);
             }
         }
     }
@@ -159,7 +159,7 @@ private:
     void readAddedIds(const json& tokens) {
         for (const auto& [content, id] : tokens.get_ref<const json::object_t&>()) {
             const bool special = std::ranges::count(special_, content, &AddedToken::content) > 0;
-            added_[id.get<std::int64_t>()] = {.content = content, .special = special, .normalized = !special};
+            added_[wholeNumberIn(id)] = {.content = content, .special = special, .normalized = !special};
         }
     }
 
@@ -203,7 +203,7 @@ private:
         // Transformers lets the list in BART's and T5's configuration win, which can differ in how <mask> strips.
         if (!configListsAdded_ || definition_.family == TokenizerFamily::Other) {
             for (const json& token : tokenizer.at("added_tokens")) {
-                added_[token.at("id").get<std::int64_t>()] = parseAddedToken(token);
+                added_[wholeNumberIn(token.at("id"))] = parseAddedToken(token);
             }
         }
     }

@@ -67,4 +67,13 @@ void TokenizerPart::refuseOption(const char* option) const {
     throw Error(concat("the ", kind_, " ", type_, " is not supported with ", option, " = ", value));
 }
 
+std::int32_t wholeNumberIn(const nlohmann::json& number) {
+    using Limits = std::numeric_limits<std::int32_t>;
+    if (!number.is_number() || number < Limits::min() || number > Limits::max() ||
+        number != number.get<std::int32_t>()) {
+        throw Error(concat(number.dump().substr(0, 60), " stands where a whole number of at most ten digits belongs"));
+    }
+    return number.get<std::int32_t>();
+}
+
 } // namespace statelens

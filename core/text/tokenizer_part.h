@@ -2,12 +2,16 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace statelens {
+
+/// Throws an Error for anything else, since converting a huge or fractional number would give an arbitrary one.
+std::int32_t wholeNumberIn(const nlohmann::json& number);
 
 /// One object of tokenizer.json, such as a normalizer. It refers to the JSON, which must outlive it.
 class TokenizerPart {

@@ -79,7 +79,7 @@ UnigramVocabulary unigramFromJson(const json& model) {
     if (part.flag("byte_fallback", false)) {
         part.refuseOption("byte_fallback");
     }
-    UnigramVocabulary vocabulary{.unknown = model.at("unk_id").get<TokenId>()};
+    UnigramVocabulary vocabulary{.unknown = wholeNumberIn(model.at("unk_id"))};
     for (const json& piece : model.at("vocab")) {
         vocabulary.pieces.push_back({piece.at(0).get<std::string>(), piece.at(1).get<double>()});
     }

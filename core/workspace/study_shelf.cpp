@@ -140,7 +140,7 @@ StudyPlan StudyShelf::update(const std::string& name) const {
 }
 
 void StudyShelf::setOrigin(const std::string& name, StudyOrigin origin) const {
-    StudyPlan plan = read(name);
+    StudyPlan plan = store().withCheckedData(read(name));
     plan.origin = std::move(origin);
     writeStudyPlan(planFile(name), plan);
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from small_study import prepare, study
+from ssh_host import running_host
 
 
 @pytest.fixture(scope="session")
@@ -25,3 +26,9 @@ def slurm():
         configuration = cluster.stdout.readline().strip()
         assert configuration
         yield {"SLURM_CONF": configuration}
+
+
+@pytest.fixture
+def host(monkeypatch):
+    with running_host(monkeypatch) as running:
+        yield running

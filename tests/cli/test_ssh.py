@@ -1,51 +1,17 @@
 """Studies and runs on a real sshd on loopback, whose python3 has PyTorch."""
 
 import json
-import os
 import shutil
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from small_study import SPEC, WHERE, logs_of, prepare, states, study, wait_until
 
 TESTS = Path(__file__).resolve().parent.parent
 ON_HOST = ["--on", "ssh", "--host", "gpu-box"]
 ENDLESS = SPEC["settings"] | {"max-steps": 10**8}
 TRAIN = "train --train data.jsonl --method multitask --tiny-width 16 --batch-size 4 --threads 1".split()
-
-
-class Host:
-    def __init__(self, process):
-        self.process = process
-        self.folder = Path(process.stdout.readline().strip())
-        self.home = self.folder / "home"
-        self.opening = (self.folder / "environment").read_text()
-
-    def set_up(self, **variables):
-        variables = {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"} | variables
-        exports = "".join(f"export {name}='{value}'\n" for name, value in variables.items())
-        (self.folder / "environment").write_text(self.opening + exports)
-
-    def order(self, what):
-        print(what, file=self.process.stdin, flush=True)
-        assert self.process.stdout.readline().strip() == what
-
-    def connections(self):
-        return (self.folder / "commands").read_text().splitlines()
-
-
-@pytest.fixture
-def host(monkeypatch):
-    if not Path("/usr/sbin/sshd").exists():
-        pytest.skip("openssh-server is not installed")
-    with subprocess.Popen([TESTS / "ssh/server"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
-        host = Host(server)
-        host.set_up()
-        monkeypatch.setenv("PATH", f"{host.folder}/bin:{os.environ['PATH']}")
-        yield host
 
 
 def status(cli):

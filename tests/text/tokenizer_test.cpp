@@ -187,6 +187,7 @@ private slots:
     }
 
     void whatIsNotImplementedIsRefusedByName() {
+        VERIFY_CONTAINS(refusalOf(R"({"model": {"vocab": {"a": 4e20}}})"), "where a whole number");
         VERIFY_CONTAINS(refusalOf(R"({"normalizer": {"type": "Sequence", "normalizers": [{"type": "NFKC"}]}})"),
                         "tokenizer.json: the normalizer NFKC");
         VERIFY_CONTAINS(refusalOf(R"({"normalizer": {"type": "NFC", "novel": 1}})"), "novel = 1");

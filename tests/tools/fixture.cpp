@@ -15,7 +15,8 @@ int main(int argumentCount, char** arguments) {
     const Workspace workspace(arguments[1]);
     const auto corpus = std::make_shared<Corpus>(Corpus{"generated", generateTranscripts(worldNamed("alchemy"), 3, 1)});
     const CorpusEntry entry = workspace.addCorpus(*corpus, "Alchemy", {});
-    workspace.annotations(entry.id).add({"mine", corpus->transcripts[0].id, 1, State{{"beaker 1", "contents", "red"}}});
+    workspace.annotations(entry.id).add(
+        {Annotation{"mine", corpus->transcripts[0].id, 1, State{{"beaker 1", "contents", "red"}}}});
 
     const Json small{{"max-steps", 6},           {"batch-size", 2},          {"tiny-width", 16},
                      {"tiny-encoder-layers", 1}, {"tiny-decoder-layers", 1}, {"rounds", 1}};

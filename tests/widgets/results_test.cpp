@@ -3,6 +3,7 @@
 #include "runners/detached.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "widgets/plots/figure_labels.h"
 #include "widgets/plots/figure_plot.h"
 
 #include <QSignalSpy>
@@ -178,4 +179,3 @@ private slots:
 
 QTEST_MAIN(ResultsTest)
 #include "results_test.moc"
-#include "widgets/plots/figure_labels.h"

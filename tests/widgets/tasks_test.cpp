@@ -191,10 +191,11 @@ private slots:
             WindowDriver driver(example_);
             driver.goTo(Page::Results, "results", 0);
             driver.click("copyStudy");
-            // The unchanged copy is the same study, so all of it is done. A second seed repeats all but denoising.
-            QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyCost").startsWith("11 stages, 11 of them done"), patience);
+            // The unchanged copy is the same study, so only two stages wait, for a newer judge.
+            // A second seed repeats all but denoising.
+            QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyCost").startsWith("11 stages, 9 of them done"), patience);
             driver.find<QSpinBox>("replicates")->setValue(2);
-            QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyCost").startsWith("21 stages, 11 of them done"), patience);
+            QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyCost").startsWith("21 stages, 9 of them done"), patience);
             const auto boxes = driver.find<QGraphicsView>("planGraph")->items();
             QCOMPARE(std::ranges::count_if(boxes, [](const QGraphicsItem* item) { return !item->toolTip().isEmpty(); }),
                      11);

@@ -158,7 +158,7 @@ private slots:
             }
             close(acknowledgements[0]);
         }
-        const Account layer = log.read(corpus).layers.at("mine");
+        const LayerStates layer = log.read(corpus).layers.at("mine");
         QVERIFY(saved >= 25);
         for (std::size_t step = 0; step < saved; ++step) {
             QVERIFY(*layer.at({0, step}) == State(200, {"key", "place", concat(step)}));

@@ -51,7 +51,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         paintTick(*painter, *option);
     } else if (element == PE_PanelLineEdit && frame != nullptr && frame->lineWidth > 0) {
         paintField(*painter, *option);
-    } else {
+    } else if (element != PE_FrameTabBarBase && element != PE_PanelScrollAreaCorner) {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
     }
 }

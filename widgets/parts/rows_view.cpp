@@ -145,6 +145,7 @@ RowsView::RowsView(const QString& name, const QString& title)
     setSortingEnabled(true);
     setHeaderHidden(true);
     makeCopyable(this);
+    connect(header(), &QHeaderView::sortIndicatorChanged, this, &RowsView::fitColumns);
     connect(this, &QTreeView::clicked, this, &RowsView::choose);
     connect(this, &QTreeView::activated, this,
             [this](const QModelIndex& index) { emit rowOpened(sorted_->mapToSource(index).row()); });
@@ -211,8 +212,9 @@ void RowsView::fitColumns() {
     int spare = viewport()->width();
     for (int column = 0; column < header()->count(); ++column) {
         if (column != stretched) {
-            const int width =
-                std::min(widest, std::max(sizeHintForColumn(column) + 8, header()->sectionSizeHint(column)));
+            const int arrow = header()->sortIndicatorSection() == column ? 18 : 0;
+            const int headingWidth = fontMetrics().horizontalAdvance(rows_->table().headers[column]) + 14 + arrow;
+            const int width = std::min(widest, std::max(sizeHintForColumn(column) + 8, headingWidth));
             setColumnWidth(column, width);
             spare -= width;
         }

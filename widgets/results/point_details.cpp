@@ -11,7 +11,7 @@ PointDetails::PointDetails(Session& session)
     points_->setPlaceholder("No results yet.");
     seeds_->setPlaceholder("Choose a point, here or in a figure.");
     examples_->setPlaceholder("Choose a seed for its examples, and open one to inspect it.");
-    setLayout(rowOf({makeSplitter("pointDetails", Qt::Horizontal, {{points_, 11}, {seeds_, 4}, {examples_, 5}})}));
+    setLayout(rowOf({makeSplitter("pointDetails", Qt::Horizontal, {{points_, 13}, {seeds_, 4}, {examples_, 4}})}));
     layout()->setContentsMargins(0, 0, 0, 0);
     connect(points_, &RowsView::rowChosen, this, &PointDetails::showSeeds);
     connect(seeds_, &RowsView::rowChosen, this, &PointDetails::showExamples);
@@ -38,7 +38,8 @@ void PointDetails::refresh() {
                                      series.label,
                                      {figure.xLabel.empty() ? "" : concat(point.x), point.x},
                                      {describe(figure, point), point.value},
-                                     labelsOf(point.warnings)});
+                                     point.warnings.empty() ? "" : concat("⚠ ", point.warnings.size())});
+                rows.rows.back().back().explanation = qs(describe(point.warnings, "\n"));
                 places_.push_back({static_cast<std::size_t>(&figure - figures_.data()),
                                    static_cast<std::size_t>(&series - figure.series.data()),
                                    static_cast<std::size_t>(&point - series.points.data())});

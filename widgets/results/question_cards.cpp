@@ -21,6 +21,7 @@ QWidget* makeQuestionCard(const StudyQuestion& question) {
     details->setFont(design::font(TypeSize::Small));
     details->setAlignment(Qt::AlignTop);
     QHBoxLayout* row = rowOf({size, answer, nullptr});
+    row->setSpacing(design::space(Space::Large));
     row->setAlignment(answer, Qt::AlignVCenter);
     QWidget* content = columnOf({makeLabel(qs(question.question), "question"), row, details}, 2);
     content->layout()->setSpacing(2);

@@ -121,7 +121,7 @@ void TranscriptRowDelegate::paint(QPainter* painter, const QStyleOptionViewItem&
     }
     for (const TranscriptScore& score : row.scores) {
         const QString count = qs(concat(score.letter, " ✗", score.wrong));
-        const double used = painter->fontMetrics().horizontalAdvance("A ✗00 ");
+        const double used = painter->fontMetrics().horizontalAdvance(count.leftJustified(5, '0') + " ");
         paintText(*painter, line, count, design::colour(Role::Quiet));
         if (score.total > 0 && line.width() > used + 20) {
             paintBar(*painter, {line.left() + used, line.center().y() - 3, line.width() - used - 6, 6},

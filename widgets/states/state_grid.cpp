@@ -118,8 +118,6 @@ StateGrid::StateGrid(Session& session, const QString& name) : session_(session),
     setSelectionMode(NoSelection);
     setHorizontalScrollMode(ScrollPerPixel);
     setTabKeyNavigation(false);
-    // A cell has a line for gold and one for each run, and wrapping would push the last one out.
-    setWordWrap(false);
     setVerticalHeader(new StepHeader(*model_, this));
     hideColumn(0);
     connect(model_, &StateGridModel::modelReset, this, [this] { hideColumn(0); });
@@ -135,6 +133,8 @@ void StateGrid::showTranscript(const std::string& layer, std::vector<ShownRun> r
     constexpr std::size_t mostStepsAtOnce = 200;
     const std::shared_ptr<const Transcript> transcript = session_.selection().transcript();
     listing_.cancel();
+    // A cell has a line for gold and one for each run, and wrapping would push the last one out.
+    setWordWrap(runs.empty());
     model_->setTranscript(transcript, layer, std::move(runs));
     const auto addEntities = [this](const std::vector<std::string>& entities) {
         model_->addEntities(entities);

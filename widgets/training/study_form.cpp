@@ -79,6 +79,7 @@ QWidget* StudyForm::makeFields() {
                "");
     replicates_->setSpecialValueText("The study's own");
     loraRank_->setSpecialValueText("The study's own");
+    corpora_->setPlaceholderText("Open transcripts first");
     name_->setObjectName("studyName");
     name_->setPlaceholderText("automatic");
     auto* fields = new QWidget;

@@ -124,6 +124,7 @@ void TrainingForm::layOut() {
     common->addRow("", editPrompt_);
     common->addRow("Name", name_);
     launchFields_ = new LaunchFields(*common, "run");
+    train_->setPlaceholderText("Open transcripts first, or copy a run");
     name_->setObjectName("runName");
     name_->setPlaceholderText("automatic");
     auto* showMore = new QCheckBox("All settings");
