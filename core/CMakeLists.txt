@@ -22,9 +22,10 @@ statelens_library(training PUBLIC statelens_formats statelens_worlds statelens_t
 statelens_library(answers PUBLIC statelens_training)
 statelens_library(evaluation PUBLIC statelens_answers)
 statelens_library(analysis PUBLIC statelens_evaluation)
-statelens_library(doctor PUBLIC statelens_models PRIVATE statelens_analysis)
+statelens_library(interpret PUBLIC statelens_analysis)
+statelens_library(doctor PUBLIC statelens_models PRIVATE statelens_interpret)
 statelens_library(studies PUBLIC statelens_evaluation)
-statelens_library(workspace PUBLIC statelens_analysis statelens_studies)
+statelens_library(workspace PUBLIC statelens_interpret statelens_studies)
 statelens_library(example PUBLIC statelens_workspace PRIVATE LibArchive::LibArchive)
 statelens_library(runners PUBLIC statelens_workspace statelens_doctor)
 
@@ -35,7 +36,7 @@ set_source_files_properties(answers/prompted/usual_prompts.cpp worlds/blocks_wor
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS STATELENS_ROOT="${PROJECT_SOURCE_DIR}" OBJECT_DEPENDS "${bundled};${resources}")
 
-foreach(library hub answers doctor studies workspace example runners)
+foreach(library hub answers interpret doctor studies workspace example runners)
     statelens_optimise_lightly(statelens_${library})
 endforeach()
 # By flag and not by path, since the wheel brings its own libgomp, and both must be the one that is loaded.

@@ -120,6 +120,7 @@ void MainWindow::connectRequests() {
     const auto goTo = [this](Page page) { navigation_->setCurrentRow(static_cast<int>(page)); };
     connect(&session_, &Session::pageWanted, this, goTo);
     connect(&session_, &Session::planWanted, this, [goTo] { goTo(Page::Experiments); });
+    connect(&session_, &Session::insideWanted, this, [goTo] { goTo(Page::Inside); });
     connect(&session_, &Session::studyWanted, this, [goTo] { goTo(Page::Experiments); });
     connect(&session_, &Session::resultWanted, this, [this, goTo](Page page) {
         tabsOf(*pages_->widget(static_cast<int>(page)))->setCurrentIndex(0);

@@ -115,4 +115,17 @@ void useThreads(std::int64_t threads) {
     }
 }
 
+std::filesystem::path folderOfModel(const std::string& model, ModelFiles files, const Task& task) {
+    if (isTiny(model)) {
+        throw UsageError(model + " learns its tokenizer and weights from a corpus; train it, and name the run");
+    }
+    const RunFolder run = runWithWeights(model, task);
+    return run.exists() ? run.savedModel() : locateModel(model, files, task);
+}
+
+LanguageModel loadNamedModel(const std::string& model, const ComputeChoice& compute, const Task& task) {
+    const auto folder = folderOfModel(model, ModelFiles::All, task);
+    return LanguageModel::load(folder, compute.resolve(folder, task), task);
+}
+
 } // namespace statelens::cli

@@ -4,8 +4,10 @@
 
 #include "answers/predictor.h"
 #include "formats/formats.h"
+#include "hub/model_hub.h"
 #include "models/device.h"
 #include "support/json.h"
+#include "training/language_model.h"
 #include "training/run_folder.h"
 
 namespace statelens::cli {
@@ -38,6 +40,10 @@ struct ComputeChoice {
     void addOptionsTo(Command& command);
     Compute resolve(const std::filesystem::path& modelFolder, const Task& task) const;
 };
+
+/// A MODEL is a Hugging Face name, a model folder or a run folder.
+std::filesystem::path folderOfModel(const std::string& model, ModelFiles files, const Task& task);
+LanguageModel loadNamedModel(const std::string& model, const ComputeChoice& compute, const Task& task);
 
 /// How a run is asked, whatever kind it is.
 struct AskingChoice {

@@ -20,7 +20,7 @@ Json summaryOf(const Corpus& corpus, const Audit& audit) {
     auto splits = audit.splits;
     splits.erase("");
     std::vector<std::string> warnings = linesOf(corpus.warnings);
-    for (const Finding& finding : audit.findings) {
+    for (const AuditFinding& finding : audit.findings) {
         // The other findings are about the annotations, and these about what a figure on the data would be worth.
         if (finding.count > 0 && (&finding == audit.findings.data() || finding.name.starts_with("overlong"))) {
             warnings.push_back(describe(finding));
@@ -66,7 +66,7 @@ std::string inspectionText(Json summary, const Audit& audit) {
     text += isSampled ? concat("\nAudit, mostly of a sample of ", audit.sampledTranscripts,
                                " transcripts (--whole takes all):\n")
                       : "\nAudit:\n";
-    for (const Finding& finding : audit.findings) {
+    for (const AuditFinding& finding : audit.findings) {
         text += "  " + describe(finding) + "\n";
         for (const AuditCase& one : std::span(finding.cases).first(std::min(casesShown, finding.cases.size()))) {
             text += concat("    ", one.transcript, ", step ", one.step, ": ", one.detail, "\n");

@@ -35,13 +35,13 @@ void declare(CLI::App& program, const Command& command) {
 int runProgram(int argumentCount, char** arguments) {
     const Interruption interruption;
     Console console;
-    std::vector<Command> commands{inspectCommand(),  inputCommand(),    convertCommand(),  generateCommand(),
-                                  wordingCommand(),  dataSetsCommand(), trainCommand(),    importCommand(),
-                                  promptCommand(),   evaluateCommand(), predictCommand(),  compareRunsCommand(),
-                                  errorsCommand(),   compareCommand(),  spliceCommand(),   judgeCommand(),
-                                  tokenizeCommand(), scoreCommand(),    completeCommand(), describeCommand(),
-                                  studyCommand(),    tourCommand(),     exampleCommand(),  runCommand(),
-                                  workCommand(),     serveCommand(),    doctorCommand()};
+    std::vector<Command> commands{
+        inspectCommand(),  inputCommand(),       convertCommand(),  generateCommand(), wordingCommand(),
+        dataSetsCommand(), trainCommand(),       importCommand(),   promptCommand(),   evaluateCommand(),
+        predictCommand(),  compareRunsCommand(), errorsCommand(),   compareCommand(),  spliceCommand(),
+        insideCommand(),   pairsCommand(),       patchCommand(),    judgeCommand(),    tokenizeCommand(),
+        scoreCommand(),    completeCommand(),    describeCommand(), studyCommand(),    tourCommand(),
+        exampleCommand(),  runCommand(),         workCommand(),     serveCommand(),    doctorCommand()};
     commands.push_back(documentationCommand(commands));
     CLI::App program("Does a language model keep track of the world that a text describes?", "statelens-cli");
     program.set_version_flag("--version", concat("StateLens ", version()));

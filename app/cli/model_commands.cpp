@@ -5,6 +5,7 @@
 #include "training/language_model.h"
 
 #include "training/adapter_base.h"
+#include "training/given_texts.h"
 #include <memory>
 
 namespace statelens::cli {
@@ -25,43 +26,6 @@ struct Question {
 std::vector<Option> modelOptions(ModelArguments& given, const std::string& lineShape) {
     return {required(text("--model", "MODEL", given.model, "A Hugging Face name, a model folder or a run folder")),
             required(text("FILE", "FILE", given.file, "Lines of " + lineShape + "; - is standard input"))};
-}
-
-std::filesystem::path folderOf(const std::string& model, ModelFiles files, const Task& task) {
-    if (isTiny(model)) {
-        throw UsageError(model + " learns its tokenizer and weights from a corpus; train it, and name the run");
-    }
-    const RunFolder run = runWithWeights(model, task);
-    return run.exists() ? run.savedModel() : locateModel(model, files, task);
-}
-
-LanguageModel loadModel(const ModelArguments& given, const Task& task) {
-    const auto folder = folderOf(given.model, ModelFiles::All, task);
-    return LanguageModel::load(folder, given.compute.resolve(folder, task), task);
-}
-
-/// These commands promise Transformers' numbers, so they refuse what they would have to cut.
-TokenIds requireWhole(TokenIds ids, std::size_t before, const Model& model, const std::string& what) {
-    if (before + ids.size() > model.maxLength()) {
-        throw Error(concat(what, " has ", before + ids.size(), " tokens, and the model takes ", model.maxLength()));
-    }
-    return ids;
-}
-
-TokenIds contextTokens(const LanguageModel& language, const std::string& text) {
-    TokenIds ids = language.codec.tokenizer().encode(text);
-    if (ids.empty()) {
-        throw Error("the context has no tokens, and a decoder-only model needs one to go on from");
-    }
-    return requireWhole(std::move(ids), 0, language.model, "the context");
-}
-
-TokenIds candidateTokens(const LanguageModel& language, const TokenIds& context, const std::string& text) {
-    const Tokenizer& tokenizer = language.codec.tokenizer();
-    if (language.model.isDecoderOnly()) {
-        return requireWhole(tokenizer.encodeBare(text), context.size(), language.model, "a candidate with its context");
-    }
-    return requireWhole(tokenizer.encode(text), 0, language.model, "a candidate");
 }
 
 std::vector<Question> readQuestions(const ModelArguments& given, const LanguageModel& language, bool withCandidates) {
@@ -104,7 +68,8 @@ void inBatches(const std::vector<Question>& questions, const Model& model, const
 }
 
 void tokenizeLines(const ModelArguments& given, const Task& task) {
-    const auto tokenizer = loadTokenizer(tokenizerFolderOf(folderOf(given.model, ModelFiles::Tokenizer, task), task));
+    const auto tokenizer =
+        loadTokenizer(tokenizerFolderOf(folderOfModel(given.model, ModelFiles::Tokenizer, task), task));
     std::string output;
     forEachJsonLine(inputPath(given.file), [&](const Json& line) {
         throwIfStopped(task.stop);
@@ -114,7 +79,7 @@ void tokenizeLines(const ModelArguments& given, const Task& task) {
 }
 
 void scoreLines(const ModelArguments& given, const Task& task) {
-    const LanguageModel language = loadModel(given, task);
+    const LanguageModel language = loadNamedModel(given.model, given.compute, task);
     inBatches(readQuestions(given, language, true), language.model, task,
               [&](std::span<const Question> batch, const Contexts& contexts) {
                   std::vector<CandidateSet> sets;
@@ -128,7 +93,7 @@ void scoreLines(const ModelArguments& given, const Task& task) {
 }
 
 void completeLines(const ModelArguments& given, const Task& task) {
-    const LanguageModel language = loadModel(given, task);
+    const LanguageModel language = loadNamedModel(given.model, given.compute, task);
     const GenerationOptions greedy{.maxTokens = static_cast<std::size_t>(given.maxTokens)};
     inBatches(readQuestions(given, language, false), language.model, task,
               [&](std::span<const Question> batch, const Contexts& contexts) {

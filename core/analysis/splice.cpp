@@ -4,6 +4,7 @@
 #include "training/mention_tokens.h"
 #include "training/trivial_states.h"
 
+#include "analysis/what_if.h"
 #include <algorithm>
 #include <set>
 
@@ -33,23 +34,11 @@ Places randomSpan(const TokenIds& source, const Places& mention, Random& random)
 
 /// The context, in a world where the entity is as in the donor. Nothing unless the simulator's layer gives both.
 std::optional<Transcript> withDonorsState(const ContextAt& context, const ContextAt& donor, const std::string& entity) {
-    const World& world = worldOf(context.transcript);
-    const std::string layer = world.hasSimulator() ? world.simulator().layer() : goldLayer;
-    const State* own = context.transcript.steps.at(context.step).state(layer);
-    const State* given = donor.transcript.steps.at(donor.step).state(layer);
-    if (own == nullptr || given == nullptr || factsAbout(*given, entity).empty()) {
+    const State* given = donor.transcript.steps.at(donor.step).state(judgedLayer(worldOf(context.transcript)));
+    if (given == nullptr || factsAbout(*given, entity).empty()) {
         return std::nullopt;
     }
-    State mixed = factsAbout(*given, entity);
-    std::ranges::copy_if(*own, std::back_inserter(mixed), [&](const Fact& fact) { return fact.entity != entity; });
-    Transcript transcript = context.transcript;
-    transcript.steps[context.step].states[layer] = asSortedSet(std::move(mixed));
-    return transcript;
-}
-
-std::optional<bool> fits(const Transcript& transcript, std::size_t step, const std::string& sentence) {
-    const auto judgement = judgedSample(transcript, step, sentence).judgement;
-    return judgement ? std::optional(judgement->verdict == Verdict::Coherent) : std::nullopt;
+    return withEntityAs(context.transcript, context.step, entity, factsAbout(*given, entity));
 }
 
 std::vector<std::string> continuationsOf(const Predictor& predictor, const Corpus& both,
@@ -102,7 +91,8 @@ Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const 
     std::array<TokenIds, 2> sources;
     std::array<Places, 2> mentions;
     for (const Example& example : examples) {
-        const TokenIds& source = sources.at(example.transcript) = trained->sourceTokens(both, example);
+        const TokenIds& source = sources.at(example.transcript) =
+            trained->sourceTokens(both.transcripts[example.transcript], example.step);
         if ((mentions.at(example.transcript) = mentionTokens(worldOf(both), codec.tokenizer(), entity, source))
                 .empty()) {
             throw Error(concat("\"", both.transcripts[example.transcript].id, "\" does not mention \"", entity,
@@ -132,8 +122,8 @@ Splice spliceEntity(const Predictor& predictor, const ContextAt& context, const 
     Splice splice{textAt(codec, sources[0], mentions[0]), textAt(codec, sources[1], mentions[1])};
     for (const std::string& text : sentences.front()) {
         const std::size_t index = splice.sentences.size();
-        SplicedSentence sentence{text, fits(context.transcript, context.step, text),
-                                 mixed ? fits(*mixed, context.step, text) : std::nullopt,
+        SplicedSentence sentence{text, fitsAfter(context.transcript, context.step, text),
+                                 mixed ? fitsAfter(*mixed, context.step, text) : std::nullopt,
                                  scores[0][index].logProbability, scores[1][index].logProbability};
         for (const auto& control : std::span(scores).subspan(2)) {
             sentence.control += control[index].logProbability / spliceControls;

@@ -17,6 +17,28 @@ Transcript rewritten(const Transcript& transcript, const std::vector<std::string
     return result;
 }
 
+std::string judgedLayer(const World& world) {
+    return world.hasSimulator() ? world.simulator().layer() : goldLayer;
+}
+
+std::optional<Transcript> withEntityAs(const Transcript& transcript, std::size_t step, const std::string& entity,
+                                       State facts) {
+    const std::string layer = judgedLayer(worldOf(transcript));
+    const State* own = transcript.steps.at(step).state(layer);
+    if (own == nullptr) {
+        return std::nullopt;
+    }
+    std::ranges::copy_if(*own, std::back_inserter(facts), [&](const Fact& fact) { return fact.entity != entity; });
+    Transcript changed = transcript;
+    changed.steps[step].states[layer] = asSortedSet(std::move(facts));
+    return changed;
+}
+
+std::optional<bool> fitsAfter(const Transcript& transcript, std::size_t step, const std::string& sentence) {
+    const auto judgement = judgedSample(transcript, step, sentence).judgement;
+    return judgement ? std::optional(judgement->verdict == Verdict::Coherent) : std::nullopt;
+}
+
 std::vector<std::string> textsUpTo(const Transcript& transcript, std::size_t step) {
     std::vector<std::string> texts;
     std::ranges::transform(std::span(transcript.steps).first(step + 1), std::back_inserter(texts), &Step::text);

@@ -1,4 +1,5 @@
 #include "answers/predictor.h"
+#include "answers/opened_model.h"
 
 namespace statelens {
 
@@ -30,6 +31,31 @@ std::string obstacleTo(Service service, const RunRecord& record, double temperat
         return abilities.whyNoSamples;
     }
     return service == Service::Scores ? abilities.whyNoScores : "";
+}
+
+std::string obstacleToOpening(const RunRecord& record) {
+    const Method& method = methodNamed(record.settings.method);
+    if (method.kind == MethodKind::Imported) {
+        return "the run holds imported answers, and no weights";
+    }
+    if (isServerAddress(record.settings.model)) {
+        return "the run's model is on a server, which gives out no activations";
+    }
+    if (method.usesScratchpad) {
+        return "a scratchpad's prompt holds the model's own notes, which change with the text";
+    }
+    return readsState(record.abilities.source) ? "the run reads the state, so it has none to work out" : "";
+}
+
+OpenedModel Predictor::opened() const {
+    if (const std::string obstacle = obstacleToOpening(record_); !obstacle.empty()) {
+        throw Error("there is no looking inside: " + obstacle);
+    }
+    return openModel();
+}
+
+OpenedModel Predictor::openModel() const {
+    throw std::logic_error("this kind of run has no model to open");
 }
 
 std::string describe(const ShownPrompt& prompt) {

@@ -27,6 +27,11 @@ enum class Service { States, Samples, Scores };
 /// Why the run cannot give that, as a clause such as "the run has not learned to write states". It is empty if it can.
 std::string obstacleTo(Service service, const RunRecord& record, double temperature = 1);
 
+/// Why there is no looking into the run's network, as such a clause. It is empty if there is.
+std::string obstacleToOpening(const RunRecord& record);
+
+struct OpenedModel;
+
 /// What is about to be asked, so that a run which pays for each answer can say so first.
 struct Workload {
     std::vector<Example> states;
@@ -96,6 +101,8 @@ public:
                                   const Task& task) const = 0;
     /// It is empty unless the run is prompted.
     virtual std::vector<ShownPrompt> prompts(const Corpus& corpus, const Example& example, const Task& task) const;
+    /// Throws an Error that gives obstacleToOpening(), if there is one.
+    OpenedModel opened() const;
     /// The folder of the frozen weights under its adapter, which other runs may share; otherwise empty.
     virtual std::filesystem::path sharedBase() const { return {}; }
 
@@ -117,6 +124,8 @@ protected:
                                                                   std::span<const Example> examples,
                                                                   const std::vector<std::string>& pool,
                                                                   const Task& task) const;
+    /// A run whose model is not on this machine need not have this.
+    virtual OpenedModel openModel() const;
 
     void require(Service service, const Corpus& corpus, double temperature = 1) const;
 

@@ -7,6 +7,10 @@
 #include "training/run_history.h"
 #include "training/train.h"
 
+#include "answers/opened_model.h"
+#include "interpret/sweep.h"
+#include "models/inside/layer_counts.h"
+#include "models/inside/residuals.h"
 #include <cmath>
 
 namespace statelens {
@@ -125,10 +129,10 @@ CheckResult checkStopAndResume(const ShortRuns& runs, const Task& task) {
                              devLossesOf(runs.onProcessor().trained("multitask", task)));
 }
 
-using Asking = std::vector<double> (*)(const Predictor&, const Corpus&, const Task&);
+using Inquiring = std::vector<double> (*)(const Predictor&, const Corpus&, const Task&);
 
 /// Asks the processor's run on the device, and on the processor by LibTorch's plain operators.
-CheckResult checkAnswers(const ShortRuns& runs, const std::string& method, Asking ask, const Task& task) {
+CheckResult checkAnswers(const ShortRuns& runs, const std::string& method, Inquiring ask, const Task& task) {
     const RunFolder run = runs.onProcessor().trained(method, task);
     const Corpus data = runs.devData();
     const Task quiet{task.stop};
@@ -169,6 +173,36 @@ std::vector<double> splicedLogProbabilities(const Predictor& predictor, const Co
     return numbers;
 }
 
+/// What patching, the lens, probes and steering each ask of the model.
+std::vector<double> numbersFromInside(const Predictor& predictor, const Corpus& data, const Task& task) {
+    const OpenedModel opened = predictor.opened();
+    const Model& model = opened.language.model;
+    const LayerCounts counts = layerCountsOf(model);
+    const TokenIds source = opened.stateSource(data.transcripts.front(), 1);
+    TokenPair pair{source, source, {source[1]}, {source[2], source[3]}, {source[4]}, opened.phrases.decoder};
+    std::swap(pair.corrupted[source.size() - 4], pair.corrupted[source.size() - 3]);
+    const std::int64_t length = std::ssize(source);
+    const std::array<Stretch, 2> stretches{{{length - 4, length - 3}, {length - 3, length + 2, 1}}};
+
+    std::vector<double> numbers;
+    for (const Site site : {Site::Residual, Site::Attention, Site::Mlp, Site::Head}) {
+        for (const auto& gains :
+             sweepPair(model, pair, site, stretches, counts.encoder + counts.decoder, false, task).gains) {
+            std::ranges::transform(gains, std::back_inserter(numbers), [](auto gain) { return gain.value_or(0); });
+        }
+    }
+    const DecodingOptions options{.decoder = pair.decoder, .stop = task.stop};
+    const Residuals residuals = captureResiduals(model, {&source, 1}, std::array{Spot{0, {1, 2}}},
+                                                 std::array{Asking{0, pair.question}}, options);
+    numbers.push_back(residuals.ofSpots.back().numbers.front());
+    numbers.push_back(residuals.ofAskings.back().numbers.front());
+    const Contexts nudged = readNudged(model, source, {0, {1, 2}, residuals.ofSpots.back().numbers}, task.stop);
+    for (const auto& scores : scoreByDepth(model, nudged, {0, pair.question, {&pair.answer, 1}}, options)) {
+        numbers.push_back(scores.front());
+    }
+    return numbers;
+}
+
 } // namespace
 
 std::vector<Check> methodChecks(const DeviceInfo& device, const std::filesystem::path& scratch) {
@@ -178,13 +212,14 @@ std::vector<Check> methodChecks(const DeviceInfo& device, const std::filesystem:
         checks.push_back({method, [=](const Task& task) { return checkMethod(runs, method, task); }});
     }
     checks.push_back({"stopping and resuming", [=](const Task& task) { return checkStopAndResume(runs, task); }});
-    const auto addQuestion = [&](const char* name, const std::string& method, Asking ask) {
+    const auto addQuestion = [&](const char* name, const std::string& method, Inquiring ask) {
         checks.push_back({name, [=](const Task& task) { return checkAnswers(runs, method, ask, task); }});
     };
     addQuestion("reading states", "multitask", stateLogProbabilities);
     addQuestion("reading a linear probe", "linear-probe", stateLogProbabilities);
     addQuestion("evaluating", "multitask", logPerplexity);
     addQuestion("splicing", "multitask", splicedLogProbabilities);
+    addQuestion("looking inside", "multitask", numbersFromInside);
 
     // These take every part of the code that a decoder-only model does not share with the others.
     const ShortRuns causal(device.name, tinyCausalModel, scratch);
@@ -192,12 +227,13 @@ std::vector<Check> methodChecks(const DeviceInfo& device, const std::filesystem:
         checks.push_back(
             {"decoder-only, " + method, [=](const Task& task) { return checkMethod(causal, method, task); }});
     }
-    const auto askCausal = [&](const char* name, Asking ask) {
+    const auto askCausal = [&](const char* name, Inquiring ask) {
         checks.push_back(
             {name, [=](const Task& task) { return checkAnswers(causal, std::string(ofAdapter), ask, task); }});
     };
     askCausal("decoder-only, reading states", stateLogProbabilities);
     askCausal("decoder-only, splicing", splicedLogProbabilities);
+    askCausal("decoder-only, looking inside", numbersFromInside);
     return checks;
 }
 

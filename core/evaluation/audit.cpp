@@ -65,7 +65,7 @@ TokenCodec codecOf(const Corpus& sample, const std::string& layer, const AuditOp
 
 } // namespace
 
-void Finding::add(AuditCase found, std::size_t faults) {
+void AuditFinding::add(AuditCase found, std::size_t faults) {
     constexpr std::size_t mostCases = 20;
     count += faults;
     if (cases.size() < mostCases) {
@@ -89,9 +89,10 @@ Audit auditCorpus(const Corpus& corpus, const AuditOptions& options, const Model
     audit.sampledTranscripts = sample.transcripts.size();
     task.advance({"Auditing"});
     const TokenCodec codec = codecOf(sample, audit.layer, options, locateTokenizer, task);
-    for (Finding finding : {findOverlongContexts(sample, codec, options.model, task), findDisagreements(sample, task),
-                            findBrokenRules(sample, task), findUnmentionedEntities(sample, audit.layer, task),
-                            findOverlongStates(sample, audit.layer, codec, options.model, task)}) {
+    for (AuditFinding finding :
+         {findOverlongContexts(sample, codec, options.model, task), findDisagreements(sample, task),
+          findBrokenRules(sample, task), findUnmentionedEntities(sample, audit.layer, task),
+          findOverlongStates(sample, audit.layer, codec, options.model, task)}) {
         if (finding.checked > 0) {
             audit.findings.push_back(std::move(finding));
         }
@@ -112,7 +113,7 @@ Json toJson(const Audit& audit) {
               {"annotated_steps", audit.annotatedSteps},
               {"layer", audit.layer},
               {"sampled_transcripts", audit.sampledTranscripts}};
-    for (const Finding& finding : audit.findings) {
+    for (const AuditFinding& finding : audit.findings) {
         Json& entry =
             json[finding.name] = {{"count", finding.count}, {"checked", finding.checked}, {"cases", Json::array()}};
         for (const AuditCase& one : finding.cases) {
@@ -128,7 +129,7 @@ Json toJson(const Audit& audit) {
     return json;
 }
 
-std::string describe(const Finding& finding) {
+std::string describe(const AuditFinding& finding) {
     return concat(finding.count, " of ", finding.checked, " ", finding.what);
 }
 

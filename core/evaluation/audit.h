@@ -20,7 +20,7 @@ struct AuditCase {
 };
 
 /// One check: how many of those checked have the fault, with the first few.
-struct Finding {
+struct AuditFinding {
     std::string name; ///< as in JSON
     std::string what; ///< such as "contexts are too long for tiny"
     std::size_t count = 0;
@@ -46,7 +46,8 @@ struct Audit {
     std::map<std::string, std::size_t> annotatedSteps; ///< by layer
     std::string layer;                                 ///< of the checks and baselines
     std::size_t sampledTranscripts = 0;
-    std::vector<Finding> findings; ///< of the checks that apply; the first is about transcripts shared between splits
+    std::vector<AuditFinding>
+        findings; ///< of the checks that apply; the first is about transcripts shared between splits
     std::string baselineSplit;
     std::vector<Baseline> baselines;
 };
@@ -57,6 +58,6 @@ Audit auditCorpus(const Corpus& corpus, const AuditOptions& options, const Model
 
 Json toJson(const Audit& audit);
 /// "3 of 245 transcripts also stand in another split"
-std::string describe(const Finding& finding);
+std::string describe(const AuditFinding& finding);
 
 } // namespace statelens

@@ -35,8 +35,9 @@ std::string disagreement(const World& world, const Judgement& judgement, const S
 
 } // namespace
 
-Finding findSharedTranscripts(const Corpus& corpus) {
-    Finding finding{"shared_between_splits", "transcripts also stand in another split", 0, corpus.transcripts.size()};
+AuditFinding findSharedTranscripts(const Corpus& corpus) {
+    AuditFinding finding{"shared_between_splits", "transcripts also stand in another split", 0,
+                         corpus.transcripts.size()};
     std::unordered_map<std::uint64_t, const Transcript*> byText;
     std::unordered_map<std::string_view, const Transcript*> byGroup;
     for (const Transcript& one : corpus.transcripts) {
@@ -51,10 +52,10 @@ Finding findSharedTranscripts(const Corpus& corpus) {
     return finding;
 }
 
-Finding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, const std::string& model,
-                             const Task& task) {
-    Finding finding{"overlong_contexts", concat("contexts exceed the ", codec.sourceLength(), " tokens of ", model,
-                                                ", and keep only their end")};
+AuditFinding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, const std::string& model,
+                                  const Task& task) {
+    AuditFinding finding{"overlong_contexts", concat("contexts exceed the ", codec.sourceLength(), " tokens of ", model,
+                                                     ", and keep only their end")};
     const World& world = worldOf(corpus);
     CutFinder finder(world, codec);
     for (const Transcript& transcript : corpus.transcripts) {
@@ -70,10 +71,10 @@ Finding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, cons
     return finding;
 }
 
-Finding findOverlongStates(const Corpus& corpus, const std::string& layer, const TokenCodec& codec,
-                           const std::string& model, const Task& task) {
-    Finding finding{"overlong_states", concat("states exceed the ", codec.targetLength(), " tokens of ", model,
-                                              ", and are cut before their last facts")};
+AuditFinding findOverlongStates(const Corpus& corpus, const std::string& layer, const TokenCodec& codec,
+                                const std::string& model, const Task& task) {
+    AuditFinding finding{"overlong_states", concat("states exceed the ", codec.targetLength(), " tokens of ", model,
+                                                   ", and are cut before their last facts")};
     CutFinder finder(worldOf(corpus), codec);
     for (const Transcript& transcript : corpus.transcripts) {
         for (std::size_t step = 0; step < transcript.steps.size(); ++step) {
@@ -89,8 +90,8 @@ Finding findOverlongStates(const Corpus& corpus, const std::string& layer, const
     return finding;
 }
 
-Finding findDisagreements(const Corpus& corpus, const Task& task) {
-    Finding finding{"simulator_disagreements", "annotated steps disagree with the simulator"};
+AuditFinding findDisagreements(const Corpus& corpus, const Task& task) {
+    AuditFinding finding{"simulator_disagreements", "annotated steps disagree with the simulator"};
     const World& world = worldOf(corpus);
     if (!world.hasSimulator()) {
         return finding;
@@ -119,8 +120,8 @@ Finding findDisagreements(const Corpus& corpus, const Task& task) {
     return finding;
 }
 
-Finding findBrokenRules(const Corpus& corpus, const Task& task) {
-    Finding finding{"broken_rules", "steps break the world's rules or cannot be read"};
+AuditFinding findBrokenRules(const Corpus& corpus, const Task& task) {
+    AuditFinding finding{"broken_rules", "steps break the world's rules or cannot be read"};
     const World& world = worldOf(corpus);
     if (!world.hasSimulator() || !world.simulator().fillsInStates()) {
         return finding;
@@ -143,8 +144,8 @@ Finding findBrokenRules(const Corpus& corpus, const Task& task) {
     return finding;
 }
 
-Finding findUnmentionedEntities(const Corpus& corpus, const std::string& layer, const Task& task) {
-    Finding finding{"unmentioned_entities", "states name an entity that the text has not mentioned"};
+AuditFinding findUnmentionedEntities(const Corpus& corpus, const std::string& layer, const Task& task) {
+    AuditFinding finding{"unmentioned_entities", "states name an entity that the text has not mentioned"};
     const World& world = worldOf(corpus);
     for (const Transcript& transcript : corpus.transcripts) {
         std::string text;

@@ -6,14 +6,15 @@
 namespace statelens {
 
 /// The same text, or the same game or story, in two splits.
-Finding findSharedTranscripts(const Corpus& corpus);
-Finding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, const std::string& model, const Task& task);
-Finding findOverlongStates(const Corpus& corpus, const std::string& layer, const TokenCodec& codec,
-                           const std::string& model, const Task& task);
+AuditFinding findSharedTranscripts(const Corpus& corpus);
+AuditFinding findOverlongContexts(const Corpus& corpus, const TokenCodec& codec, const std::string& model,
+                                  const Task& task);
+AuditFinding findOverlongStates(const Corpus& corpus, const std::string& layer, const TokenCodec& codec,
+                                const std::string& model, const Task& task);
 /// Steps whose annotation is not what the simulator makes of their text and the state before.
-Finding findDisagreements(const Corpus& corpus, const Task& task);
+AuditFinding findDisagreements(const Corpus& corpus, const Task& task);
 /// Only in a world whose rules define its transcripts, and not in published data.
-Finding findBrokenRules(const Corpus& corpus, const Task& task);
-Finding findUnmentionedEntities(const Corpus& corpus, const std::string& layer, const Task& task);
+AuditFinding findBrokenRules(const Corpus& corpus, const Task& task);
+AuditFinding findUnmentionedEntities(const Corpus& corpus, const std::string& layer, const Task& task);
 
 } // namespace statelens

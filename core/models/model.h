@@ -185,6 +185,7 @@ public:
 
     /// Opaque outside this library.
     Network& network() { return *network_; }
+    const Network& network() const { return *network_; }
 
 private:
     explicit Model(std::unique_ptr<Network> network);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <numeric>
 #include <string_view>
 #include <utility>
@@ -27,6 +29,11 @@ public:
     std::uint64_t next() { return mix(state_ += increment); }
     /// In [0, 1).
     double uniform() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+    /// From the standard normal distribution, by Box and Muller's method.
+    double normal() {
+        const double radius = std::sqrt(-2 * std::log(1 - uniform()));
+        return radius * std::cos(2 * std::numbers::pi * uniform());
+    }
     bool chance(double probability) { return uniform() < probability; }
     /// In [0, bound).
     std::size_t below(std::size_t bound) { return static_cast<std::size_t>(uniform() * static_cast<double>(bound)); }

@@ -9,5 +9,11 @@ namespace statelens {
 /// its states, they are the phrase in which the opening describes it, and elsewhere each mention of its name.
 std::vector<std::int64_t> mentionTokens(const World& world, const Tokenizer& tokenizer, const std::string& entity,
                                         const TokenIds& source);
+/// The places of the last mention of the entity's name alone; none if there is none.
+std::vector<std::int64_t> lastMentionTokens(const World& world, const Tokenizer& tokenizer, const std::string& entity,
+                                            const TokenIds& source);
+/// The first place from `begin` on whose token has one of these characters, or else the source's size.
+std::int64_t nextTokenWith(std::string_view characters, std::int64_t begin, const TokenIds& source,
+                           const Tokenizer& tokenizer);
 
 } // namespace statelens

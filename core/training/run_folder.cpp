@@ -158,7 +158,7 @@ bool RunFolder::hasLostWeights() const {
 
 void RunFolder::reopen() const {
     for (const fs::path& stale :
-         {model(), scorer().path(), round(1).parent_path(), path_ / "evaluations", path_ / "surveys"}) {
+         {model(), scorer().path(), round(1).parent_path(), path_ / "evaluations", path_ / "surveys", findings()}) {
         removeAll(stale);
     }
     RunRecord record = read();

@@ -98,6 +98,8 @@ public:
     std::filesystem::path replies() const { return path_ / "replies.jsonl"; }
     /// An imported run has this.
     std::filesystem::path importedAnswers() const { return path_ / "answers.jsonl"; }
+    /// What has been found inside its network.
+    std::filesystem::path findings() const { return path_ / "inside"; }
     std::filesystem::path lock() const { return path_ / "lock"; }
     /// How a run that another process or machine trains was started, and what was last heard of it.
     std::filesystem::path launch() const { return path_ / "launch"; }

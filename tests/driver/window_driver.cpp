@@ -24,6 +24,9 @@ QString WindowDriver::text(const char* name, std::size_t index) {
     if (const auto views = visible<QTextEdit>(name); index < views.size()) {
         return views[index]->toPlainText();
     }
+    if (const auto labels = visible<QLabel>(name); index < labels.size()) {
+        return labels[index]->text();
+    }
     const auto* code = find<QPlainTextEdit>(name);
     return code != nullptr                 ? code->toPlainText()
            : find<QLabel>(name) != nullptr ? find<QLabel>(name)->text()

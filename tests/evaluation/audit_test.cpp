@@ -10,10 +10,10 @@ using namespace statelens::testing;
 
 namespace {
 
-Finding findingOf(const Corpus& corpus, const std::string& name) {
+AuditFinding findingOf(const Corpus& corpus, const std::string& name) {
     const Audit audit = auditCorpus(corpus, {}, {}, {});
-    const auto found = std::ranges::find(audit.findings, name, &Finding::name);
-    return found == audit.findings.end() ? Finding() : *found;
+    const auto found = std::ranges::find(audit.findings, name, &AuditFinding::name);
+    return found == audit.findings.end() ? AuditFinding() : *found;
 }
 
 Corpus readGame() {
@@ -35,7 +35,7 @@ private slots:
         corpus.transcripts[3].steps[5].states = corpus.transcripts[3].steps[4].states;
         corpus.transcripts.push_back(corpus.transcripts[7]);
         corpus.transcripts.back().split = "test";
-        const Finding wrong = findingOf(corpus, "simulator_disagreements");
+        const AuditFinding wrong = findingOf(corpus, "simulator_disagreements");
         QCOMPARE(std::tuple(wrong.count, wrong.cases.at(0).transcript, wrong.cases[0].step),
                  std::tuple(1, "alchemy-1-4", 5));
         QCOMPARE(findingOf(corpus, "shared_between_splits").count, 1);

@@ -44,6 +44,7 @@ public:
         clickCell("runs", 1, 0, Qt::ControlModifier);
         shoot("runs", [&] { return lossPoints() > 0; });
         showStatesAndSamples();
+        showInside();
         showTextWorld();
     }
 
@@ -79,6 +80,21 @@ private:
         clickTab("generationsTabs", 3);
         clickCell("donors", 0);
         shoot("splice", [&] { return rows("spliced") > 0; });
+    }
+
+    void showInside() {
+        const auto hasFinding = [&] { return !text("findingTitle").isEmpty(); };
+        goTo(Page::States, "statesTabs", 0);
+        click("lookInside");
+        shoot("patching", hasFinding);
+        clickTab("insideTabs", 1);
+        click("probesStart");
+        shoot("probes", hasFinding);
+        clickTab("insideTabs", 2);
+        shoot("lens", hasFinding);
+        clickTab("insideTabs", 3);
+        click("steeringStart");
+        shoot("steering", hasFinding);
     }
 
     void showTextWorld() {

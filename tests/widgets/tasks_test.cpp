@@ -58,6 +58,7 @@ private slots:
         driver.choose("transcriptOrder", "Most errors");
         QTRY_VERIFY(selection.example()->transcript > 0 &&
                     driver.find<QListView>("transcripts")->currentIndex().row() == 0);
+        QTRY_COMPARE(timeline->rows().size(), 7);
         QTest::mouseClick(timeline->viewport(), Qt::LeftButton, {}, timeline->cellRect(0, 1).center());
         QCOMPARE(selection.entity(), "beaker 2");
         driver.press(timeline, Qt::Key_N);
@@ -158,10 +159,11 @@ private slots:
                 driver.cell("agreement", 0, 2).startsWith("0.95 (0."));
         auto* facts = driver.find<QTreeView>("facts");
         driver.press(facts, Qt::Key_N);
+        QTRY_COMPARE(driver.session().selection().step(), 2);
         driver.press(facts, Qt::Key_2);
-        QCOMPARE(driver.session().selection().step(), 3);
+        QTRY_COMPARE(driver.session().selection().step(), 3);
         driver.press(facts, Qt::Key_1);
-        QCOMPARE(ownValue(driver, 2, "cup") + ownValue(driver, 3, "cup"), "yardloft");
+        QTRY_COMPARE(ownValue(driver, 2, "cup") + ownValue(driver, 3, "cup"), "yardloft");
     }
 
     void whichOfMyRunsIsBest() {

@@ -149,7 +149,7 @@ private slots:
             WindowDriver driver(workspace_.folder());
             open(driver, Page::Compare, {"<b>good"});
             QTRY_COMPARE(driver.text("disagreements"), "1 step disagrees");
-            QCOMPARE(driver.cell("agreement", 0, 3) + driver.cell("agreement", 0, 4) + driver.cell("agreement", 0, 5),
+            QCOMPARE(driver.cell("agreement", 0, 4) + driver.cell("agreement", 0, 5) + driver.cell("agreement", 0, 6),
                      "501");
             driver.click("nextDisagreement");
             QCOMPARE(driver.session().selection().example(), (Example{1, 3}));

@@ -33,7 +33,7 @@ EmptyPage::EmptyPage(Session& session)
 }
 
 bool EmptyPage::standIn(Page page) {
-    const bool needsRun = page == Page::States || page == Page::Generations;
+    const bool needsRun = page == Page::States || page == Page::Generations || page == Page::Inside;
     const bool needsCorpus = needsRun || page == Page::Transcripts || page == Page::Compare;
     const bool lacksCorpus = needsCorpus && session_.selection().corpusId().empty();
     const bool lacksRun = needsRun && session_.selection().transcript() && session_.selection().usableRuns().empty();

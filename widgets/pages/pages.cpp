@@ -5,6 +5,7 @@
 #include "widgets/generations/splice_panel.h"
 #include "widgets/generations/what_if_panel.h"
 #include "widgets/pages/compare_page.h"
+#include "widgets/pages/inside_page.h"
 #include "widgets/pages/start_page.h"
 #include "widgets/pages/states_page.h"
 #include "widgets/pages/transcripts_page.h"
@@ -46,7 +47,7 @@ QWidget* makeExperimentsPage(Session& session) {
 } // namespace
 
 QStringList pageNames() {
-    return {"Start", "Transcripts", "States", "Compare", "Generations", "Experiments", "Results"};
+    return {"Start", "Transcripts", "States", "Compare", "Generations", "Inside", "Experiments", "Results"};
 }
 
 QString purposeOf(Page page) {
@@ -56,6 +57,7 @@ QString purposeOf(Page page) {
         "This page shows where a model loses track of an entity, step by step.",
         "This page holds annotations against each other, and lets you correct them.",
         "This page shows what a model writes next, and why the judge accepts or refuses it.",
+        "This page shows where in its network a model holds a state, or loses it.",
         "This page starts runs and studies, and follows them.",
         "This page shows what your studies have found."};
     return purposes.at(static_cast<std::size_t>(page));
@@ -78,6 +80,8 @@ QWidget* makePage(Page page, Session& session) {
         return new ComparePage(session);
     case Page::Generations:
         return makeGenerationsPage(session);
+    case Page::Inside:
+        return new InsidePage(session);
     case Page::Experiments:
         return makeExperimentsPage(session);
     case Page::Results:

@@ -34,7 +34,8 @@ void StatesPage::layOut() {
         {{timeline_, "Timeline"}, {grid_, "Grid"}, {errors, "Errors"}, {new ImputationPanel(session_), "Imputation"}});
     QPushButton* first = makeLinkButton("First error (F8)", "firstError", Qt::Key_F8);
     QPushButton* next = makePrimaryButton("Next error (N)", "nextError", Qt::Key_N);
-    jumps_ = columnOf({rowOf({first, next})}, 0);
+    QPushButton* inside = makeButton("Look inside (I)", "lookInside", Qt::Key_I);
+    jumps_ = columnOf({rowOf({first, inside, next})}, 0);
     jumps_->layout()->setContentsMargins(0, 0, 0, design::space(Space::Small));
     views_->setCornerWidget(jumps_);
     QSplitter* cards =
@@ -48,8 +49,21 @@ void StatesPage::layOut() {
                                  design::space(Space::Medium), design::space(Space::Medium));
 
     connect(errors, &ErrorsPanel::errorOpened, this, [this] { views_->setCurrentIndex(0); });
+    connect(inside, &QPushButton::clicked, this, &StatesPage::lookInside);
     connect(first, &QPushButton::clicked, this, [this] { seekErrorAfter({0, ""}, false); });
     connect(next, &QPushButton::clicked, this, [this] { seekErrorAfter({subject_.step, entity_}, true); });
+}
+
+void StatesPage::lookInside() {
+    // Of the runs that stand side by side, the user most likely asks about one that is wrong here.
+    const StateCell cell = states_.cell(subject_.step, entity_);
+    std::string wrongRun;
+    for (std::size_t run = 0; run < cell.runs.size() && wrongRun.empty(); ++run) {
+        if (cell.runs[run].right == false) {
+            wrongRun = states_.runs()[run].run.id;
+        }
+    }
+    emit session_.insideWanted(wrongRun);
 }
 
 void StatesPage::showView() {

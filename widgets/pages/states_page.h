@@ -16,6 +16,7 @@ private:
     void layOut();
     void refresh() override;
     void hideEvent(QHideEvent* event) override;
+    void lookInside();
     void showView();
     void readWhatIsInView();
     void showStatus();

@@ -34,8 +34,8 @@ QDoubleSpinBox* makeLength(const QString& name, double least, double most, doubl
 
 class FigureExportDialog : public DialogFrame {
 public:
-    FigureExportDialog(QWidget* parent, Figure figure, FigureLook look)
-        : DialogFrame(parent, "Export the figure", "Save as…"), figure_(std::move(figure)), look_(std::move(look)) {
+    FigureExportDialog(QWidget* parent, ExportedFigure figure)
+        : DialogFrame(parent, "Export the figure", "Save as…"), figure_(std::move(figure)) {
         layOut();
         connect(usual_, &QComboBox::currentIndexChanged, this, &FigureExportDialog::takeUsualFormat);
         connect(title_, &QLineEdit::textChanged, this, &FigureExportDialog::preview);
@@ -47,11 +47,7 @@ public:
 
     QString extension() const { return qs(chosenId(kind_)); }
 
-    FigureLook look() const {
-        FigureLook titled = look_;
-        titled.title = title_->text().trimmed().toStdString();
-        return titled;
-    }
+    std::string title() const { return title_->text().trimmed().toStdString(); }
 
     FigureFormat format() const { return {width_->value(), height_->value(), type_->value(), printPixelsPerInch}; }
 
@@ -70,6 +66,7 @@ private:
                         {"Height", height_},
                         {"Type", type_},
                         {"File", kind_}});
+        height_->setEnabled(!figure_.hasOwnHeight);
         form->addRow(size_);
         auto* warnings = new WarningsView("exportWarnings", 2);
         form->addRow(warnings);
@@ -91,20 +88,18 @@ private:
     void preview() {
         FigureFormat onScreen = format();
         onScreen.pixelsPerInch = 192;
-        const QImage drawn =
-            QImage::fromData(QByteArray::fromStdString(renderFigure(figure_, look(), onScreen, ".png")));
+        const QImage drawn = QImage::fromData(QByteArray::fromStdString(figure_.render(title(), onScreen, ".png")));
         QPixmap fitted = QPixmap::fromImage(
             drawn.scaled(picture_->size() * devicePixelRatio(), Qt::KeepAspectRatio, Qt::SmoothTransformation));
         fitted.setDevicePixelRatio(devicePixelRatio());
         picture_->setPixmap(fitted);
         const double height = static_cast<double>(drawn.height()) / onScreen.pixelsPerInch;
-        const bool isHigher = height > onScreen.height + 0.02;
+        const bool isHigher = figure_.hasOwnHeight || height > onScreen.height + 0.02;
         size_->setText(isHigher ? qs(concat("It is ", formatFixed(height, 2), " in high, so that its labels fit."))
                                 : "Include it without scaling, and its type keeps this size.");
     }
 
-    Figure figure_;
-    FigureLook look_;
+    ExportedFigure figure_;
     QLineEdit* title_ = makeField("exportTitle", "None, for a figure with a caption");
     QComboBox* usual_ = makeCombo("exportSize");
     QDoubleSpinBox* width_ = makeLength("exportWidth", 2, 20, 0.25, " in");
@@ -117,15 +112,15 @@ private:
 
 } // namespace
 
-void showFigureExport(QWidget* parent, const Figure& figure, const FigureLook& look,
+void showFigureExport(QWidget* parent, const ExportedFigure& figure,
                       std::function<void(const std::string& file, const std::string& bytes)> save) {
-    auto* dialog = new FigureExportDialog(parent, figure, look);
+    auto* dialog = new FigureExportDialog(parent, figure);
     QObject::connect(dialog, &QDialog::accepted, parent, [parent, dialog, figure, save = std::move(save)] {
         askWhereToSave(
             parent, "figure" + dialog->extension(), "Figures (*.pdf *.svg *.png)",
-            [parent, figure, save, chosen = dialog->look(), format = dialog->format()](const std::string& file) {
+            [parent, figure, save, title = dialog->title(), format = dialog->format()](const std::string& file) {
                 try {
-                    save(file, renderFigure(figure, chosen, format, std::filesystem::path(file).extension()));
+                    save(file, figure.render(title, format, std::filesystem::path(file).extension()));
                 } catch (const Error& failure) {
                     QMessageBox box(QMessageBox::Warning, "StateLens", failure.what(), QMessageBox::Ok, parent);
                     box.setTextFormat(Qt::PlainText);

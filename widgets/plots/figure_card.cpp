@@ -43,7 +43,14 @@ void FigureCard::enlarge() {
 }
 
 void FigureCard::offerExport(const FigurePlot& shown) {
-    showFigureExport(this, shown.figure(), shown.look(), [this](const std::string& file, const std::string& bytes) {
+    const auto render = [figure = shown.figure(), look = shown.look()](
+                            const std::string& title, const FigureFormat& format, const std::string& extension) {
+        FigureLook titled = look;
+        titled.title = title;
+        return renderFigure(figure, titled, format, extension);
+    };
+    const ExportedFigure exported{shown.figure().title, shown.figure().warnings, render};
+    showFigureExport(this, exported, [this](const std::string& file, const std::string& bytes) {
         saving_.ask([file, bytes](const Task&) { writeFileAtomically(file, bytes); });
     });
 }

@@ -5,15 +5,18 @@
 #include "widgets/parts/controls.h"
 #include "widgets/plots/plot_style.h"
 
+#include "interpret/map_drawing.h"
 #include "studies/html_report.h"
 #include "widgets/plots/figure_labels.h"
 #include <QSvgGenerator>
+#include <QSvgRenderer>
 
 namespace statelens {
 namespace {
 
 /// A plot is laid out in these units, whatever it is saved as.
 constexpr int dotsPerInch = 96;
+constexpr double pointsPerInch = 72;
 
 void paintVectors(QCustomPlot& plot, QPaintDevice& device, const QSize& size) {
     QCPPainter painter(&device);
@@ -21,20 +24,36 @@ void paintVectors(QCustomPlot& plot, QPaintDevice& device, const QSize& size) {
     plot.toPainter(&painter, size.width(), size.height());
 }
 
-void savePng(QCustomPlot& plot, QIODevice& file, const QSize& size, int pixelsPerInch) {
+void savePng(QImage picture, QIODevice& file, int pixelsPerInch) {
     constexpr double inchesPerMetre = 39.3701;
-    QImage picture =
-        plot.toPixmap(size.width(), size.height(), static_cast<double>(pixelsPerInch) / dotsPerInch).toImage();
     picture.setDotsPerMeterX(qRound(pixelsPerInch * inchesPerMetre));
     picture.setDotsPerMeterY(picture.dotsPerMeterX());
     picture.save(&file, "PNG");
+}
+
+void setUpPage(QPdfWriter& pdf, const QSizeF& size, const std::string& title) {
+    pdf.setResolution(dotsPerInch);
+    pdf.setPageSize(QPageSize(size / dotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({0, 0, 0, 0});
+    pdf.setTitle(qs(title));
+}
+
+enum class PictureKind { Png, Svg, Pdf };
+
+PictureKind pictureKindOf(const std::string& extension) {
+    constexpr std::array<std::string_view, 3> extensions{".png", ".svg", ".pdf"};
+    const auto* found = std::ranges::find(extensions, asciiLower(extension));
+    if (found == extensions.end()) {
+        throw Error(concat("a figure is saved as .pdf, .svg or .png, and not as \"", extension, '"'));
+    }
+    return static_cast<PictureKind>(found - extensions.begin());
 }
 
 } // namespace
 
 std::string renderFigure(const Figure& figure, FigureLook look, const FigureFormat& format,
                          const std::string& extension) {
-    constexpr double pointsPerInch = 72;
+    const PictureKind kind = pictureKindOf(extension);
     look.scheme = Scheme::Light;
     look.namesHidden = false;
     look.font = QApplication::font();
@@ -52,9 +71,10 @@ std::string renderFigure(const Figure& figure, FigureLook look, const FigureForm
 
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);
-    if (asciiLower(extension) == ".png") {
-        savePng(plot, bytes, size, format.pixelsPerInch);
-    } else if (asciiLower(extension) == ".svg") {
+    if (kind == PictureKind::Png) {
+        const double scale = static_cast<double>(format.pixelsPerInch) / dotsPerInch;
+        savePng(plot.toPixmap(size.width(), size.height(), scale).toImage(), bytes, format.pixelsPerInch);
+    } else if (kind == PictureKind::Svg) {
         QSvgGenerator svg;
         svg.setOutputDevice(&bytes);
         svg.setResolution(dotsPerInch);
@@ -62,15 +82,43 @@ std::string renderFigure(const Figure& figure, FigureLook look, const FigureForm
         svg.setViewBox(QRect({}, size));
         svg.setTitle(qs(escapedHtml(figure.title)));
         paintVectors(plot, svg, size);
-    } else if (asciiLower(extension) == ".pdf") {
-        QPdfWriter pdf(&bytes);
-        pdf.setResolution(dotsPerInch);
-        pdf.setPageSize(QPageSize(QSizeF(size) / dotsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
-        pdf.setPageMargins({0, 0, 0, 0});
-        pdf.setTitle(qs(figure.title));
-        paintVectors(plot, pdf, size);
     } else {
-        throw Error(concat("a figure is saved as .pdf, .svg or .png, and not as \"", extension, '"'));
+        QPdfWriter pdf(&bytes);
+        setUpPage(pdf, size, figure.title);
+        paintVectors(plot, pdf, size);
+    }
+    return bytes.data().toStdString();
+}
+
+std::string renderMap(const Finding& finding, const std::string& title, const FigureFormat& format,
+                      const std::string& extension) {
+    const PictureKind kind = pictureKindOf(extension);
+    const MapDrawing drawing(finding, {.width = format.width * dotsPerInch,
+                                       .typeSize = format.typePoints * dotsPerInch / pointsPerInch,
+                                       .title = title,
+                                       .fontFamily = QApplication::font().family().toStdString()});
+    if (kind == PictureKind::Svg) {
+        return drawing.svg();
+    }
+    const QSizeF size(drawing.width(), drawing.height());
+    const auto paint = [&](QPaintDevice& device, const QSizeF& area) {
+        QPainter painter(&device);
+        QSvgRenderer(QByteArray::fromStdString(drawing.svg())).render(&painter, QRectF({}, area));
+    };
+    QBuffer bytes;
+    bytes.open(QIODevice::WriteOnly);
+    if (kind == PictureKind::Png) {
+        QImage picture((size * format.pixelsPerInch / dotsPerInch).toSize(), QImage::Format_RGB32);
+        if (picture.isNull()) {
+            throw Error("the map is too large for a PNG; save it as PDF or SVG");
+        }
+        picture.fill(Qt::white);
+        paint(picture, picture.size());
+        savePng(picture, bytes, format.pixelsPerInch);
+    } else {
+        QPdfWriter pdf(&bytes);
+        setUpPage(pdf, size, finding.title);
+        paint(pdf, size);
     }
     return bytes.data().toStdString();
 }

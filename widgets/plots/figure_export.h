@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interpret/finding.h"
 #include "studies/study_report.h"
 #include "widgets/plots/figure_drawing.h"
 
@@ -17,6 +18,10 @@ struct FigureFormat {
 /// not fit. Any other extension is an Error. Call it on the GUI thread.
 std::string renderFigure(const Figure& figure, FigureLook look, const FigureFormat& format,
                          const std::string& extension);
+
+/// The same for a map, which is as high as its rows need.
+std::string renderMap(const Finding& finding, const std::string& title, const FigureFormat& format,
+                      const std::string& extension);
 
 /// A study's figures in each format. Drawing them is quick, and the rest of an export can be done on any thread.
 class StudyExport {

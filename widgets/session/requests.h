@@ -45,10 +45,17 @@ public:
 
 signals:
     void failed(const QString& message);
+    /// At most a few times a second.
+    void progressed(const statelens::Progress& progress);
+    void noticed(const QString& message);
 
 private:
     using Answer = std::function<void()>;
 
+    /// For work of this generation, on the working thread.
+    Task taskFor(int generation, const std::stop_token& stop);
+    /// Calls it on the GUI thread, unless the generation has been cancelled by then.
+    void deliver(int generation, Answer answer);
     void post(std::function<Answer(const Task&)> work);
 
     AtEnd atEnd_;

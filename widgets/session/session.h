@@ -11,7 +11,7 @@
 
 namespace statelens {
 
-enum class Page { Start, Transcripts, States, Compare, Generations, Experiments, Results };
+enum class Page { Start, Transcripts, States, Compare, Generations, Inside, Experiments, Results };
 
 class OwnLayers;
 class Surveys;
@@ -54,6 +54,8 @@ signals:
     /// These two ask for a form to be filled in. Without a name, the study is a new one.
     void planWanted(const statelens::RunPlan& plan);
     void studyWanted(const std::string& copied);
+    /// Inside, for the selected cell. Without a run's id it keeps the run that it has.
+    void insideWanted(const std::string& run);
     void worldWanted(const statelens::WorldFiles& files);
     void workspaceWanted(const QString& folder);
     /// The next or the previous one, as they are listed.

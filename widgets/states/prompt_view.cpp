@@ -3,7 +3,8 @@
 namespace statelens {
 
 PromptView::PromptView(Session& session)
-    : Panel(session), choices_(makeCombo("promptChoice")), text_(makeCodeView("exactPrompt")) {
+    : Panel(session), choices_(makeCombo("promptChoice")),
+      text_(titled(makeCodeView("exactPrompt"), "The exact prompt")) {
     text_->setPlaceholderText("None of the shown runs is prompted.");
     setLayout(rowOf({columnOf({choices_, text_}, 1)}));
     layout()->setContentsMargins(0, 0, 0, 0);

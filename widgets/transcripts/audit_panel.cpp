@@ -98,7 +98,7 @@ void AuditPanel::display(const Audit& audit) {
                                  formatPercent(static_cast<double>(steps) / static_cast<double>(audit.steps)), ")",
                                  layer == audit.layer ? ", checked below" : ""));
     }
-    for (const Finding& finding : audit.findings) {
+    for (const AuditFinding& finding : audit.findings) {
         QTreeWidgetItem* section =
             addSection(report_, (finding.count == 0 ? "✓ " : "⚠ ") + qs(describe(finding)), false);
         for (const AuditCase& one : finding.cases) {

@@ -69,6 +69,49 @@ std::vector<Answered<Value>> LocalModel::pose(std::span<const PromptQuestion> qu
     return results;
 }
 
+PhraseTokens LocalModel::phraseTokensFor(const PromptQuestion& question) const {
+    const auto piece = [this, lead = leadOf(question), delimiter = question.world.phraseDelimiter(),
+                        ending = question.ending()](std::string_view phrase, PiecePlace place) {
+        return codec_.piece(concat(phrase, place.last ? "" : delimiter), place, lead, ending);
+    };
+    return {language_.codec.opening(), piece};
+}
+
+OpenedModel LocalModel::opened(const std::function<PromptQuestion(Asked, const Transcript&, std::size_t)>& posing,
+                               const std::function<void(const PromptQuestion&, const Fit&)>& note) const {
+    const auto sourceFor = [&](Asked asked) -> OpenedModel::Source {
+        return [this, posing, note, asked](const Transcript& transcript, std::size_t step) {
+            const PromptQuestion question = posing(asked, transcript, step);
+            PromptCodec::Fitted fitted = codec_.fit(question);
+            if (fitted.tokens.empty()) {
+                throw Error(concat("the instruction and step ", step, " of \"", transcript.id,
+                                   "\" alone are too long for the model"));
+            }
+            note(question, {fitted.cut});
+            return std::move(fitted.tokens);
+        };
+    };
+    const Transcript blank{.steps = {Step{"."}}};
+    const auto sample = [this, limit = posing(Asked::Sentence, blank, 0).answerTokens](
+                            const ContextBatch& batch, const std::vector<Random>& streams) {
+        std::vector<GenerationRequest> requests;
+        for (const Random& stream : streams) {
+            requests.push_back({0, language_.codec.opening(), stream});
+        }
+        std::vector<std::string> sentences;
+        for (const TokenIds& written :
+             language_.model.generate(batch.contexts, requests, {1, limit, codec_.endTokens()}, optionsFor(batch))) {
+            sentences.push_back(simplified(withoutThoughts(codec_.answerIn(written))));
+        }
+        return sentences;
+    };
+    return {.language = language_,
+            .stateSource = sourceFor(Asked::State),
+            .sentenceSource = sourceFor(Asked::Sentence),
+            .phrases = phraseTokensFor(posing(Asked::State, blank, 0)),
+            .sample = sample};
+}
+
 DecodingOptions LocalModel::optionsFor(const ContextBatch& batch) const {
     return {.banned = language_.codec.markers(), .stop = batch.stop};
 }
@@ -169,19 +212,12 @@ std::vector<StateAnswer> LocalModel::weigh(std::span<const PromptQuestion> quest
                                            std::span<const WrittenState> states, const StateWishes& wishes,
                                            const Task& task) {
     const auto weighBatch = [&](const ContextBatch& batch, std::span<const Posed> posed) {
-        const PromptQuestion& first = questions.front();
-        const std::string lead = leadOf(first);
         std::vector<WrittenState> ofBatch;
         for (const Posed& one : posed) {
             ofBatch.push_back(states[one.index]);
         }
-        const PhraseTokens tokens{language_.codec.opening(),
-                                  [&](std::string_view phrase, PiecePlace place) {
-                                      return codec_.piece(
-                                          concat(phrase, place.last ? "" : first.world.phraseDelimiter()), place, lead,
-                                          first.ending());
-                                  },
-                                  [&](std::size_t context) { return posed[context].room; }};
+        PhraseTokens tokens = phraseTokensFor(questions.front());
+        tokens.room = [&](std::size_t context) { return posed[context].room; };
         return weighStates(language_.model, batch, ofBatch, tokens, candidates_, wishes.alternatives);
     };
     std::vector<StateAnswer> answers(questions.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "answers/opened_model.h"
 #include "answers/prompted/prompt_codec.h"
 #include "answers/prompted/prompted_model.h"
 
@@ -27,6 +28,10 @@ public:
                                                       const Task& task) override;
     ShownPrompt show(const PromptQuestion& question) const override;
 
+    /// `posing` gives the question about a step. `note` hears how each prompt was fitted.
+    OpenedModel opened(const std::function<PromptQuestion(Asked, const Transcript&, std::size_t step)>& posing,
+                       const std::function<void(const PromptQuestion&, const Fit&)>& note) const;
+
 private:
     /// A question whose prompt is in a batch.
     struct Posed {
@@ -41,6 +46,8 @@ private:
     /// Whole answers to a question, each cut to `room`.
     std::vector<TokenIds> labelsOf(const PromptQuestion& question, const std::vector<std::string>& answers,
                                    std::size_t room) const;
+    /// How a state is written in answer to this question or any other with its layout.
+    PhraseTokens phraseTokensFor(const PromptQuestion& question) const;
     DecodingOptions optionsFor(const ContextBatch& batch) const;
 
     LanguageModel language_;

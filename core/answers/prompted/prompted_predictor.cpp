@@ -4,6 +4,7 @@
 #include "answers/served/server.h"
 #include "corpus/splits.h"
 
+#include "answers/prompted/local_model.h"
 #include <algorithm>
 
 namespace statelens {
@@ -42,6 +43,15 @@ PromptQuestion PromptedPredictor::questionAbout(Asked asked, const Transcript& t
             step,
             pad.notes,
             asked == Asked::State ? kit_.stateTokens : world().longestSentence()};
+}
+
+OpenedModel PromptedPredictor::openModel() const {
+    // Only a scratchpad has notes, and its run cannot be opened.
+    const auto posing = [this](Asked asked, const Transcript& transcript, std::size_t step) {
+        return questionAbout(asked, transcript, step, blankPad_);
+    };
+    const auto note = [this](const PromptQuestion& question, const Fit& fit) { mishaps_.note(question, fit); };
+    return dynamic_cast<const LocalModel&>(*model_).opened(posing, note);
 }
 
 void PromptedPredictor::fill(const Corpus& corpus, std::span<const Example> steps,

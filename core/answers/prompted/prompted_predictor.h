@@ -38,6 +38,7 @@ private:
     std::vector<std::optional<std::size_t>> rankSentences(const Corpus& corpus, std::span<const Example> examples,
                                                           const std::vector<std::string>& pool,
                                                           const Task& task) const override;
+    OpenedModel openModel() const override;
 
     /// The pads of the examples' transcripts, by their place in the corpus.
     std::map<std::size_t, Pad*> padsFor(const Corpus& corpus, std::span<const Example> examples) const;
@@ -54,6 +55,7 @@ private:
     std::unique_ptr<PromptedModel> model_;
     mutable std::map<std::uint64_t, Pad> pads_; ///< by the hash of their text
     mutable Mishaps mishaps_;
+    Pad blankPad_;
 };
 
 } // namespace statelens

@@ -5,6 +5,15 @@
 
 namespace statelens {
 
+PhraseTokens phraseTokensOf(const TokenCodec& codec, const World& world, const StateFormat& format) {
+    const StateWording wording{world.phraseDelimiter(), format.marked};
+    return {codec.stateOpening(format.marked),
+            [&codec, wording](std::string_view phrase, PiecePlace place) {
+                return codec.statePiece(phrase, place, wording);
+            },
+            [&codec](std::size_t) { return codec.targetLength(); }, format.decoder};
+}
+
 StateReadout::StateReadout(const LanguageModel& language, const World& world, StateFormat format)
     : language_(language), world_(world), format_(format) {
     const auto& listed = world.stateCandidates();
@@ -128,12 +137,7 @@ std::vector<StateAnswer> StateReadout::write(const ContextBatch& batch, const St
         }
     }
     if (wishes.alternatives > 0) {
-        const PhraseTokens tokens{
-            codec.stateOpening(format_.marked),
-            [&](std::string_view phrase, PiecePlace place) {
-                return codec.statePiece(phrase, place, {world_.phraseDelimiter(), format_.marked});
-            },
-            [&](std::size_t) { return codec.targetLength(); }, format_.decoder};
+        const PhraseTokens tokens = phraseTokensOf(codec, world_, format_);
         auto weighed = weighStates(language_.model, batch, states, tokens, *candidates, wishes.alternatives);
         for (std::size_t index = 0; index < answers.size(); ++index) {
             answers[index].entities = std::move(weighed[index]);

@@ -4,6 +4,9 @@
 
 namespace statelens {
 
+/// The codec and the world must outlive the result.
+PhraseTokens phraseTokensOf(const TokenCodec& codec, const World& world, const StateFormat& format);
+
 /// Reads states out of a model in the format that it was taught. The arguments must outlive it.
 class StateReadout {
 public:

@@ -4,6 +4,7 @@
 #include "training/sources.h"
 #include "worlds/fact_reader.h"
 
+#include "answers/opened_model.h"
 #include <algorithm>
 #include <numeric>
 
@@ -41,23 +42,35 @@ TrainedPredictor::TrainedPredictor(const RunFolder& run, const Compute& compute,
     }
 }
 
-TokenIds TrainedPredictor::sourceTokens(const Corpus& corpus, const Example& example) const {
-    const Transcript& transcript = corpus.transcripts.at(example.transcript);
-    const State* state = transcript.steps.at(example.step).state(record().settings.layer);
+TokenIds TrainedPredictor::sourceTokens(const Transcript& transcript, std::size_t step) const {
+    const State* state = transcript.steps.at(step).state(record().settings.layer);
     if (state == nullptr && readsState(record().abilities.source)) {
-        throw Error(concat("this run reads the layer \"", record().settings.layer, "\", which step ", example.step,
-                           " of \"", transcript.id, "\" lacks"));
+        throw Error(concat("this run reads the layer \"", record().settings.layer, "\", which step ", step, " of \"",
+                           transcript.id, "\" lacks"));
     }
     const State none;
-    return language_.codec.source(sourceText(record().abilities.source, world(), transcript, example.step,
+    return language_.codec.source(sourceText(record().abilities.source, world(), transcript, step,
                                              state != nullptr ? *state : none, language_.codec));
 }
 
 Sources TrainedPredictor::sourcesOf(const Corpus& corpus, std::span<const Example> examples,
                                     std::string activity) const {
-    return {examples.size(),
-            [this, &corpus, examples](std::size_t index) { return sourceTokens(corpus, examples[index]); },
-            std::move(activity)};
+    const auto tokensOf = [this, &corpus, examples](std::size_t index) {
+        return sourceTokens(corpus.transcripts.at(examples[index].transcript), examples[index].step);
+    };
+    return {examples.size(), tokensOf, std::move(activity)};
+}
+
+OpenedModel TrainedPredictor::openModel() const {
+    const std::optional<StateFormat>& taught = record().abilities.states;
+    const StateFormat format = taught && !taught->linear ? *taught : StateFormat();
+    const auto source = [this](const Transcript& transcript, std::size_t step) {
+        return sourceTokens(transcript, step);
+    };
+    const auto sample = [this](const ContextBatch& batch, const std::vector<Random>& streams) {
+        return sampleIn(batch, {streams}, {}).front();
+    };
+    return {language_, source, source, phraseTokensOf(language_.codec, world(), format), format.shuffled, sample};
 }
 
 std::vector<StateAnswer> TrainedPredictor::probedStates(const Corpus& corpus, std::span<const Example> examples,
@@ -68,7 +81,7 @@ std::vector<StateAnswer> TrainedPredictor::probedStates(const Corpus& corpus, st
         const State* gold =
             corpus.transcripts.at(example.transcript).steps.at(example.step).state(record().settings.layer);
         const std::vector<std::string> entities = questions_->entitiesIn(gold != nullptr ? *gold : State());
-        TrainingExample asked{sourceTokens(corpus, example)};
+        TrainingExample asked{sourceTokens(corpus.transcripts[example.transcript], example.step)};
         for (const std::string& entity : entities) {
             asked.questions.push_back(questions_->about(entity, asked.source));
         }
@@ -157,28 +170,37 @@ std::vector<TokenIds> TrainedPredictor::labelsOf(const std::vector<std::string>&
     return labels;
 }
 
+std::vector<std::vector<std::string>> TrainedPredictor::sampleIn(const ContextBatch& batch,
+                                                                 const std::vector<std::vector<Random>>& streams,
+                                                                 const SamplingOptions& options) const {
+    const std::vector<TokenIds> states = statesBeforeText(batch);
+    std::vector<GenerationRequest> requests;
+    for (std::size_t context = 0; context < batch.size; ++context) {
+        for (const Random& stream : streams[context]) {
+            requests.push_back(
+                {context, states[context].empty() ? language_.codec.opening() : states[context], stream});
+        }
+    }
+    const auto written = language_.model.generate(
+        batch.contexts, requests, {options.temperature, options.longestIn(world()), {language_.codec.closing()}},
+        textOptions(batch));
+    std::vector<std::vector<std::string>> sentences(batch.size);
+    for (std::size_t index = 0; index < requests.size(); ++index) {
+        sentences[requests[index].context].push_back(language_.codec.decode(written[index]));
+    }
+    return sentences;
+}
+
 std::vector<std::vector<std::string>> TrainedPredictor::writeSentences(const Corpus& corpus,
                                                                        std::span<const Example> examples,
                                                                        const SamplingOptions& options,
                                                                        const Task& task) const {
     const auto write = [&](const ContextBatch& batch) {
-        const std::vector<TokenIds> states = statesBeforeText(batch);
-        std::vector<GenerationRequest> requests;
-        for (std::size_t context = 0; context < batch.size; ++context) {
-            const Example& example = examples[batch.first + context];
-            for (const Random& stream : options.streamsFor(corpus.transcripts[example.transcript], example.step)) {
-                requests.push_back(
-                    {context, states[context].empty() ? language_.codec.opening() : states[context], stream});
-            }
+        std::vector<std::vector<Random>> streams;
+        for (const Example& example : examples.subspan(batch.first, batch.size)) {
+            streams.push_back(options.streamsFor(corpus.transcripts[example.transcript], example.step));
         }
-        const auto written = language_.model.generate(
-            batch.contexts, requests, {options.temperature, options.longestIn(world()), {language_.codec.closing()}},
-            textOptions(batch));
-        std::vector<std::vector<std::string>> sentences(batch.size);
-        for (std::size_t index = 0; index < requests.size(); ++index) {
-            sentences[requests[index].context].push_back(language_.codec.decode(written[index]));
-        }
-        return sentences;
+        return sampleIn(batch, streams, options);
     };
     return askInBatches<std::vector<std::string>>(language_.model, sourcesOf(corpus, examples, "Sampling"), task,
                                                   write);

@@ -22,7 +22,7 @@ public:
 
     /// These three are for analyses that work on what the model has read.
     const LanguageModel& language() const { return language_; }
-    TokenIds sourceTokens(const Corpus& corpus, const Example& example) const;
+    TokenIds sourceTokens(const Transcript& transcript, std::size_t step) const;
     /// Scores `sentences[i]` as next sentences of the batch's context i.
     std::vector<std::vector<SentenceScore>> scoreIn(const ContextBatch& batch,
                                                     std::span<const std::vector<std::string>> sentences) const;
@@ -39,7 +39,12 @@ private:
     std::vector<std::optional<std::size_t>> rankSentences(const Corpus& corpus, std::span<const Example> examples,
                                                           const std::vector<std::string>& pool,
                                                           const Task& task) const override;
+    OpenedModel openModel() const override;
 
+    /// A sentence for each of `streams[i]`, after the batch's context i.
+    std::vector<std::vector<std::string>> sampleIn(const ContextBatch& batch,
+                                                   const std::vector<std::vector<Random>>& streams,
+                                                   const SamplingOptions& options) const;
     Sources sourcesOf(const Corpus& corpus, std::span<const Example> examples, std::string activity) const;
     std::vector<StateAnswer> probedStates(const Corpus& corpus, std::span<const Example> examples,
                                           std::size_t alternatives, const Task& task) const;

@@ -67,6 +67,25 @@ at::Tensor TreeDecoder::compute(const std::vector<Node>& wanted, at::Tensor toke
     return at::cat(parts).index_select(0, pass_.tensor(wanted) - first);
 }
 
+std::vector<at::Tensor> TreeDecoder::computeByLayer(const std::vector<Node>& wanted) {
+    std::vector<std::vector<at::Tensor>> parts(stack_.layers.size() + 1);
+    tap_ = [&parts](Site site, std::size_t layer, const at::Tensor& activation) {
+        if (site == Site::Residual) {
+            parts[layer].push_back(activation);
+        }
+        return activation;
+    };
+    const at::Tensor rows = pass_.tensor(wanted) - computed_;
+    compute(wanted);
+    tap_ = nullptr;
+    std::vector<at::Tensor> byLayer;
+    byLayer.reserve(parts.size());
+    for (const std::vector<at::Tensor>& ofLayer : parts) {
+        byLayer.push_back(at::cat(ofLayer).index_select(0, rows));
+    }
+    return byLayer;
+}
+
 void TreeDecoder::growCache() {
     const std::int64_t slots = inChains_ ? trees_ : 1;
     std::int64_t needed = inChains_ ? 0 : std::ssize(links_);
@@ -110,6 +129,7 @@ at::Tensor TreeDecoder::computeUpTo(Node end, const at::Tensor& tokens) {
         input = stack_.inputFor(forest_, firstRow_ + computed_, firstRow_ + end, attendsAlone ? 1 : cpu::queryBlock);
     }
     input.tokens = tokens;
+    input.tap = tap_;
     if (contexts_.hidden.defined()) {
         input.source = contexts_.projected.at(options_.decoder);
         for (Node node = computed_; node < end; ++node) {

@@ -28,6 +28,8 @@ public:
     /// Computes the nodes added since the last call, and gives the hidden states of the wanted ones among them.
     /// If `tokens` is defined, it replaces the tokens that those nodes were added with.
     at::Tensor compute(const std::vector<Node>& wanted, at::Tensor tokens = {});
+    /// As compute(), but gives the wanted nodes' residual stream before the first layer and after each.
+    std::vector<at::Tensor> computeByLayer(const std::vector<Node>& wanted);
 
     /// Calls `visit` with the logits of successive chunks of the rows, and the first row of each.
     void forEachChunkOfLogits(const at::Tensor& hidden,
@@ -58,6 +60,7 @@ private:
     std::vector<Link> links_;
     std::int64_t trees_ = 0;
     Node computed_ = 0;
+    Tap tap_;
     /// By layer, [slots, rows, key and value]. A forest has one slot with a row for each node; chains have a slot each.
     std::vector<at::Tensor> cache_;
 };

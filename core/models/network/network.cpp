@@ -1,7 +1,5 @@
 #include "models/network/network.h"
 
-#include <numbers>
-
 namespace statelens {
 namespace {
 
@@ -256,10 +254,7 @@ at::Tensor drawTokenRows(const at::Tensor& table, std::int64_t count, double spr
 
 at::Tensor drawNormal(at::IntArrayRef shape, Random random) {
     at::Tensor tensor = at::empty(shape, at::kFloat);
-    std::generate_n(tensor.data_ptr<float>(), tensor.numel(), [&] {
-        const double radius = std::sqrt(-2 * std::log(1 - random.uniform()));
-        return static_cast<float>(radius * std::cos(2 * std::numbers::pi * random.uniform()));
-    });
+    std::generate_n(tensor.data_ptr<float>(), tensor.numel(), [&] { return static_cast<float>(random.normal()); });
     return tensor;
 }
 

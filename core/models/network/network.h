@@ -32,6 +32,8 @@ public:
     /// It has no layers in a decoder-only model.
     const Stack& encoder() const { return encoder_.stack; }
     const Stack& decoder(DecoderRole role) const { return decoderPart(role).stack; }
+    /// The stack that reads a context: the encoder, or else the main decoder.
+    const Stack& reader() const { return architecture_.isDecoderOnly() ? mainDecoder_.stack : encoder_.stack; }
     bool hasStateDecoder() const { return stateDecoder_.has_value(); }
     const WeightMap& encoderWeights() const { return encoder_.weights; }
     const WeightMap& decoderWeights(DecoderRole role) const { return decoderPart(role).weights; }

@@ -6,9 +6,8 @@
 namespace statelens {
 namespace {
 
-Contexts::Data encode(const Network& network, const Stack& encoder, std::span<const TokenIds> sources, Pass& pass) {
+Contexts::Data encode(const Network& network, std::span<const TokenIds> sources, StackInput input, Pass& pass) {
     Contexts::Data contexts{.starts = {0}};
-    StackInput input;
     std::vector<std::int64_t> tokens;
     for (const TokenIds& source : sources) {
         network.requireValid(source);
@@ -19,15 +18,9 @@ Contexts::Data encode(const Network& network, const Stack& encoder, std::span<co
     }
     if (!tokens.empty()) {
         input.tokens = pass.tensor(tokens);
-        contexts.hidden = encoder.run(std::move(input), pass);
+        contexts.hidden = network.encoder().run(std::move(input), pass);
     }
     return contexts;
-}
-
-StackInput wholeInput(const Stack& stack, const TokenForest& forest, const Pass& pass) {
-    StackInput input = stack.inputFor(forest.shape(), 0, forest.shape().size());
-    input.tokens = pass.tensor(forest.tokens(0, forest.shape().size()));
-    return input;
 }
 
 /// Adds to the forest what `earlier` holds of the sources' beginnings, and gives each new node's row there.
@@ -43,7 +36,7 @@ std::vector<std::int64_t> takeOver(TokenForest& forest, std::span<const TokenIds
 }
 
 Contexts::Data fillCache(const Network& network, std::span<const TokenIds> sources, const Contexts::Data* earlier,
-                         Pass& pass) {
+                         Pass& pass, const Tap& tap) {
     Contexts::Data contexts;
     TokenForest& forest = contexts.text;
     for (const TokenIds& source : sources) {
@@ -65,7 +58,8 @@ Contexts::Data fillCache(const Network& network, std::span<const TokenIds> sourc
         const Stack& stack = network.decoder(DecoderRole::Main);
         StackInput input = stack.inputFor(contexts.forest, first, contexts.forest.size());
         input.tokens = pass.tensor(forest.tokens(first, contexts.forest.size()));
-        input.hasResult = false;
+        input.tap = tap;
+        input.hasResult = static_cast<bool>(tap); // A tap may want to see the last layer whole.
         input.remember = [&](std::size_t layer, const at::Tensor& added) {
             if (first == 0) {
                 contexts.keysAndValues.push_back(added.contiguous());
@@ -140,10 +134,19 @@ void Contexts::Data::addQueries(AttentionPlan& crossPlan, std::size_t context, s
     segments.back().queryCount += count;
 }
 
+std::vector<std::int64_t> Contexts::Data::rowsOf(std::size_t context) const {
+    if (starts.empty()) {
+        return forest.pathTo(ends.at(context).parent);
+    }
+    std::vector<std::int64_t> rows(starts.at(context + 1) - starts.at(context));
+    std::iota(rows.begin(), rows.end(), starts[context]);
+    return rows;
+}
+
 Contexts::Data readContexts(const Network& network, std::span<const TokenIds> sources, const Contexts::Data* earlier,
-                            Pass& pass) {
-    return network.architecture().isDecoderOnly() ? fillCache(network, sources, earlier, pass)
-                                                  : encode(network, network.encoder(), sources, pass);
+                            Pass& pass, const Tap& tap) {
+    return network.architecture().isDecoderOnly() ? fillCache(network, sources, earlier, pass, tap)
+                                                  : encode(network, sources, {.tap = tap}, pass);
 }
 
 Contexts::Data assembleContexts(const Network& network, const Contexts::Data& parts,
@@ -154,12 +157,12 @@ Contexts::Data assembleContexts(const Network& network, const Contexts::Data& pa
 
 TokenVectors readVectors(const Network& network, std::span<const TokenIds> sources, std::int64_t layers, Pass& pass) {
     const bool isDecoderOnly = network.architecture().isDecoderOnly();
-    Stack stack = isDecoderOnly ? network.decoder(DecoderRole::Main) : network.encoder();
+    const Stack& stack = network.reader();
     if (layers > std::ssize(stack.layers)) {
         throw UsageError(concat("probe-layer is ", layers, ", but the ", isDecoderOnly ? "model" : "encoder", " has ",
                                 stack.layers.size(), " layers"));
     }
-    stack.layers.resize(layers < 0 ? stack.layers.size() : layers);
+    const std::size_t endLayer = layers < 0 ? stack.layers.size() : static_cast<std::size_t>(layers);
     TokenVectors vectors;
     if (isDecoderOnly) {
         TokenForest forest;
@@ -168,13 +171,15 @@ TokenVectors readVectors(const Network& network, std::span<const TokenIds> sourc
             const Forest::Node last = forest.add(Forest::noParent, source);
             vectors.rows.push_back(forest.shape().pathTo(last));
         }
-        vectors.hidden = stack.run(wholeInput(stack, forest, pass), pass);
+        StackInput input = stack.inputFor(forest.shape(), 0, forest.shape().size());
+        input.tokens = pass.tensor(forest.tokens(0, forest.shape().size()));
+        input.endLayer = endLayer;
+        vectors.hidden = stack.run(std::move(input), pass);
         return vectors;
     }
-    const Contexts::Data encoded = encode(network, stack, sources, pass);
+    const Contexts::Data encoded = encode(network, sources, {.endLayer = endLayer}, pass);
     for (std::size_t index = 0; index < sources.size(); ++index) {
-        std::vector<std::int64_t>& rows = vectors.rows.emplace_back(sources[index].size());
-        std::iota(rows.begin(), rows.end(), encoded.starts[index]);
+        vectors.rows.push_back(encoded.rowsOf(index));
     }
     vectors.hidden = encoded.hidden;
     return vectors;

@@ -28,13 +28,15 @@ struct Contexts::Data {
     /// The same nodes by their tokens, for a later reading to go on from. Assembled contexts have none.
     TokenForest text;
 
+    /// Where each token of a context stood in the pass that read it. A decoder-only model's last token has no row.
+    std::vector<std::int64_t> rowsOf(std::size_t context) const;
     /// Lets `count` more decoder tokens look at an encoded context.
     void addQueries(AttentionPlan& crossPlan, std::size_t context, std::int64_t count) const;
 };
 
-/// `earlier` may be null.
+/// `earlier` may be null, and must be if there is a tap.
 Contexts::Data readContexts(const Network& network, std::span<const TokenIds> sources, const Contexts::Data* earlier,
-                            Pass& pass);
+                            Pass& pass, const Tap& tap = {});
 /// As Model::assemble().
 Contexts::Data assembleContexts(const Network& network, const Contexts::Data& parts,
                                 std::span<const std::vector<TokenChoice>> choices);

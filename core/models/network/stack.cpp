@@ -33,28 +33,25 @@ public:
     }
 
     at::Tensor run() {
-        at::Tensor hidden = embed();
+        at::Tensor hidden = input_.resumed.defined() ? input_.resumed : embed();
         if (stack_.relativeBias) {
             input_.selfPlan.positionBias = stack_.relativeBias->byOffset(input_.selfPlan.longestKeys(), pass_);
         }
-        for (std::size_t index = 0; index < stack_.layers.size(); ++index) {
-            const Layer& layer = stack_.layers[index];
-            const AttentionInputs inputs = selfAttentionInputs(index, inputOf(layer.self, hidden));
-            if (!input_.hasResult && index + 1 == stack_.layers.size()) {
+        const std::size_t endLayer = input_.endLayer.value_or(stack_.layers.size());
+        for (layerIndex_ = input_.firstLayer; layerIndex_ < endLayer; ++layerIndex_) {
+            const Layer& layer = stack_.layers[layerIndex_];
+            const at::Tensor before = tapped(Site::Residual, hidden);
+            const AttentionInputs inputs = selfAttentionInputs(layerIndex_, inputOf(layer.self, before));
+            if (!input_.hasResult && layerIndex_ + 1 == endLayer) {
                 return {};
             }
-            const at::Tensor before = hidden;
-            const AttentionPlan& plan = layer.isLocal ? input_.localPlan : input_.selfPlan;
-            hidden = added(layer.self, hidden, attend(inputs, plan, pass_));
-            if (!input_.source.empty()) {
-                const AttentionInputs ofSource{layer.cross.projection(inputOf(layer.cross, hidden), pass_),
-                                               input_.source[index], stack_.heads, stack_.attentionScale};
-                hidden = added(layer.cross, hidden, attend(ofSource, input_.crossPlan, pass_));
-            }
+            hidden = withAttention(layer, before, inputs);
             const FeedForwardBlock& block = layer.feedForward;
-            hidden = added(block, hidden, activated(block, inputOf(block, stack_.isParallel ? before : hidden)));
+            const at::Tensor inner = activated(block, inputOf(block, stack_.isParallel ? before : hidden));
+            hidden = added(block, hidden, tapped(Site::Mlp, block.output(inner, pass_)));
         }
-        hidden = dropout(stack_.finalNorm(hidden), stack_.dropsResult ? pass_.dropout.hidden : 0, pass_);
+        hidden = stack_.finalNorm(tapped(Site::Residual, hidden));
+        hidden = dropout(hidden, stack_.dropsResult ? pass_.dropout.hidden : 0, pass_);
         return scaled(hidden, stack_.outputScale).to(pass_.productType);
     }
 
@@ -71,6 +68,25 @@ private:
         return dropout(hidden, pass_.dropout.embedding, pass_);
     }
 
+    at::Tensor tapped(Site site, const at::Tensor& activation) const {
+        return input_.tap ? input_.tap(site, layerIndex_, activation) : activation;
+    }
+
+    at::Tensor withAttention(const Layer& layer, const at::Tensor& hidden, const AttentionInputs& inputs) {
+        const at::Tensor heads = attend(inputs, layer.isLocal ? input_.localPlan : input_.selfPlan, pass_);
+        if (input_.source.empty()) {
+            return added(layer.self, hidden, tappedOutput(layer.self, heads));
+        }
+        const at::Tensor attended = added(layer.self, hidden, layer.self.output(heads, pass_));
+        const AttentionInputs ofSource{layer.cross.projection(inputOf(layer.cross, attended), pass_),
+                                       input_.source[layerIndex_], stack_.heads, stack_.attentionScale};
+        return added(layer.cross, attended, tappedOutput(layer.cross, attend(ofSource, input_.crossPlan, pass_)));
+    }
+
+    at::Tensor tappedOutput(const AttentionBlock& block, const at::Tensor& heads) const {
+        return tapped(Site::Attention, block.output(tapped(Site::Head, heads), pass_));
+    }
+
     template <typename Block>
     at::Tensor inputOf(const Block& block, const at::Tensor& hidden) const {
         return stack_.normsSums ? hidden : block.norm(hidden);
@@ -78,8 +94,8 @@ private:
 
     /// The residual stream with the block's output in it.
     template <typename Block>
-    at::Tensor added(const Block& block, const at::Tensor& hidden, const at::Tensor& inner) {
-        const at::Tensor branch = block.outputNorm(block.output(inner, pass_));
+    at::Tensor added(const Block& block, const at::Tensor& hidden, const at::Tensor& output) {
+        const at::Tensor branch = block.outputNorm(output);
         if (stack_.normsSums) {
             return block.norm.ofSum(hidden, branch, pass_.dropout.hidden, pass_);
         }
@@ -116,6 +132,7 @@ private:
     const Stack& stack_;
     StackInput input_;
     Pass& pass_;
+    std::size_t layerIndex_ = 0;
     std::optional<Rotation> rotation_;
     std::optional<Rotation> localRotation_;
 };
@@ -156,6 +173,10 @@ at::Tensor Stack::run(StackInput input, Pass& pass) const {
     return StackRun(*this, std::move(input), pass).run();
 }
 
+at::Tensor Stack::finish(const at::Tensor& hidden, const Pass& pass) const {
+    return scaled(finalNorm(hidden), outputScale).to(pass.productType);
+}
+
 std::vector<at::Tensor> Stack::project(const at::Tensor& encoded, const Pass& pass) const {
     std::vector<at::Tensor> projected;
     projected.reserve(layers.size());
@@ -170,6 +191,12 @@ at::Tensor Stack::logits(const at::Tensor& hidden, const Pass& pass) const {
     outputRows.correctLogits(*vocabulary.weight, hidden, result, pass);
     result.slice(1, vocabularySize).fill_(-std::numeric_limits<double>::infinity());
     return result;
+}
+
+at::Tensor Stack::logitsOf(const at::Tensor& hidden, const at::Tensor& tokens) const {
+    const at::Tensor rows = outputRows.embed(*vocabulary.weight, tokens);
+    const at::Tensor products = (hidden.to(at::kFloat).unsqueeze(1) * rows).sum(2);
+    return vocabulary.bias ? products + vocabulary.bias->value.index_select(0, tokens) : products;
 }
 
 at::Tensor Stack::logitsBackward(const at::Tensor& hidden, const at::Tensor& gradient, const Pass& pass) const {

@@ -3,6 +3,7 @@
 #include "models/network/token_rows.h"
 #include "models/ops/elementwise.h"
 #include "models/ops/forest.h"
+#include "models/site.h"
 
 namespace statelens {
 
@@ -43,6 +44,9 @@ struct RelativeBias {
     at::Tensor byOffset(std::int64_t longest, const Pass& pass) const;
 };
 
+/// Is given each activation of a pass, as [tokens, width], and returns the one that the pass goes on with.
+using Tap = std::function<at::Tensor(Site site, std::size_t layer, const at::Tensor& activation)>;
+
 struct StackInput {
     at::Tensor tokens;
     std::vector<std::int64_t> positions;
@@ -55,6 +59,12 @@ struct StackInput {
     std::function<at::Tensor(std::size_t layer, const at::Tensor& added)> remember;
     /// If only `remember` needs this pass, it ends with the last layer's keys and has no result.
     bool hasResult = true;
+
+    Tap tap; ///< may be empty
+    /// If it is defined, it is the input of `firstLayer`, and the tokens and the layers below are not computed.
+    at::Tensor resumed;
+    std::size_t firstLayer = 0;
+    std::optional<std::size_t> endLayer; ///< the pass ends before it
 
     /// Appends a sequence that attends to itself.
     void addSequence(std::int64_t length);
@@ -95,11 +105,15 @@ struct Stack {
                         std::int64_t mostQueries = cpu::queryBlock) const;
     /// [tokens, width] in the product type; a decoder's is ready for `vocabulary`.
     at::Tensor run(StackInput input, Pass& pass) const;
+    /// What run() makes of the last layer's output at inference. Any layer's can be read that way.
+    at::Tensor finish(const at::Tensor& hidden, const Pass& pass) const;
     /// What each decoder layer needs of the encoder's result.
     std::vector<at::Tensor> project(const at::Tensor& encoded, const Pass& pass) const;
     /// The output layer, outside autograd. The columns of its padding have probability zero.
     at::Tensor logits(const at::Tensor& hidden, const Pass& pass) const;
-    /// Its backward pass, which gives the gradient of `hidden`.
+    /// The same for a few tokens alone, in fp32, as [rows, tokens].
+    at::Tensor logitsOf(const at::Tensor& hidden, const at::Tensor& tokens) const;
+    /// The backward pass of logits(), which gives the gradient of `hidden`.
     at::Tensor logitsBackward(const at::Tensor& hidden, const at::Tensor& gradient, const Pass& pass) const;
 
     /// Of one token's key and value in one layer.

@@ -1,0 +1,31 @@
+#include "interpret/state_codes.h"
+
+#include "training/trivial_states.h"
+
+namespace statelens {
+
+std::size_t StateCodes::add(const State& entityFacts) {
+    const auto [known, isNew] = numbers_.try_emplace(withoutEntity(entityFacts), numbers_.size());
+    if (isNew) {
+        std::vector<std::size_t>& dimensions = dimensionsOfState_.emplace_back();
+        for (const Fact& fact : entityFacts) {
+            for (const std::string& word : wordsOf(replaced(fact.value, ",", " "))) {
+                dimensions.push_back(dimensions_.try_emplace({fact.attribute, word}, dimensions_.size()).first->second);
+            }
+        }
+    }
+    return known->second;
+}
+
+Vectors StateCodes::vectors() const {
+    const std::size_t width = std::max<std::size_t>(1, dimensions_.size());
+    Vectors vectors{width, std::vector<float>(width * dimensionsOfState_.size())};
+    for (std::size_t state = 0; state < dimensionsOfState_.size(); ++state) {
+        for (const std::size_t dimension : dimensionsOfState_[state]) {
+            ++vectors.numbers[state * width + dimension];
+        }
+    }
+    return vectors;
+}
+
+} // namespace statelens
