@@ -99,7 +99,8 @@ private:
         return Pair{{world_.contextText(transcript, step), world_.contextText(*changed, step),
                      wordsFor(world_, states[0]), wordsFor(world_, states[1])},
                     std::move(tokens),
-                    PairOrigin{transcript.id, step, entity, change.step, change.from, change.to}};
+                    PairOrigin{transcript.id, step, entity, change.step, change.from, change.to,
+                               model_.language.codec.decode(asked.question)}};
     }
 
     OpenedModel model_;

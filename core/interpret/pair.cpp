@@ -79,7 +79,8 @@ Json toJson(const Pair& pair, const Preference& preference) {
                      {"entity", origin->entity},
                      {"changed_step", origin->changedStep},
                      {"clean_word", origin->cleanWord},
-                     {"corrupted_word", origin->corruptedWord}});
+                     {"corrupted_word", origin->corruptedWord},
+                     {"question", origin->question}});
     }
     json.update({{"clean_difference", preference.clean},
                  {"corrupted_difference", preference.corrupted},

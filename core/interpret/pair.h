@@ -34,6 +34,7 @@ struct PairOrigin {
     std::size_t changedStep = 0;
     std::string cleanWord;
     std::string corruptedWord;
+    std::string question; ///< the words of the state that the model is given before it has to choose
 };
 
 struct Pair {

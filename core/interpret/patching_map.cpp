@@ -192,6 +192,7 @@ Finding patchingMap(const LanguageModel& language, std::span<const Pair> pairs, 
     if (leavesOut) {
         doubt.message = concat("The model does not tell ", doubt.count, " of ", pairs.size(),
                                " pairs apart. They are left out, so the map shows only where it tracks the change.");
+        doubt.cases.clear();
         doubt.remedy = "Report that count with the map.";
     }
     addWarning(finding.warnings, std::move(doubt));

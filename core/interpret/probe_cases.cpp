@@ -23,7 +23,9 @@ public:
 
     void addTranscript(const Corpus& corpus, std::size_t index, std::size_t mostCases) {
         const Transcript& transcript = corpus.transcripts[index];
-        const FactsByEntity opening(canonicalStateAt(world_, transcript, 0, wishes_.layer));
+        opening_ = canonicalStateAt(world_, transcript, 0, wishes_.layer);
+        questions_.clear();
+        const FactsByEntity opening(opening_);
         for (const std::size_t step : world_.contextSteps(transcript)) {
             const FactsByEntity state(canonicalStateAt(world_, transcript, step, wishes_.layer));
             ProbedContext context;
@@ -54,7 +56,10 @@ private:
         }
         context.places.push_back(std::move(*places));
         if (!wishes_.isForSentences) {
-            context.questions.push_back(namingQuestion(model_, world_, entity));
+            if (!questions_.contains(entity)) {
+                questions_[entity] = namingQuestion(model_, world_, opening_, entity);
+            }
+            context.questions.push_back(questions_[entity]);
         }
         return true;
     }
@@ -63,6 +68,8 @@ private:
     const World& world_;
     const ProbeWishes& wishes_;
     ProbeData& data_;
+    State opening_; ///< these two are of the transcript in hand
+    std::map<std::string, TokenIds> questions_;
 };
 
 /// How many of the contexts are read together. A decoder-only model computes what they begin with alike only once.

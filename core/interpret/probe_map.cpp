@@ -2,8 +2,9 @@
 
 #include "corpus/splits.h"
 #include "evaluation/metric.h"
+#include "evaluation/metric_warnings.h"
 #include "models/inside/layer_counts.h"
-#include "models/inside/ridge.h"
+#include "models/inside/ridge_probe.h"
 #include "training/trivial_states.h"
 
 namespace statelens {
@@ -58,13 +59,13 @@ public:
                 score(control, tested, none);
                 continue;
             }
-            Ridge ridge(inputs.select(taught));
+            RidgeProbe probe(inputs.select(taught));
             const Vectors unseen = inputs.select(tested);
-            ridge.fit(candidates_.select(states));
-            score(real, tested, ridge.nearest(unseen, candidates_));
+            probe.fit(states, candidates_);
+            score(real, tested, probe.classify(unseen));
             random_.fork(entity).shuffle(states);
-            ridge.fit(candidates_.select(states));
-            score(control, tested, ridge.nearest(unseen, candidates_));
+            probe.fit(states, candidates_);
+            score(control, tested, probe.classify(unseen));
         }
         return {accuracyOf(std::move(real)), accuracyOf(std::move(control))};
     }
@@ -110,6 +111,16 @@ CaseCounts countCases(const ProbeData& data, const ProbeFitter& fitter) {
     counts.baseline =
         static_cast<double>(testedStates[commonest(taughtStates, 1).front()]) / static_cast<double>(counts.tested);
     return counts;
+}
+
+double bestOf(const Finding& finding) {
+    double best = 0;
+    for (const MapRow& row : finding.rows) {
+        for (const std::optional<MapCell>& cell : row.cells) {
+            best = std::max(best, cell && row.kind != MapRow::Kind::Control ? cell->value : 0);
+        }
+    }
+    return best;
 }
 
 } // namespace
@@ -164,6 +175,9 @@ Finding probeMap(const OpenedModel& model, const World& world, const Corpus& cor
         }
         finding.rows.push_back(std::move(real));
         finding.rows.push_back(std::move(control));
+    }
+    if (bestOf(finding) < cases.baseline) {
+        addWarning(finding.warnings, belowBaseline({"every probe"}));
     }
     return finding;
 }

@@ -8,10 +8,16 @@ std::size_t StateCodes::add(const State& entityFacts) {
     const auto [known, isNew] = numbers_.try_emplace(withoutEntity(entityFacts), numbers_.size());
     if (isNew) {
         std::vector<std::size_t>& dimensions = dimensionsOfState_.emplace_back();
+        const auto count = [&](const std::string& attribute, const std::string& word) {
+            dimensions.push_back(dimensions_.try_emplace({attribute, word}, dimensions_.size()).first->second);
+        };
         for (const Fact& fact : entityFacts) {
-            for (const std::string& word : wordsOf(replaced(fact.value, ",", " "))) {
-                dimensions.push_back(dimensions_.try_emplace({fact.attribute, word}, dimensions_.size()).first->second);
+            const std::vector<std::string> words = wordsOf(replaced(fact.value, ",", " "));
+            for (const std::string& word : words) {
+                count(fact.attribute, word);
             }
+            // It has a space, so it is no word of any value.
+            count(fact.attribute, concat(words.size(), " words"));
         }
     }
     return known->second;

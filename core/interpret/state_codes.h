@@ -5,8 +5,8 @@
 
 namespace statelens {
 
-/// The states that probes choose among, each as the counts of the words in its values. A probe that has learned "green"
-/// and "red" can then name a mixture that it has never seen. Whose state it is plays no part.
+/// The states that probes choose among, each as the counts of the words in its values and the values' lengths. A probe
+/// that has learned "green" and "red" can then name a mixture that it has never seen. Whose state it is plays no part.
 class StateCodes {
 public:
     /// Gives the state's number, which is new unless another entity or step had the same state.

@@ -61,8 +61,18 @@ StateQuestion questionAbout(const OpenedModel& model, const World& world, const 
     return asked;
 }
 
-TokenIds namingQuestion(const OpenedModel& model, const World& world, const std::string& entity) {
-    TokenIds question = tokensOf(model.phrases, {world.nameInText(entity)}, true);
+TokenIds namingQuestion(const OpenedModel& model, const World& world, const State& opening, const std::string& entity) {
+    // Longer questions would cost more to read than the text does.
+    const std::size_t mostTokens = std::min<std::size_t>(128, model.language.codec.targetLength() / 2);
+    const State others = withoutFactsAbout(opening, entity);
+    const State own = factsAbout(opening, entity);
+    Phrases phrases = world.statePhrases(others);
+    phrases.resize(model.takesAnyOrder || own.empty() ? 0 : phrasesBefore(world, others, {&own, 1}));
+    phrases.push_back(world.nameInText(entity));
+    TokenIds question = tokensOf(model.phrases, phrases, true);
+    if (question.size() > mostTokens) {
+        question = tokensOf(model.phrases, {phrases.back()}, true);
+    }
     question.pop_back(); // It is the token that would close the state.
     return question;
 }

@@ -15,8 +15,10 @@ struct StateQuestion {
 StateQuestion questionAbout(const OpenedModel& model, const World& world, const State& others,
                             std::span<const State> states);
 
-/// The start of a written state, up to the entity's name. It tells nothing of the entity's state.
-TokenIds namingQuestion(const OpenedModel& model, const World& world, const std::string& entity);
+/// The start of a written state, up to the entity's name. A model that writes in a fixed order is first given the
+/// earlier entities as they were in the opening, as far as there is room. So it tells nothing of what has happened
+/// since.
+TokenIds namingQuestion(const OpenedModel& model, const World& world, const State& opening, const std::string& entity);
 
 /// One entity's facts as the world words them.
 std::string wordsFor(const World& world, const State& entityFacts);

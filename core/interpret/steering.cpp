@@ -6,7 +6,7 @@
 #include "interpret/state_question.h"
 #include "models/inside/layer_counts.h"
 #include "models/inside/residuals.h"
-#include "models/inside/ridge.h"
+#include "models/inside/ridge_probe.h"
 #include "training/trivial_states.h"
 
 #include <cmath>
@@ -40,7 +40,6 @@ std::vector<float> directionBetween(const std::array<State, 2>& states, ProbeDat
                                     Position position, std::size_t depth) {
     const std::size_t from = data.codes.add(states[0]);
     const std::size_t to = data.codes.add(states[1]);
-    const Vectors codes = data.codes.vectors();
     const std::vector<std::size_t> cases = casesByProbe(data, position)[position == Position::ContextEnd ? entity : ""];
     if (cases.size() < leastProbeCases) {
         throw Error(concat("the other transcripts give only ", cases.size(), " cases to fit a probe to, and it needs ",
@@ -50,11 +49,9 @@ std::vector<float> directionBetween(const std::array<State, 2>& states, ProbeDat
     for (const std::size_t index : cases) {
         taught.push_back(data.cases[index].state);
     }
-    Ridge ridge(data.activations.at(static_cast<std::size_t>(position)).at(depth).select(cases));
-    ridge.fit(codes.select(taught));
-    std::vector<float> change(codes.width);
-    std::ranges::transform(codes.at(to), codes.at(from), change.begin(), std::minus());
-    return ridge.stepFor(change);
+    RidgeProbe probe(data.activations.at(static_cast<std::size_t>(position)).at(depth).select(cases));
+    probe.fit(taught, data.codes.vectors());
+    return probe.stepBetween(from, to);
 }
 
 double lengthOf(const std::vector<float>& vector) {

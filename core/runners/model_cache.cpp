@@ -42,7 +42,7 @@ const Predictor& ModelCache::predictorOf(const RunEntry& run, const Task& task) 
     // Looking at a run must not start a download, since the workspace may be someone else's. A prompted model keeps the
     // precision in which it is measured, since rounding soon changes a long greedy answer.
     const PredictorOptions options{
-        .precision = run.modelSaved ? "auto" : "fp32", .mayDownload = false, .shared = &frozenWeights_};
+        .precision = run.modelSaved ? precision_ : "fp32", .mayDownload = false, .shared = &frozenWeights_};
     loaded_.push_front({run.id, run.answersSaved, openPredictor(run.folder, options, {task.stop})});
     return *loaded_.front().predictor;
 }

@@ -16,6 +16,9 @@ struct ScoredSample {
 /// Keeps the models that were used last, and asks them about single transcripts. Threads take turns.
 class ModelCache {
 public:
+    /// The precision is that of trained runs.
+    explicit ModelCache(std::string precision = "auto") : precision_(std::move(precision)) {}
+
     /// For steps `first` up to `end`.
     StateAnswers states(const RunEntry& run, const Transcript& transcript, std::size_t first, std::size_t end,
                         const Task& task);
@@ -50,6 +53,7 @@ private:
     std::unique_lock<std::timed_mutex> awaitTurn(const Task& task);
     const Predictor& predictorOf(const RunEntry& run, const Task& task);
 
+    std::string precision_;
     std::timed_mutex mutex_;
     SharedWeights frozenWeights_;
     std::list<Loaded> loaded_; ///< the last used first

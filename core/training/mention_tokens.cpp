@@ -58,6 +58,9 @@ std::vector<std::int64_t> lastMentionTokens(const World& world, const Tokenizer&
         return {};
     }
     const TokenRange last = std::ranges::max(mentions, {}, &TokenRange::end);
+    if (!world.stateCandidates().empty() && last.end == std::ranges::min(mentions, {}, &TokenRange::end).end) {
+        return mentionTokens(world, tokenizer, entity, source);
+    }
     std::vector<std::int64_t> places(last.end - last.begin);
     std::iota(places.begin(), places.end(), last.begin);
     return places;

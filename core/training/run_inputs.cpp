@@ -5,17 +5,18 @@ namespace fs = std::filesystem;
 
 fs::path foundNear(const RunFolder& run, const fs::path& path) {
     std::error_code ignored;
-    fs::path around = fs::weakly_canonical(run.path(), ignored);
     if (!path.is_absolute() || fs::exists(path, ignored)) {
         return path;
     }
-    // A run lies at most three folders deep in a workspace, and so does what it was made from.
-    for (int depth = 0; depth < 3; ++depth) {
-        around = around.parent_path();
-        fs::path former = path;
-        for (int parts = 0; parts < 3; ++parts) {
-            former = former.parent_path();
-            if (fs::path moved = around / path.lexically_relative(former); fs::exists(moved, ignored)) {
+    // A run lies at most three folders deep in a workspace, and so does what it was made from. Every stage's folder is
+    // called "run", so the longest ending of the path is tried first.
+    const fs::path own = fs::weakly_canonical(run.path(), ignored);
+    const fs::path folder = path.parent_path();
+    for (const fs::path& former : {folder.parent_path().parent_path(), folder.parent_path(), folder}) {
+        fs::path around = own;
+        for (int depth = 0; depth < 3; ++depth) {
+            around = around.parent_path();
+            if (fs::path moved = around / path.lexically_relative(former); moved != own && fs::exists(moved, ignored)) {
                 return moved;
             }
         }

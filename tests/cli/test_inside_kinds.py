@@ -23,6 +23,10 @@ def findings_of(cli, run, cell, **variables):
     ]
 
 
+def gained(pair, text):
+    return pair["corrupted"].count(text) - pair["clean"].count(text)
+
+
 def numbers_of(finding):
     return [cell["value"] for row in finding["rows"] for cell in row["cells"] if cell]
 
@@ -58,10 +62,10 @@ def test_the_simulator_gives_a_pairs_texts_the_states_that_it_says(cli, world):
     for pair in pairs:
         transcript = transcripts[pair["transcript"]]
         steps = transcript["steps"][: pair["step"] + 1]
-        start = len(" ".join(step["text"] for step in steps[: pair["changed_step"]])) + 1
-        length = len(steps[pair["changed_step"]]["text"]) + len(pair["corrupted"]) - len(pair["clean"])
         changed = [steps[0], *({"text": step["text"]} for step in steps[1:])]
-        changed[pair["changed_step"]] = {"text": pair["corrupted"][start : start + length]}
+        words = steps[pair["changed_step"]]["text"].split()
+        texts = [" ".join([*words[:place], pair["corrupted_word"], *words[place + 1 :]]) for place in range(len(words))]
+        changed[pair["changed_step"]] = {"text": max(texts, key=lambda text: gained(pair, text))}
         replayed = cli.json_lines("convert", "-", lines=[transcript | {"steps": changed}])[0]["steps"][-1]
         before, after = (
             sorted(fact for fact in step["states"]["gold"] if fact[0] == pair["entity"])

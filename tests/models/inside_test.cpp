@@ -4,7 +4,7 @@
 #include "models/inside/layer_counts.h"
 #include "models/inside/patcher.h"
 #include "models/inside/residuals.h"
-#include "models/inside/ridge.h"
+#include "models/inside/ridge_probe.h"
 
 using namespace statelens;
 
@@ -106,20 +106,20 @@ private slots:
         for (const std::size_t width : {4, 300}) {
             Random random(1);
             Vectors inputs{width};
-            Vectors targets{1};
-            for (int index = 0; index < 200; ++index) {
-                targets.numbers.push_back(static_cast<float>(index % 2));
-                inputs.numbers.push_back(3 * targets.numbers.back());
+            std::vector<std::size_t> classes;
+            for (std::size_t index = 0; index < 200; ++index) {
+                classes.push_back(index % 2);
+                inputs.numbers.push_back(3 * static_cast<float>(classes.back()));
                 for (std::size_t place = 1; place < width; ++place) {
                     inputs.numbers.push_back(static_cast<float>(random.normal()));
                 }
             }
-            Ridge ridge(inputs);
-            ridge.fit(targets);
+            RidgeProbe probe(inputs);
+            probe.fit(classes, {1, {0, 1}});
             Vectors unseen{width, std::vector<float>(2 * width)};
             unseen.numbers.front() = 3;
-            QCOMPARE(ridge.nearest(unseen, {1, {0, 1}}), (std::vector<std::size_t>{1, 0}));
-            const std::vector<float> step = ridge.stepFor(std::array{1.0F});
+            QCOMPARE(probe.classify(unseen), (std::vector<std::size_t>{1, 0}));
+            const std::vector<float> step = probe.stepBetween(0, 1);
             QVERIFY(std::abs(step.front() - 3) < (width == 4 ? 0.05 : 0.5));
         }
     }

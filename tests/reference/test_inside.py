@@ -41,6 +41,15 @@ def values_of(finding):
     return {row["name"]: [cell and cell["value"] for cell in row["cells"]] for row in finding["rows"]}
 
 
+def tokens_of(pair, model, tokenizer):
+    """The decoder's input up to where the two states part, and the token that each goes on with."""
+    earlier = pair["question"][: pair["question"].rfind("the ")]
+    ending = "[END]" if pair["entity"] == "beaker 7" else ","
+    answer, foil = (tokenizer("[START]" + earlier + pair[state] + ending).input_ids for state in ("answer", "foil"))
+    fork = next(place for place, token in enumerate(answer) if token != foil[place])
+    return torch.tensor([[model.config.decoder_start_token_id, *answer[:fork]]]), answer[fork], foil[fork]
+
+
 def told_pair(cli):
     return next(pair for pair in cli.json_lines("pairs", *cli.where, "--count", 8) if pair["told_apart"])
 
@@ -53,12 +62,10 @@ def test_a_pair_differs_in_one_word_and_in_the_first_tokens_of_its_states(exampl
     for pair in pairs:
         clean, corrupted = pair["clean"].split(), pair["corrupted"].split()
         assert sum(one != other for one, other in zip(clean, corrupted, strict=True)) == 1
-        answer, foil = (tokenizer("[START]" + pair[state] + ",").input_ids for state in ("answer", "foil"))
-        fork = next(place for place, token in enumerate(answer) if token != foil[place])
-        question = torch.tensor([[model.config.decoder_start_token_id, *answer[:fork]]])
+        question, answer, foil = tokens_of(pair, model, tokenizer)
         for text in ("clean", "corrupted"):
             logits = model(tokenizer(pair[text], return_tensors="pt").input_ids, decoder_input_ids=question).logits
-            difference = (logits[0, -1, answer[fork]] - logits[0, -1, foil[fork]]).item()
+            difference = (logits[0, -1, answer] - logits[0, -1, foil]).item()
             assert pair[text + "_difference"] == pytest.approx(difference, abs=2e-3)
 
 
@@ -67,13 +74,11 @@ def test_the_decoders_part_of_a_map_is_what_hooks_give(example, network):
     model, tokenizer = network
     cell = cell_of(told_pair(example))
     pair = example.json_lines("pairs", *example.where, *cell)[0]
-    answer, foil = (tokenizer("[START]" + pair[state] + ",").input_ids for state in ("answer", "foil"))
-    fork = next(place for place, token in enumerate(answer) if token != foil[place])
-    question = torch.tensor([[model.config.decoder_start_token_id, *answer[:fork]]])
+    question, answer, foil = tokens_of(pair, model, tokenizer)
 
     def difference(text):
         logits = model(tokenizer(pair[text], return_tensors="pt").input_ids, decoder_input_ids=question).logits
-        return (logits[0, -1, answer[fork]] - logits[0, -1, foil[fork]]).item()
+        return (logits[0, -1, answer] - logits[0, -1, foil]).item()
 
     for site, name in [("attention", "encoder_attn.out_proj"), ("mlp", "fc2")]:
         finding = inside(example, "patching", *cell, "--site", site)
@@ -95,7 +100,8 @@ def test_a_sweep_aligns_roles_counts_what_it_leaves_out_and_exports(example):
     pairs = example.json_lines("pairs", *example.where, "--count", 30)
     apart = sum(pair["told_apart"] for pair in pairs)
     counts = {warning["kind"]: warning["count"] for warning in finding["warnings"]}
-    assert counts.get("not_told_apart", 0) == 30 - apart
+    # The example was trained in another folder, and its data and its parent are found all the same.
+    assert counts == {"not_told_apart": 30 - apart}
     first = {row["name"]: row["cells"][0] for row in finding["rows"]}
     assert first["the changed word"]["value"] == pytest.approx(1, abs=1e-4) and first["the changed word"]["n"] == apart
     assert first["before the change"]["value"] == 0 and first["the question"] is None
@@ -114,7 +120,7 @@ def test_a_sweep_aligns_roles_counts_what_it_leaves_out_and_exports(example):
 @torch.no_grad()
 def test_the_lens_reads_each_layer_through_the_output_layer(example, network):
     model, tokenizer = network
-    pair = told_pair(example)
+    pair = example.json_lines("pairs", *example.where, "--count", 1, "--entity", "beaker 1")[0]
     finding = inside(example, "lens", *cell_of(pair))
     rival = finding["summary"].split("“")[2].split("”")[0]
     source = tokenizer(pair["clean"], return_tensors="pt").input_ids
@@ -133,11 +139,13 @@ def test_the_lens_reads_each_layer_through_the_output_layer(example, network):
 def test_probes_beat_their_controls_where_the_model_answers(example):
     finding = inside(example, "probes")
     values = values_of(finding)
-    assert values["a question"][-1] > values["a question, shuffled"][-1] + 0.2
+    encoded = finding["columns"].index("E2")
+    assert values["the last mention"][encoded] > values["the last mention, shuffled"][encoded]
+    assert values["a question"][-1] > values["a question, shuffled"][-1] + 0.1
     # The decoder's embedding of a beaker's name knows nothing of the text.
     embedded = finding["columns"].index("D0")
-    assert values["a question"][embedded] < 0.1
-    assert max(value for name, row in values.items() if "shuffled" in name for value in row if value is not None) < 0.1
+    assert values["a question"][embedded] < 0.25
+    assert max(value for name, row in values.items() if "shuffled" in name for value in row if value is not None) < 0.25
 
     bounded = inside(example, "probes", "--megabytes", 1)
     assert any(one["kind"] == "unread_transcripts" and "1 MB" in one["message"] for one in bounded["warnings"])

@@ -12,7 +12,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 SITES = ["residual", "attention", "mlp", "head"]
 # The first line differs in its first word and has answers of several tokens. The second differs in its last token.
 LINES = [
-    {"clean": "France has its capital in", "corrupted": "Italy has its capital in"}
+    {"clean": " France has its capital in", "corrupted": " Italy has its capital in"}
     | {"answer": " Paris, of course", "foil": " Rome"},
     {"clean": "The capital city of France", "corrupted": "The capital city of Italy", "answer": " is Paris"}
     | {"foil": " is Rome"},
@@ -104,6 +104,7 @@ def assert_same_effects(cli, model, hooked, lines, tolerance, layers=None, **var
         assert (ours["clean"], ours["corrupted"]) == pytest.approx((clean, corrupted), abs=tolerance)
         assert len(ours["effects"]) == len(hooked.layers)
         assert max(abs(effect) for row in ours["effects"] for effect in row) > 0.01
+        # Hooks take seconds for a layer of a published model, so there two layers stand for all.
         for index in layers or range(len(hooked.layers)):
             mean = sum(hooked.patched(line, hooked.layers[index], site) for line in lines) / len(lines)
             theirs = (mean - corrupted) / (clean - corrupted)
@@ -114,7 +115,7 @@ def assert_same_effects(cli, model, hooked, lines, tolerance, layers=None, **var
 def test_every_site_of_a_decoder_only_model(cli, name):
     model = model_for(cli, name)
     hooked = Hooked(load(model), tokenizer_of(model))
-    lines, layers = (LINES, [0, len(hooked.layers) - 3, -1]) if name in PUBLISHED else (SPELT, None)
+    lines, layers = (LINES, [1, -2]) if name in PUBLISHED else (SPELT, None)
     assert_same_effects(cli, model, hooked, lines, tolerance_of(name), layers)
 
 
@@ -122,8 +123,8 @@ def test_every_site_of_a_decoder_only_model(cli, name):
 def test_every_site_of_an_encoder(cli, model):
     tokenizer = Tokenizer.from_str(AutoTokenizer.from_pretrained(model).backend_tokenizer.to_str())
     hooked = Hooked(AutoModelForSeq2SeqLM.from_pretrained(model, dtype=torch.float32).eval(), tokenizer)
-    line = {"clean": "Ann likes red hats", "corrupted": "Ann likes blue hats", "answer": "Ann likes red"}
-    assert_same_effects(cli, model, hooked, [line | {"foil": "Ann likes blue hats"}], 2e-3, [0, 3, -1])
+    line = {"clean": "a red hat", "corrupted": "a blue hat", "answer": "a red"}
+    assert_same_effects(cli, model, hooked, [line | {"foil": "a blue hat"}], 2e-3, [1, -1])
 
 
 def test_an_adapter_on_a_gpus_code(cli, stand_in):

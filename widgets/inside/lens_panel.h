@@ -7,9 +7,7 @@ namespace statelens {
 /// How the selected cell's true state and its strongest rival rank after each layer.
 class LensPanel : public ToolPanel {
 public:
-    explicit LensPanel(Session& session) : ToolPanel(session, "lens", "Read the layers") {
-        layOut({}, makeCard(makeHeading("The likeliest state"), details()));
-    }
+    explicit LensPanel(Session& session) : ToolPanel(session, "lens", "Read the layers") { layOut({}, details()); }
 
 private:
     Inquiry inquiry() const override { return {.tool = Tool::Lens, .cell = subject().cell}; }

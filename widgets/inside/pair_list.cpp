@@ -48,7 +48,7 @@ void PairList::point(const InsideSubject& subject) {
     list({});
     count_->setText("The simulator is making them…");
     making_.ask(
-        [subject, models = session_.models()](const Task& task) {
+        [subject, models = session_.exactModels()](const Task& task) {
             const std::pair<Corpus, EntityAt> part = subject.inSplit();
             return models->with(subject.shown.run, task, [&](const Predictor& predictor) {
                 return pairsOfCell(predictor, part.first, part.second.example, part.second.entity, pairsOfferedForCell,

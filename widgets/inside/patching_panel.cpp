@@ -23,7 +23,7 @@ PatchingPanel::PatchingPanel(Session& session)
     QPushButton* load = makeLinkButton("Load pairs…", "loadPairs");
     beside_->addWidget(pairs_);
     beside_->addWidget(makeCard(makeHeading("The pairs"), details()));
-    layOut({makeLabel("Patch"), site_, makeLabel("Pairs"), scope_, count_, type, load}, beside_);
+    layOut({makeLabel("Patch"), site_, makeLabel("Pairs"), scope_, count_, type, load}, beside_, Qt::Horizontal);
 
     connect(scope_, &QComboBox::currentIndexChanged, this, &PatchingPanel::showScope);
     connect(site_, &QComboBox::currentIndexChanged, this, &PatchingPanel::ask);

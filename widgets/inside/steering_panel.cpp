@@ -20,7 +20,7 @@ SteeringPanel::SteeringPanel(Session& session)
     strength_->setToolTip("At 1 the vector is just long enough for the probe to read the change.");
     layOut({makeLabel("To"), states_, makeLabel("At"), position_, makeLabel("After layers"), depth_,
             makeLabel("Strength"), strength_},
-           makeCard(makeHeading("The samples"), details()));
+           details());
     for (const QComboBox* box : {states_, position_}) {
         connect(box, &QComboBox::currentIndexChanged, this, &SteeringPanel::ask);
     }

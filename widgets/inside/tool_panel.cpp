@@ -63,7 +63,7 @@ ToolPanel::ToolPanel(Session& session, const QString& name, const QString& actio
     connect(card_, &FindingCard::failed, &session, &Session::problem);
 }
 
-void ToolPanel::layOut(std::initializer_list<QWidget*> controls, QWidget* beside) {
+void ToolPanel::layOut(std::initializer_list<QWidget*> controls, QWidget* beside, Qt::Orientation orientation) {
     QHBoxLayout* row = rowOf(controls);
     row->addStretch();
     for (QWidget* widget : std::initializer_list<QWidget*>{progress_, stop_, start_}) {
@@ -75,7 +75,7 @@ void ToolPanel::layOut(std::initializer_list<QWidget*> controls, QWidget* beside
     layout->addLayout(row);
     layout->addWidget(status_);
     if (beside != nullptr) {
-        layout->addWidget(makeSplitter(start_->objectName() + "Parts", Qt::Horizontal, {{card_, 3}, {beside, 2}}), 1);
+        layout->addWidget(makeSplitter(start_->objectName() + "Parts", orientation, {{card_, 3}, {beside, 2}}), 1);
     } else {
         layout->addWidget(card_, 1);
     }
@@ -136,14 +136,14 @@ void ToolPanel::start() {
     card_->clear("Starting…");
     work_.ask(
         [about = subject(), wanted = inquiry(), isQuick = offer().isEmpty(),
-         models = session_.models()](const Task& task) {
+         models = session_.exactModels()](const Task& task) {
             const std::pair<Corpus, Inquiry> question = posed(about, wanted);
             const auto answer = [&](const Predictor& predictor) {
                 return inquireAndKeep(predictor, question.first, question.second, task);
             };
             // Slow work gets a model of its own, so that the other pages need not wait for theirs.
             return isQuick ? models->with(about.shown.run, task, answer)
-                           : answer(*openPredictor(about.shown.run.folder, {}, task));
+                           : answer(*openPredictor(about.shown.run.folder, {.mayDownload = false}, task));
         },
         [this](const Finding& finding) {
             display(finding);

@@ -25,8 +25,8 @@ signals:
 protected:
     ToolPanel(Session& session, const QString& name, const QString& action);
 
-    /// For the constructor of a tool. `beside` stands at the right of the map, and may be null.
-    void layOut(std::initializer_list<QWidget*> controls, QWidget* beside);
+    /// For the constructor of a tool. `beside` stands at the right of the map or under it, and may be null.
+    void layOut(std::initializer_list<QWidget*> controls, QWidget* beside, Qt::Orientation orientation = Qt::Vertical);
     /// To be called when a control has changed.
     void ask();
 

@@ -36,6 +36,8 @@ public:
     Surveys& surveys() { return *surveys_; }
     OwnLayers& ownLayers() { return *ownLayers_; }
     const std::shared_ptr<ModelCache>& models() const { return models_; }
+    /// Always in fp32, since the effect of one activation can be smaller than the rounding of bf16.
+    const std::shared_ptr<ModelCache>& exactModels() const { return exactModels_; }
 
     /// Shows the run at a context of a corpus; by default of its dev data. Weights that are on a host come first.
     void inspectRun(const std::string& id, Page page = Page::States, const std::string& transcript = {},
@@ -79,6 +81,7 @@ private:
     Importer importer_;
     Launcher launcher_;
     std::shared_ptr<ModelCache> models_ = std::make_shared<ModelCache>();
+    std::shared_ptr<ModelCache> exactModels_ = std::make_shared<ModelCache>("fp32");
     Surveys* surveys_;
     OwnLayers* ownLayers_;
     bool isClosed_ = false;

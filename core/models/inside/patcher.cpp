@@ -202,7 +202,7 @@ private:
 
         StackInput writing = writerInput({}, std::vector(batch.size(), Forest::noParent), readCount_, pass);
         writing.source = source;
-        writing.resumed = corrupted.writer.residual.front().repeat({std::ssize(batch), 1});
+        writing.resumed = at::cat(std::vector(batch.size(), corrupted.writer.residual.front()));
         return writer_.run(std::move(writing), pass);
     }
 

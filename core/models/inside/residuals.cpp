@@ -34,16 +34,40 @@ std::vector<Vectors> meansOfSpots(const std::vector<at::Tensor>& byDepth, const 
     return means;
 }
 
+/// Adds a node to a decoder only if its parent has none with that token yet. The decoder's whole tree is computed in
+/// one go, so it is made without a number of nodes, and its cache gets just the room that it needs.
+class SharedNodes {
+public:
+    explicit SharedNodes(TreeDecoder& decoder) : decoder_(decoder) {}
+
+    TreeDecoder::Node childOf(TreeDecoder::Node parent, TokenId token) {
+        const auto [child, isNew] = children_.try_emplace({parent, token});
+        if (isNew) {
+            child->second = decoder_.add(parent, token);
+        }
+        return child->second;
+    }
+
+private:
+    TreeDecoder& decoder_;
+    std::map<std::pair<TreeDecoder::Node, TokenId>, TreeDecoder::Node> children_;
+};
+
 std::vector<Vectors> vectorsOfAskings(const Network& network, const Contexts& contexts, std::span<const Asking> askings,
                                       const DecodingOptions& options) {
-    std::int64_t nodes = 0;
-    for (const Asking& asking : askings) {
-        nodes += 1 + std::ssize(asking.question);
-    }
-    TreeDecoder decoder(network, contexts, options, nodes, false);
+    TreeDecoder decoder(network, contexts, options, 0, false);
+    std::map<std::size_t, TreeDecoder::Node> roots;
+    SharedNodes nodes(decoder);
     std::vector<TreeDecoder::Node> ends;
     for (const Asking& asking : askings) {
-        ends.push_back(decoder.start(asking.context, asking.question));
+        if (!roots.contains(asking.context)) {
+            roots[asking.context] = decoder.start(asking.context, {});
+        }
+        TreeDecoder::Node node = roots[asking.context];
+        for (const TokenId token : asking.question) {
+            node = nodes.childOf(node, token);
+        }
+        ends.push_back(node);
     }
     std::vector<Vectors> vectors;
     for (const at::Tensor& stream : decoder.computeByLayer(ends)) {
@@ -62,21 +86,19 @@ struct CandidateTokens {
 
 CandidateTokens plantCandidates(TreeDecoder& decoder, const CandidateSet& set) {
     CandidateTokens planted{.nodes = {decoder.start(set.context, set.prefix)}};
-    std::map<std::pair<std::int64_t, TokenId>, std::int64_t> children;
+    const TreeDecoder::Node root = planted.nodes.front();
+    SharedNodes nodes(decoder);
     for (std::size_t candidate = 0; candidate < set.candidates.size(); ++candidate) {
         const TokenIds& tokens = set.candidates[candidate];
-        std::int64_t place = 0;
+        TreeDecoder::Node node = root;
         for (std::size_t index = 0; index < tokens.size(); ++index) {
-            planted.nodeOfToken.push_back(place);
+            node = index == 0 ? root : nodes.childOf(node, tokens[index - 1]);
+            if (node > planted.nodes.back()) {
+                planted.nodes.push_back(node);
+            }
+            planted.nodeOfToken.push_back(node - root);
             planted.tokens.push_back(tokens[index]);
             planted.candidateOfToken.push_back(candidate);
-            if (index + 1 < tokens.size()) {
-                const auto [child, isNew] = children.try_emplace({place, tokens[index]}, std::ssize(planted.nodes));
-                if (isNew) {
-                    planted.nodes.push_back(decoder.add(planted.nodes[place], tokens[index]));
-                }
-                place = child->second;
-            }
         }
     }
     return planted;
@@ -134,14 +156,14 @@ Contexts readNudged(const Model& model, const TokenIds& source, const Nudge& nud
             return activation;
         }
         const at::Tensor added = pass.tensor(nudge.vector).to(activation.scalar_type());
-        return activation.clone().index_add_(0, pass.tensor(nudge.places), added.repeat({std::ssize(nudge.places), 1}));
+        return activation.clone().index_add_(0, pass.tensor(nudge.places),
+                                             added.expand({std::ssize(nudge.places), -1}));
     };
     return Contexts(std::make_shared<Contexts::Data>(readContexts(model.network(), {&source, 1}, nullptr, pass, add)));
 }
 
 std::vector<std::vector<double>> scoreByDepth(const Model& model, const Contexts& contexts, const CandidateSet& set,
                                               const DecodingOptions& options) {
-    // The tree is computed in one go, so its cache gets just the room that it needs.
     TreeDecoder decoder(model.network(), contexts, options, 0, false);
     const CandidateTokens planted = plantCandidates(decoder, set);
     const Stack& stack = model.network().decoder(options.decoder);
