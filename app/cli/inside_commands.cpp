@@ -153,7 +153,7 @@ Inquiry inquiryOf(const InsideArguments& given) {
         inquiry.steering.position = kindNamed<Position>(positionNames(), given.position);
     }
     if (given.strength >= 0) {
-        inquiry.steering.strength = given.strength;
+        inquiry.steering.strengths = {given.strength};
     }
     takeIfGiven(inquiry.pair, given.pair - 1);
     takeIfGiven(inquiry.mostPairs, given.count);
@@ -293,7 +293,7 @@ Command insideCommand() {
              {text("--to", "STATE", given->newState, "In the world's words; by default the commonest other state"),
               choice("--at", steeredPositions, given->position, "Where the vector is added; mention by default"),
               number("--after-layers", given->depth, 0, 1000, "By default half of those that read the text"),
-              real("--strength", given->strength, 0, 1000, "1, the default, is just enough for the probe"),
+              real("--strength", given->strength, 0, 1000, "1 is just enough for the probe; by default 1, 4 and 16"),
               number("--samples", given->samples, 10, 10'000, "For each way of steering; 200 by default")});
     return aboutCell(std::move(command), *given);
 }

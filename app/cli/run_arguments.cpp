@@ -2,6 +2,35 @@
 
 namespace statelens::cli {
 
+void DecodingArguments::addOptionsTo(Command& command) {
+    addGroup(command, "Decoding",
+             {choice("--decoding", decodingNames(), decoding,
+                     "How the model's own state is used; plain, the default, leaves it out"),
+              number("--pool", pool, 1, largestPool, "How many draws each sample is chosen from; 24 by default"),
+              text("--reranker", "RUN", reranker, "For reranked: a run of both-to-text or state-to-text")});
+}
+
+std::unique_ptr<Predictor> DecodingArguments::openReranker(const AskingChoice& asking, const Task& task) const {
+    const Decoding chosen = decodingNamed(decoding);
+    if (pool > 0 && !hasPool(chosen)) {
+        throw UsageError("--pool is for the decodings checked and reranked");
+    }
+    if (reranker.empty() == (chosen == Decoding::Reranked)) {
+        throw UsageError("--decoding reranked, and no other, takes a second run as --reranker");
+    }
+    if (reranker.empty()) {
+        return nullptr;
+    }
+    if (const std::string obstacle = obstacleToReranking(RunFolder(reranker).read()); !obstacle.empty()) {
+        throw FileError(reranker, "cannot rerank: " + obstacle);
+    }
+    return asking.open(runWithWeights(reranker, task), task);
+}
+
+DecodingChoice DecodingArguments::choiceWith(const Predictor* opened) const {
+    return {decodingNamed(decoding), pool > 0 ? static_cast<std::size_t>(pool) : usualPool, opened};
+}
+
 void addSharedOptions(Command& command, RunArguments& given, std::int64_t leastSamples) {
     command.options.insert(
         command.options.begin(),

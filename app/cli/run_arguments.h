@@ -6,6 +6,18 @@
 
 namespace statelens::cli {
 
+/// What evaluate and predict are told of the decoding.
+struct DecodingArguments {
+    std::string decoding = "plain";
+    std::int64_t pool = 0;
+    std::string reranker;
+
+    void addOptionsTo(Command& command);
+    /// Null unless the decoding is reranked. It refuses options that the decoding has no use for.
+    std::unique_ptr<Predictor> openReranker(const AskingChoice& asking, const Task& task) const;
+    DecodingChoice choiceWith(const Predictor* opened) const;
+};
+
 /// What evaluate, predict and compare-runs are given.
 struct RunArguments {
     std::string run;
@@ -19,6 +31,7 @@ struct RunArguments {
     double temperature = 1;
     AskingChoice asking;
     ReadOptions reading;
+    DecodingArguments decoding;
 
     std::string metrics;
     bool json = false;

@@ -41,7 +41,9 @@ std::string tableOf(const Evaluation& evaluation) {
 }
 
 void evaluateRun(const RunArguments& given, const Task& task) {
-    const EvaluationOptions options = evaluationOptionsOf(given);
+    EvaluationOptions options = evaluationOptionsOf(given);
+    const std::unique_ptr<Predictor> reranker = given.decoding.openReranker(given.asking, task);
+    options.decoding = given.decoding.choiceWith(reranker.get());
     const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = loadDataFor(run.read(), given.data, given.split, given.reading, task);
     Evaluation evaluation = evaluate(*given.asking.open(run, task), corpus, options, task);
@@ -61,6 +63,15 @@ void addVerdicts(Json& state, const StatePrediction& prediction, const World& wo
     }
 }
 
+Json checkToJson(const Sample& sample) {
+    constexpr std::array names{"", "passed", "none_passed", "unchecked"};
+    Json json{{"check", names.at(static_cast<std::size_t>(sample.check))}, {"turned_down", Json::array()}};
+    for (const TurnedDown& other : sample.turnedDown) {
+        json["turned_down"].push_back({{"text", other.text}, {"reason", other.reason}});
+    }
+    return json;
+}
+
 Json samplesToJson(const std::vector<Sample>& samples) {
     Json list = Json::array();
     for (const Sample& sample : samples) {
@@ -72,11 +83,19 @@ Json samplesToJson(const std::vector<Sample>& samples) {
         if (judgement && judgement->isAmbiguous) {
             list.back()["ambiguous"] = true;
         }
+        if (sample.check != SampleCheck::None) {
+            list.back().update(checkToJson(sample));
+        }
     }
     return list;
 }
 
 void predictWithRun(const RunArguments& given, const Task& task) {
+    const std::unique_ptr<Predictor> reranker = given.decoding.openReranker(given.asking, task);
+    const DecodingChoice decoding = given.decoding.choiceWith(reranker.get());
+    if (decoding.decoding != Decoding::Plain && given.samples == 0) {
+        throw UsageError("--decoding has no effect without samples");
+    }
     const RunFolder run = runWithWeights(given.run, task);
     const Corpus corpus = loadDataFor(run.read(), given.data, given.split, given.reading, task);
     const std::unique_ptr<Predictor> predictor = given.asking.open(run, task);
@@ -84,6 +103,7 @@ void predictWithRun(const RunArguments& given, const Task& task) {
     if (!record.abilities.states && !record.abilities.writesText) {
         throw FileError(run.path(), concat("a ", record.settings.method, " run writes neither states nor sentences"));
     }
+    requireDecoding(decoding.decoding, record);
     const World& world = worldOf(corpus);
     std::vector<Example> examples = examplesOf(corpus, world);
     std::erase_if(examples, [&](const Example& example) {
@@ -103,17 +123,17 @@ void predictWithRun(const RunArguments& given, const Task& task) {
         task.notice(concat("warning: There are no samples, since ", whyNoSamples, "."));
     }
     const std::vector<Example> none;
-    predictor->foretell(
-        {hasStates ? examples : none, hasSamples ? examples : none, hasSamples ? given.samples * examples.size() : 0},
-        task);
+    const std::size_t draws = given.samples * (hasPool(decoding.decoding) ? decoding.pool : 1) * examples.size();
+    predictor->foretell({hasStates ? examples : none, hasSamples ? examples : none, hasSamples ? draws : 0}, task);
     const StateWishes wishes{
         .alternatives = static_cast<std::size_t>(given.alternatives), .written = true, .layer = layer};
     const StateAnswers states =
         hasStates ? predictor->states(corpus, examples, wishes, task) : StateAnswers(examples.size());
-    const auto samples = hasSamples ? predictor->samples(corpus, examples, given.sampling(), task)
+    const auto samples = hasSamples ? decodeSamples(*predictor, corpus, examples, given.sampling(), decoding, task)
                                     : std::vector<std::vector<Sample>>(examples.size());
     const DataCheck check = checkData(*predictor, corpus, layer, task);
     announce(check.warnings, task);
+    announce(warningsOfDecoding(samples), task);
     for (std::size_t index = 0; index < examples.size(); ++index) {
         const Transcript& transcript = corpus.transcripts[examples[index].transcript];
         const std::size_t step = examples[index].step;
@@ -150,6 +170,7 @@ Command evaluateCommand() {
                      toggle("--rows", given->rows, "Print JSON with each context's part in each metric")},
                     [given](const Task& task) { evaluateRun(*given, task); }};
     addSharedOptions(command, *given, 1);
+    given->decoding.addOptionsTo(command);
     return command;
 }
 
@@ -161,6 +182,7 @@ Command predictCommand() {
                     {number("--alternatives", given->alternatives, 1, 1000, "States for each entity; 3 by default")},
                     [given](const Task& task) { predictWithRun(*given, task); }};
     addSharedOptions(command, *given, 0);
+    given->decoding.addOptionsTo(command);
     return command;
 }
 

@@ -35,7 +35,7 @@ std::vector<Random> SamplingOptions::streamsFor(const Transcript& transcript, st
     const Random ofContext = Random(seed).fork(transcript.id).fork(step);
     std::vector<Random> streams;
     for (std::size_t index = 0; index < count; ++index) {
-        streams.push_back(ofContext.fork(index));
+        streams.push_back(ofContext.fork(skipped + index));
     }
     return streams;
 }

@@ -56,17 +56,29 @@ struct SamplingOptions {
     std::size_t count = 5;
     double temperature = 1;
     std::uint64_t seed = 1;
-    std::size_t maxTokens = 0; ///< 0 is the domain's longest sentence
+    std::size_t maxTokens = 0;     ///< 0 is the domain's longest sentence
+    std::size_t skipped = 0;       ///< how many of a context's samples have been drawn before these
+    bool writesStateFirst = false; ///< for a run that can write a sentence either way
 
     /// One stream for each sample. They do not depend on which other contexts are asked about.
     std::vector<Random> streamsFor(const Transcript& transcript, std::size_t step) const;
     std::size_t longestIn(const World& world) const { return maxTokens > 0 ? maxTokens : world.longestSentence(); }
 };
 
+struct TurnedDown {
+    std::string text;
+    std::string reason;
+};
+
+/// What a decoding made of a sample. It is unchecked where the model gave no state, or the rules have nothing to say.
+enum class SampleCheck { None, Passed, NonePassed, Unchecked };
+
 struct Sample {
     std::string text;
     std::optional<Judgement> judgement; ///< the forgiving one; absent where the context cannot be judged
     Verdict strictVerdict = Verdict::Unreadable;
+    SampleCheck check = SampleCheck::None;
+    std::vector<TurnedDown> turnedDown; ///< the others of its pool that were looked at
 };
 
 /// A sentence with the judge's verdict as the one that follows the step.

@@ -99,15 +99,20 @@ StateAnswers Predictor::states(const Corpus& corpus, std::span<const Example> ex
     return answers;
 }
 
+std::vector<std::vector<std::string>> Predictor::sentences(const Corpus& corpus, std::span<const Example> examples,
+                                                           const SamplingOptions& options, const Task& task) const {
+    require(Service::Samples, corpus, options.temperature);
+    return writeSentences(corpus, examples, options, task);
+}
+
 std::vector<std::vector<Sample>> Predictor::samples(const Corpus& corpus, std::span<const Example> examples,
                                                     const SamplingOptions& options, const Task& task) const {
-    require(Service::Samples, corpus, options.temperature);
     std::vector<std::vector<Sample>> samples;
-    for (std::vector<std::string>& sentences : writeSentences(corpus, examples, options, task)) {
+    for (std::vector<std::string>& written : sentences(corpus, examples, options, task)) {
         throwIfStopped(task.stop);
         const Example& example = examples[samples.size()];
         std::vector<Sample>& ofContext = samples.emplace_back();
-        for (std::string& sentence : sentences) {
+        for (std::string& sentence : written) {
             ofContext.push_back(
                 judgedSample(corpus.transcripts[example.transcript], example.step, std::move(sentence)));
         }

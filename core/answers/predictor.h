@@ -78,6 +78,9 @@ public:
 
     StateAnswers states(const Corpus& corpus, std::span<const Example> examples, const StateWishes& wishes,
                         const Task& task) const;
+    std::vector<std::vector<std::string>> sentences(const Corpus& corpus, std::span<const Example> examples,
+                                                    const SamplingOptions& options, const Task& task) const;
+    /// The same with the judge's verdicts.
     std::vector<std::vector<Sample>> samples(const Corpus& corpus, std::span<const Example> examples,
                                              const SamplingOptions& options, const Task& task) const;
     /// Scores `sentences[i]` as next sentences of example i.

@@ -47,6 +47,20 @@ std::string whyLeftOut(const std::string& metric, const Evaluator& evaluator, co
     return ofRun.empty() ? ofData : ofRun;
 }
 
+/// A decoding can buy coherence with sameness, so neither figure is given without the other.
+std::vector<std::string> wantedMetrics(const EvaluationOptions& options) {
+    std::vector<std::string> metrics = options.metrics.empty() ? metricNames() : options.metrics;
+    if (options.decoding.decoding == Decoding::Plain) {
+        return metrics;
+    }
+    if (std::ranges::none_of(metrics, isOfSamples)) {
+        throw UsageError("a decoding has an effect only on coherence and recall");
+    }
+    appendOnce(metrics, metric_name::coherence);
+    appendOnce(metrics, metric_name::recall);
+    return metrics;
+}
+
 Warning missingLayer(const Corpus& corpus, const Evaluation& evaluation) {
     const std::vector<std::string> layers = layersOf(corpus);
     const bool isMissing = !layers.empty() && std::ranges::count(layers, evaluation.layer) == 0;
@@ -125,18 +139,19 @@ Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const Eval
     const RunRecord& record = predictor.record();
     requireDomainOf(record, corpus);
     const World& world = worldOf(corpus);
+    requireDecoding(options.decoding.decoding, record);
     Evaluator evaluator(predictor, corpus, options, task);
     Evaluation evaluation{.contexts = examplesOf(corpus, world).size(), .layer = evaluator.layer()};
     const bool areNamed = !options.metrics.empty();
     std::vector<std::string> reasons;
     const auto leaveOut = [&](const std::string& metric, const std::string& reason) {
-        if (areNamed) {
+        if (std::ranges::count(options.metrics, metric) > 0) {
             throw Error(concat(metric, " cannot be measured: ", reason));
         }
         appendOnce(reasons, reason);
     };
     std::vector<std::string> measurable;
-    for (const std::string& metric : areNamed ? options.metrics : metricNames()) {
+    for (const std::string& metric : wantedMetrics(options)) {
         const std::string obstacle = whyLeftOut(metric, evaluator, record, options, evaluation);
         obstacle.empty() ? measurable.push_back(metric) : leaveOut(metric, obstacle);
     }
@@ -159,6 +174,9 @@ Evaluation evaluate(const Predictor& predictor, const Corpus& corpus, const Eval
     }
     if (evaluation.metrics.empty()) {
         throw Error("no metric can be measured: " + join(reasons, ", and "));
+    }
+    if (options.decoding.decoding != Decoding::Plain && evaluation.find(metric_name::coherence) == nullptr) {
+        throw Error("the decoding cannot be measured: " + join(reasons, ", and "));
     }
     DataCheck check = checkData(predictor, corpus, evaluator.layer(), task);
     evaluation.overlongContexts = check.cutContexts.size();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "answers/decodings/decoding.h"
 #include "answers/predictor.h"
 #include "evaluation/metric.h"
 
@@ -12,6 +13,8 @@ struct EvaluationOptions {
     std::string layer;        ///< to score states against; empty for the one that the run learned
     /// Metrics that are not measured unless they are named, each with the reason that is then given.
     std::map<std::string, std::string> passedOver;
+    /// Of the samples behind coherence and recall. Unless it is plain, either of the two brings the other.
+    DecodingChoice decoding;
 };
 
 std::vector<std::string> metricNames();

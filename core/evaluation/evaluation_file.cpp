@@ -34,6 +34,9 @@ Json metricsToJson(const std::vector<Metric>& metrics, bool withRows) {
         if (!metric.matching.empty()) {
             json["matching"] = metric.matching;
         }
+        if (metric.seconds) {
+            json.update({{"decoding", metric.decoding}, {"seconds", *metric.seconds}});
+        }
         if (metric.unreadable) {
             json["unreadable"] = *metric.unreadable;
         }
@@ -72,6 +75,8 @@ Metric metricFrom(const std::string& name, const Json& stored) {
     metric.unreadable = numberAt(stored, "unreadable");
     metric.ambiguous = numberAt(stored, "ambiguous");
     metric.matching = stored.value("matching", isAboutStates(name) ? "exact" : "");
+    metric.decoding = stored.value("decoding", "");
+    metric.seconds = numberAt(stored, "seconds");
     metric.note = stored.value("note", "");
     metric.version = {stored.value("judge_version", 1), stored.value("definition_version", 1)};
     const Json parts = stored.value("parts", Json::object());

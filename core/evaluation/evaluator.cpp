@@ -51,7 +51,8 @@ std::string obstacleToText(const std::string& metric, const TextCases& cases) {
 Evaluator::Evaluator(const Predictor& predictor, const Corpus& corpus, const EvaluationOptions& options,
                      const Task& task)
     : predictor_(predictor), record_(predictor.record()), corpus_(corpus), world_(worldOf(corpus)),
-      sampling_(options.sampling), task_(task), layer_(options.layer.empty() ? record_.settings.layer : options.layer),
+      sampling_(options.sampling), decoding_(options.decoding), task_(task),
+      layer_(options.layer.empty() ? record_.settings.layer : options.layer),
       textCases_(answerable(textCasesOf(corpus, world_), record_)), judgedCases_(judgedCasesOf(textCases_)),
       choiceCases_(choiceCasesOf(judgedCases_)), annotated_(annotatedExamplesOf(corpus, world_, layer_)),
       stateCases_(stateCasesOf(corpus, world_, annotated_, layer_)), doubts_(stateCases_) {}
@@ -75,6 +76,11 @@ void Evaluator::prepare(const std::vector<std::string>& metrics) {
     workload.samples = wants(metric_name::coherence) || wants(metric_name::recall)
                            ? sampling_.count * judgedCases_.examples.size()
                            : 0;
+    if (hasPool(decoding_.decoding)) {
+        // The decoding and its control each have a pool for every sample, though a check seldom needs all of it.
+        workload.samples *= 2 * decoding_.pool + 1;
+        workload.states.insert(workload.states.end(), judgedCases_.examples.begin(), judgedCases_.examples.end());
+    }
     workload.scores =
         (wants(metric_name::perplexity) || wants(metric_name::bitsPerByte) ? textCases_.examples.size() : 0) +
         (wants(metric_name::contrastiveAccuracy) ? contrasted : 0) +
@@ -191,12 +197,34 @@ Metric Evaluator::measureContrastiveAccuracy() {
     return contrastiveAccuracy(scored.cases, scored.answers);
 }
 
+Metric Evaluator::withControls(const std::function<Metric(const AnsweredCases<std::vector<Sample>>&)>& measure) {
+    Metric metric = measure(decoded().front().samples);
+    if (decoding_.decoding == Decoding::Plain) {
+        return metric;
+    }
+    std::vector<std::string> costs;
+    for (const Decoded& one : decoded()) {
+        Metric* figure = &metric;
+        if (!one.part.empty()) {
+            figure = &metric.parts.emplace_back(summarise(one.part, measure(one.samples).rows));
+        }
+        figure->decoding = one.choice.describe() + (one.choice.usesOpening ? ", by the opening state" : "");
+        figure->seconds = one.seconds;
+        costs.push_back(concat(formatFixed(one.seconds, 1), " s (", figure->decoding, ")"));
+    }
+    if (metric.name == metric_name::coherence) {
+        metric.note += concat(" The samples took ", join(costs, "; "), ".");
+    }
+    return metric;
+}
+
 Metric Evaluator::measureCoherence() {
-    return coherence(samples().cases, samples().answers, constantBaseline(samples().cases, pool(), task_));
+    const ConstantBaseline baseline = constantBaseline(decoded().front().samples.cases, pool(), task_);
+    return withControls([&](const auto& samples) { return coherence(samples.cases, samples.answers, baseline); });
 }
 
 Metric Evaluator::measureRecall() {
-    return recall(samples().cases, samples().answers, task_);
+    return withControls([&](const auto& samples) { return recall(samples.cases, samples.answers, task_); });
 }
 
 Metric Evaluator::measureValidNextSentence() {
@@ -233,12 +261,23 @@ const Evaluator::AnsweredCases<Evaluator::Scores>& Evaluator::trueScores() {
                        : trueScores_.emplace(answeredAmong(textCases_, trueScoresOf(textCases_.examples)));
 }
 
-const Evaluator::AnsweredCases<std::vector<Sample>>& Evaluator::samples() {
-    if (!samples_) {
-        samples_.emplace(
-            answeredAmong(judgedCases_, predictor_.samples(corpus_, judgedCases_.examples, sampling_, task_)));
+const std::vector<Evaluator::Decoded>& Evaluator::decoded() {
+    const auto decode = [&](const std::string& part, const DecodingChoice& choice) {
+        const auto start = std::chrono::steady_clock::now();
+        auto samples = decodeSamples(predictor_, corpus_, judgedCases_.examples, sampling_, choice, task_);
+        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        decoded_.push_back({part, choice, answeredAmong(judgedCases_, std::move(samples)), taken.count()});
+    };
+    if (decoded_.empty()) {
+        decode("", decoding_);
+        if (decoding_.decoding != Decoding::Plain) {
+            decode(plainPart, {});
+        }
+        if (hasPool(decoding_.decoding)) {
+            decode(openingPart, {decoding_.decoding, decoding_.pool, decoding_.reranker, true});
+        }
     }
-    return *samples_;
+    return decoded_;
 }
 
 const SentencePool& Evaluator::pool() {
@@ -250,7 +289,10 @@ const SentencePool& Evaluator::pool() {
 
 Warnings Evaluator::warnings() const {
     Warnings warnings;
-    const std::size_t unjudged = samples_ ? textCases_.examples.size() - judgedCases_.examples.size() : 0;
+    if (!decoded_.empty()) {
+        warnings = warningsOfDecoding(decoded_.front().samples.answers);
+    }
+    const std::size_t unjudged = decoded_.empty() ? 0 : textCases_.examples.size() - judgedCases_.examples.size();
     addWarning(warnings, {"unjudged_contexts", unjudged,
                           concat(unjudged, " of ", textCases_.examples.size(),
                                  " contexts lack what the judge needs, and are left out of the metrics that use it."),

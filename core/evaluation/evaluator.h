@@ -48,6 +48,14 @@ private:
     };
     using Scores = std::vector<SentenceScore>;
 
+    /// The samples of one decoding.
+    struct Decoded {
+        std::string part; ///< empty for the one that was asked for, and otherwise its name as a control
+        DecodingChoice choice;
+        AnsweredCases<std::vector<Sample>> samples;
+        double seconds = 0;
+    };
+
     template <typename Answer>
     static AnsweredCases<Answer> answeredAmong(const TextCases& cases, std::vector<Answer> answers);
 
@@ -56,7 +64,9 @@ private:
     Metric withNoteOnStates(Metric metric) const;
     std::vector<Scores> trueScoresOf(const std::vector<Example>& examples) const;
     const AnsweredCases<Scores>& trueScores();
-    const AnsweredCases<std::vector<Sample>>& samples();
+    /// The chosen decoding's, and then its controls'.
+    const std::vector<Decoded>& decoded();
+    Metric withControls(const std::function<Metric(const AnsweredCases<std::vector<Sample>>&)>& measure);
     const SentencePool& pool();
 
     const Predictor& predictor_;
@@ -64,6 +74,7 @@ private:
     const Corpus& corpus_;
     const World& world_;
     SamplingOptions sampling_;
+    DecodingChoice decoding_;
     const Task& task_;
     std::string layer_;
     TextCases textCases_;
@@ -79,7 +90,7 @@ private:
     std::vector<ParsedState> written_;
     std::set<std::size_t> unreadable_;
     ReadingDoubts doubts_;
-    std::optional<AnsweredCases<std::vector<Sample>>> samples_;
+    std::vector<Decoded> decoded_;
     std::optional<AnsweredCases<Scores>> trueScores_;
     SentencePool pool_;
 };

@@ -51,6 +51,9 @@ struct Metric {
     /// narrow.
     bool hasOldInterval = false;
     std::string matching; ///< of a metric about states, "exact" or "loose"
+    /// These two are given where a decoding other than the plain one is measured, and for its controls.
+    std::string decoding;
+    std::optional<double> seconds; ///< that its samples took
 
     bool isPerplexity() const { return name == metric_name::perplexity; }
     /// All others are shares, of which more is better.
@@ -58,6 +61,10 @@ struct Metric {
     /// What its value can be.
     Bounds range() const { return isLoss() ? Bounds{isPerplexity() ? 1.0 : 0.0, anyNumber.high} : rangeOfShares; }
 };
+
+/// The parts of a decoded figure that are its controls: plain samples, and the same decoding by the opening state.
+inline const std::string plainPart = "plain";
+inline const std::string openingPart = "opening_state";
 
 /// The counts must not all be zero. A perplexity's rows hold losses.
 Metric summarise(std::string name, std::vector<MetricRow> rows);
@@ -71,6 +78,10 @@ void addTranscriptsOf(const Metric& metric, TranscriptPlaces& places);
 std::vector<double> scoresOf(const Metric& metric, const TranscriptPlaces& places);
 
 bool isAboutStates(const std::string& metric);
+/// Whether a decoding has an effect on it.
+inline bool isOfSamples(const std::string& metric) {
+    return kindOfMetric(metric).needs == Service::Samples;
+}
 
 /// One of the metric's numbers as people read it: a share in percent, a loss as it is.
 std::string formatValue(const Metric& metric, double value);

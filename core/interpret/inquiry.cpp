@@ -153,7 +153,7 @@ std::string keyOf(const Inquiry& inquiry, const Corpus& corpus, const std::strin
         key.push_back({inquiry.takesTrivial, inquiry.mostCases, inquiry.mostMegabytes});
     } else if (const SteeringWishes& wishes = inquiry.steering; inquiry.tool == Tool::Steering) {
         key.push_back({inquiry.mostCases, inquiry.mostMegabytes, wishes.newState, static_cast<int>(wishes.position),
-                       wishes.depth ? Json(*wishes.depth) : Json(), wishes.strength, wishes.samples});
+                       wishes.depth ? Json(*wishes.depth) : Json(), wishes.strengths, wishes.samples});
     }
     return sha256(toJsonLine(key));
 }

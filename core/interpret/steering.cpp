@@ -250,24 +250,15 @@ Finding steer(const Predictor& predictor, const Corpus& corpus, const EntityAt& 
     if (lengthOf(direction) == 0) {
         throw Error("a probe at this place cannot tell the two states apart, so it has no direction between them");
     }
-    const double length = lengthOf(direction) * wishes.strength;
-    const Nudge along{depth, places->at(static_cast<std::size_t>(wishes.position)), withLength(direction, length)};
-    const Random random = Random(probing.seed).fork("steering");
-    std::vector<Nudge> aside;
-    while (aside.size() < randomDirections) {
-        aside.push_back(
-            {depth, along.places, withLength(randomDirection(direction.size(), random.fork(aside.size())), length)});
-    }
-
     const std::vector<Random> streams =
         SamplingOptions{.count = wishes.samples, .seed = probing.seed}.streamsFor(transcript, step);
     Finding finding{.title = concat("Steering ", cell.entity, " at step ", step, " of ", transcript.id, " to “",
                                     wordsFor(world, states[1]), "”"),
-                    .summary = concat("The old state is “", wordsFor(world, states[0]), "”. A vector of length ",
-                                      formatFixed(length, 2), " is added at ", describe(wishes.position), ", after ",
-                                      depth, " layers, at strength ", wishes.strength,
-                                      ". The direction counts as used only if it moves the model further than ",
-                                      randomDirections, " random ones of that length do."),
+                    .summary = concat("The old state is “", wordsFor(world, states[0]), "”. The vector is added at ",
+                                      describe(wishes.position), ", after ", depth, " layers. At ×1 it is ",
+                                      formatFixed(lengthOf(direction), 2),
+                                      " long, and just moves the probe's reading. Only what ", randomDirections,
+                                      " random directions of the same length do not do is evidence."),
                     .rowKind = "steering",
                     .columnKind = "outcome",
                     .measure = "share",
@@ -275,10 +266,20 @@ Finding steer(const Predictor& predictor, const Corpus& corpus, const EntityAt& 
                     .scaleLabel = trial.canJudge() ? concat("Share of ", wishes.samples, " samples") : "Probability",
                     .isShare = true,
                     .columns = trial.columns(),
-                    .rows = {trial.run({"none"}, std::array{Nudge()}, streams, task),
-                             trial.run({"along the probe", MapRow::Kind::Changed}, {&along, 1}, streams, task),
-                             trial.run({"random directions", MapRow::Kind::Control}, aside, streams, task)},
+                    .rows = {trial.run({"none"}, std::array{Nudge()}, streams, task)},
                     .warnings = data.warnings};
+    const Random random = Random(probing.seed).fork("steering");
+    for (const double strength : wishes.strengths) {
+        const double length = lengthOf(direction) * strength;
+        const Nudge along{depth, places->at(static_cast<std::size_t>(wishes.position)), withLength(direction, length)};
+        std::vector<Nudge> aside(randomDirections, along);
+        for (std::size_t index = 0; index < aside.size(); ++index) {
+            aside[index].vector = withLength(randomDirection(direction.size(), random.fork(index)), length);
+        }
+        finding.rows.push_back(
+            trial.run({concat("probe ×", strength), MapRow::Kind::Changed}, {&along, 1}, streams, task));
+        finding.rows.push_back(trial.run({concat("random ×", strength), MapRow::Kind::Control}, aside, streams, task));
+    }
     finding.details = trial.sentences(finding.rows);
     addWarning(finding.warnings, {"unjudged_samples", trial.canJudge() ? 0 : finding.details.rows.size(),
                                   concat(finding.details.rows.size(), " sentences are not judged, since no simulator "

@@ -10,8 +10,8 @@ namespace statelens {
 struct SteeringWishes {
     std::string newState; ///< in the world's words; if it is empty, the first of statesToSteerTo()
     Position position = Position::Mention;
-    std::optional<std::size_t> depth; ///< by default half of the layers that read the text
-    double strength = 1;              ///< 1 is just far enough for the probe to read the change
+    std::optional<std::size_t> depth;        ///< by default half of the layers that read the text
+    std::vector<double> strengths{1, 4, 16}; ///< 1 is just far enough for the probe to read the change
     std::size_t samples = 200;
 };
 

@@ -82,13 +82,17 @@ std::vector<std::pair<std::string, double>> ModelCache::ranked(const RunEntry& r
 }
 
 std::vector<Sample> ModelCache::samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
-                                        const SamplingOptions& options, const Task& task) {
+                                        const SamplingOptions& options, const Task& task, Decoding decoding,
+                                        const std::optional<RunFolder>& reranker) {
     const Example example{0, step};
-    return with(run, task,
-                [&](const Predictor& predictor) {
-                    return predictor.samples({.transcripts = {transcript}}, {&example, 1}, options, task);
-                })
-        .front();
+    // The cache may drop one model to make room for another, so it cannot lend two at once.
+    const std::unique_ptr<Predictor> second =
+        decoding == Decoding::Reranked ? openPredictor(reranker.value(), {.mayDownload = false}, {task.stop}) : nullptr;
+    const auto decode = [&](const Predictor& predictor) {
+        return decodeSamples(predictor, {.transcripts = {transcript}}, {&example, 1}, options,
+                             {decoding, usualPool, second.get()}, task);
+    };
+    return with(run, task, decode).front();
 }
 
 std::vector<ScoredSample> ModelCache::scored(const RunEntry& run, const Transcript& transcript, std::size_t step,

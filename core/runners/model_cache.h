@@ -3,6 +3,7 @@
 #include "answers/predictor.h"
 #include "workspace/catalogue.h"
 
+#include "answers/decodings/decoding.h"
 #include <list>
 #include <mutex>
 
@@ -22,8 +23,10 @@ public:
     /// For steps `first` up to `end`.
     StateAnswers states(const RunEntry& run, const Transcript& transcript, std::size_t first, std::size_t end,
                         const Task& task);
+    /// `reranker` is needed for that decoding alone.
     std::vector<Sample> samples(const RunEntry& run, const Transcript& transcript, std::size_t step,
-                                const SamplingOptions& options, const Task& task);
+                                const SamplingOptions& options, const Task& task, Decoding decoding = Decoding::Plain,
+                                const std::optional<RunFolder>& reranker = {});
     /// Adds each token's probability as the sentence that follows the step, and up to `rivals` other tokens.
     std::vector<ScoredSample> scored(const RunEntry& run, const Transcript& transcript, std::size_t step,
                                      std::vector<Sample> samples, std::size_t rivals, const Task& task);

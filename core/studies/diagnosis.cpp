@@ -25,7 +25,8 @@ ResultRows rowsOf(const std::vector<ResultRow>& rows, const std::string& method,
     for (const ResultRow& row : rows) {
         const bool isFirstPoint = chosen.empty() || (row.cell.variables == chosen[0]->cell.variables &&
                                                      row.cell.series == chosen[0]->cell.series);
-        if (row.cell.method == method && row.cell.control == control && row.metric.name == metric && isFirstPoint) {
+        if (row.cell.method == method && row.cell.control == control && row.metric.name == metric && isFirstPoint &&
+            !row.cell.isDecoded()) {
             chosen.push_back(&row);
         }
     }

@@ -208,7 +208,8 @@ std::vector<ExchangeRate> exchangeRates(const StudyPlan& plan, const std::vector
         for (const ResultPoint& point : points) {
             const ResultRow* row = point.rows.empty() || point.metric != metric ? nullptr : point.rows[0];
             if (row == nullptr || !methodNamed(row->cell.method).trains() ||
-                methodNamed(row->cell.method).stateTerm() == nullptr || !row->cell.control.empty()) {
+                methodNamed(row->cell.method).stateTerm() == nullptr || !row->cell.control.empty() ||
+                row->cell.isDecoded()) {
                 continue;
             }
             if (std::optional<ExchangeRate> rate = rateOf(plan, rows, point)) {

@@ -38,6 +38,11 @@ public:
                 }
             }
         }
+        std::vector<StagePlan> ordered;
+        for (const StagePlan& stage : plan_.stages) {
+            placeAfterItsNeeds(stage.key, ordered);
+        }
+        plan_.stages = std::move(ordered);
         const Json& first = spec_.points.front();
         const auto varies = [&](const Json& point) {
             return point.contains(first.begin().key()) && point[first.begin().key()].is_number();
@@ -75,6 +80,11 @@ private:
         }
         if (metrics.empty()) {
             metrics = {stateMetricFor(facts_), textMetricFor(facts_), metric_name::perplexity};
+        }
+        const auto decodes = [](const SeriesSpec& series) { return series.decoding.decoding != Decoding::Plain; };
+        if (std::ranges::any_of(spec_.series, decodes)) {
+            appendOnce(metrics, metric_name::coherence);
+            appendOnce(metrics, metric_name::recall);
         }
         // The diagnosis judges the cases that copying the opening does not get right.
         if (spec_.diagnose && facts_.hasNontrivialCases &&
@@ -120,19 +130,38 @@ private:
         } else {
             cell.stage = stageOf(series.method, series.control, series.of, place);
         }
+        cell.decoding = series.decoding;
+        if (series.decoding.decoding == Decoding::Reranked) {
+            cell.decoding.reranker = stageOf("both-to-text", "", "", place);
+            std::ranges::find(plan_.stages, cell.decoding.reranker, &StagePlan::key)->keepsWeights = true;
+        }
         StagePlan& stage = *std::ranges::find(plan_.stages, cell.stage, &StagePlan::key);
         stage.keepsWeights |= spec_.keep == Keep::LastPoint && seed == spec_.firstSeed && point == spec_.points.back();
-        for (const std::string& metric : wantedMetrics()) {
-            const TrainingSettings& settings = stage.settings;
-            const bool writesStates =
-                method.stateTerm() != nullptr && (!method.usesMarkers() || settings.stateWeight > 0);
-            const bool writesText = method.teachesText() && (method.name != "multitask" || settings.stateWeight < 1);
-            if (isAboutStates(metric) ? writesStates : writesText) {
-                cell.metrics.push_back(metric);
-                appendOnce(stage.metrics, metric);
-            }
+        cell.metrics = !cell.isDecoded() ? metricsFor(method, stage.settings)
+                                         : std::vector<std::string>{metric_name::coherence, metric_name::recall};
+        for (const std::string& metric : cell.metrics) {
+            appendOnce(stage.metrics, cell.measurementOf(metric));
         }
         plan_.cells.push_back(std::move(cell));
+    }
+
+    std::vector<std::string> metricsFor(const Method& method, const TrainingSettings& settings) const {
+        const bool writesStates = method.stateTerm() != nullptr && (!method.usesMarkers() || settings.stateWeight > 0);
+        const bool writesText = method.teachesText() && (method.name != "multitask" || settings.stateWeight < 1);
+        std::vector<std::string> metrics = wantedMetrics();
+        std::erase_if(metrics,
+                      [&](const std::string& metric) { return !(isAboutStates(metric) ? writesStates : writesText); });
+        return metrics;
+    }
+
+    /// A reranker can be added after a stage that needs it, since an earlier series has added that stage.
+    void placeAfterItsNeeds(const std::string& key, std::vector<StagePlan>& ordered) const {
+        if (std::ranges::count(ordered, key, &StagePlan::key) == 0) {
+            for (const std::string& needed : plan_.stage(key).needs()) {
+                placeAfterItsNeeds(needed, ordered);
+            }
+            ordered.push_back(plan_.stage(key));
+        }
     }
 
     std::string addEqualSteps(const SeriesSpec& series, const std::string& of, Place place) {

@@ -32,6 +32,13 @@ std::set<std::string> possibleMetrics(const StudyPlan& plan, const Corpus& test)
     return possible;
 }
 
+void requirePossibleDecoding(Decoding decoding, const StagePlan& stage, const World& world) {
+    const std::string obstacle = decoding == Decoding::Plain ? "" : obstacleToDecoding(decoding, stage.settings, world);
+    if (!obstacle.empty()) {
+        throw UsageError(concat("the stage \"", stage.name, "\" has no ", nameOf(decoding), " decoding: ", obstacle));
+    }
+}
+
 void requireMeasurable(const StudyPlan& plan, const StudySpec& spec, const Corpus& test, const Task& task) {
     const auto refuse = [&](const std::string& metric, const std::string& reason) {
         throw UsageError(
@@ -42,8 +49,11 @@ void requireMeasurable(const StudyPlan& plan, const StudySpec& spec, const Corpu
     std::set<std::string> measured;
     for (const StagePlan& stage : plan.stages) {
         const std::string& layer = stage.settings.layer;
-        for (const std::string& metric : stage.metrics) {
+        for (const std::string& name : stage.metrics) {
             throwIfStopped(task.stop);
+            const Measurement measurement = Measurement::named(name);
+            const std::string& metric = measurement.metric;
+            requirePossibleDecoding(measurement.decoding.decoding, stage, worldOf(test));
             measured.insert(metric);
             // A run that reads states can be asked only where the data has them.
             for (const std::string& needed :
@@ -152,7 +162,8 @@ Warnings designWarnings(const StudyPlan& plan, const StudySpec& spec) {
 void wantCurrentVersions(StudyPlan& plan, const Corpus& test) {
     const World& world = worldOf(test);
     for (const StagePlan& stage : plan.stages) {
-        for (const std::string& metric : stage.metrics) {
+        for (const std::string& name : stage.metrics) {
+            const std::string metric = Measurement::named(name).metric;
             plan.versions[metric] = currentVersion(metric, world);
         }
     }

@@ -66,44 +66,63 @@ std::vector<fs::path> repliesFrom(const StageStore& store, const StagePlan& stag
     return files;
 }
 
-void measureStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
-    const StageStore& store = runner.store;
-    const RunFolder run = store.run(stage.key);
-    std::vector<std::string> missing;
-    for (const std::string& metric : store.missingMetrics(plan, stage)) {
+using MetricsByDecoding = std::map<std::string, std::vector<std::string>>;
+
+/// Those that are missing. One that a server or a file cannot give is stored as such.
+MetricsByDecoding metricsToMeasure(const StageStore& store, const StudyPlan& plan, const StagePlan& stage) {
+    MetricsByDecoding missing;
+    for (const std::string& name : store.missingMetrics(plan, stage)) {
+        const Measurement measurement = Measurement::named(name);
         // What a server or a file can give is known only now, and the other series are not held up by it.
-        const std::string obstacle =
-            methodNamed(stage.settings.method).trains() ? "" : obstacleToMeasuring(metric, run.read());
+        const std::string obstacle = methodNamed(stage.settings.method).trains()
+                                         ? ""
+                                         : obstacleToMeasuring(measurement.metric, store.run(stage.key).read());
         if (obstacle.empty()) {
-            missing.push_back(metric);
+            missing[measurement.decoding.name()].push_back(measurement.metric);
         } else {
-            writeEvaluation(store.metric(plan, stage.key, metric), {.notMeasured = {{metric, obstacle}}});
+            writeEvaluation(store.metric(plan, stage.key, name), {.notMeasured = {{measurement.metric, obstacle}}});
         }
     }
+    return missing;
+}
+
+void measure(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const MetricsByDecoding& missing,
+             std::vector<fs::path> earlierReplies, const Task& task) {
+    const StageStore& store = runner.store;
+    const std::unique_ptr<Predictor> predictor = openPredictor(
+        store.run(stage.key), {.device = runner.device, .earlierReplies = std::move(earlierReplies)}, task);
+    const Corpus test = store.readData(plan.data.test, task);
+    for (const auto& [name, metrics] : missing) {
+        const SeriesDecoding decoding = SeriesDecoding::named(name);
+        const std::unique_ptr<Predictor> reranker =
+            decoding.reranker.empty() ? nullptr
+                                      : openPredictor(store.run(decoding.reranker), {.device = runner.device}, task);
+        const Evaluation all =
+            evaluate(*predictor, test,
+                     {.metrics = metrics, .decoding = {decoding.decoding, decoding.pool, reranker.get()}}, task);
+        for (const Metric& metric : all.metrics) {
+            writeEvaluation(store.metric(plan, stage.key, Measurement{metric.name, decoding}.name()),
+                            {{metric}, all.contexts, all.overlongContexts, all.seenInTraining, all.warnings});
+        }
+    }
+}
+
+void measureStage(const StageRunner& runner, const StudyPlan& plan, const StagePlan& stage, const Task& task) {
+    const MetricsByDecoding missing = metricsToMeasure(runner.store, plan, stage);
     if (missing.empty()) {
         return;
     }
-    const auto measure = [&](std::vector<fs::path> earlierReplies) {
-        const auto predictor =
-            openPredictor(run, {.device = runner.device, .earlierReplies = std::move(earlierReplies)}, task);
-        return evaluate(*predictor, store.readData(plan.data.test, task), {.metrics = missing}, task);
-    };
-    Evaluation all;
-    if (isServerAddress(stage.settings.model)) {
-        // The stages of one server take turns, so that each finds what the others have paid for.
-        const FileDescriptor turn = openLock(serverLockOf(store, plan, stage));
-        while (!turn.tryLock()) {
-            task.advance({"Waiting for another stage that asks this server"});
-            sleepUnlessStopped(std::chrono::seconds(1), task.stop);
-        }
-        all = measure(repliesFrom(store, stage));
-    } else {
-        all = measure({});
+    if (!isServerAddress(stage.settings.model)) {
+        measure(runner, plan, stage, missing, {}, task);
+        return;
     }
-    for (const Metric& metric : all.metrics) {
-        writeEvaluation(store.metric(plan, stage.key, metric.name),
-                        {{metric}, all.contexts, all.overlongContexts, all.seenInTraining, all.warnings});
+    // The stages of one server take turns, so that each finds what the others have paid for.
+    const FileDescriptor turn = openLock(serverLockOf(runner.store, plan, stage));
+    while (!turn.tryLock()) {
+        task.advance({"Waiting for another stage that asks this server"});
+        sleepUnlessStopped(std::chrono::seconds(1), task.stop);
     }
+    measure(runner, plan, stage, missing, repliesFrom(runner.store, stage), task);
 }
 
 std::size_t countOf(const std::vector<StageStatus>& statuses, StageState state) {

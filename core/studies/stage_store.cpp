@@ -31,7 +31,8 @@ std::string measurementName(const std::string& metric, const std::string& test, 
                   ".json");
 }
 
-MetricVersion wantedVersion(const StudyPlan& plan, const std::string& metric) {
+MetricVersion wantedVersion(const StudyPlan& plan, const std::string& name) {
+    const std::string metric = Measurement::named(name).metric;
     return plan.versions.contains(metric) ? plan.versions.at(metric) : MetricVersion();
 }
 
@@ -185,6 +186,9 @@ std::vector<StageStatus> StageStore::statuses(const StudyPlan& plan) const {
         }
         if (!trained || !hasWeights) {
             wantedWeights.insert(stage.parent);
+        }
+        for (const std::string& reranker : stage.rerankers()) {
+            wantedWeights.insert(reranker);
         }
     }
     std::map<std::string, std::size_t> places;

@@ -58,6 +58,22 @@ std::string describeCost(const std::vector<StageStatus>& statuses, const std::ve
                                     : "");
 }
 
+namespace {
+
+/// For each context at most: its state, plain samples, and the pools of a decoding and of its control.
+std::size_t requestsOfDecodings(const StagePlan& stage) {
+    std::size_t requests = 0;
+    for (const std::string& name : stage.metrics) {
+        const auto [metric, decoding] = Measurement::named(name);
+        if (metric == metric_name::coherence && decoding.decoding != Decoding::Plain) {
+            requests += 1 + SamplingOptions().count * (1 + (hasPool(decoding.decoding) ? 2 * decoding.pool : 0));
+        }
+    }
+    return requests;
+}
+
+} // namespace
+
 std::string describeServers(const StudyPlan& plan, const Corpus& test) {
     const std::size_t contexts = examplesOf(test, worldOf(test)).size();
     std::map<std::string, std::size_t> requests; // by the sentence that says where they go
@@ -69,7 +85,8 @@ std::string describeServers(const StudyPlan& plan, const Corpus& test) {
             const bool asksForStates =
                 methodNamed(stage.settings.method).usesScratchpad || std::ranges::any_of(stage.metrics, isAboutStates);
             requests[describeDestination(stage.settings)] +=
-                contexts * ((asksForStates ? 1 : 0) + 5 * (wants(metric_name::coherence) | wants(metric_name::recall)) +
+                contexts * ((asksForStates ? 1 : 0) + requestsOfDecodings(stage) +
+                            5 * (wants(metric_name::coherence) | wants(metric_name::recall)) +
                             2 * (wants(metric_name::perplexity) | wants(metric_name::bitsPerByte)) +
                             16 * wants(metric_name::contrastiveAccuracy) + 100 * wants(metric_name::validNextSentence));
         }

@@ -11,6 +11,28 @@
 namespace statelens {
 namespace {
 
+constexpr std::string_view openingControl = ", by the opening state";
+
+/// Adds a point for the control of each decoding that has one. `rows` keeps what those point to.
+std::vector<ResultPoint> withDecodingControls(const std::vector<ResultPoint>& points, std::deque<ResultRow>& rows) {
+    std::vector<ResultPoint> all;
+    for (const ResultPoint& point : points) {
+        ResultPoint control{concat(point.series, openingControl), point.label, point.metric, point.x, {}, point.stages};
+        for (const ResultRow* row : point.rows) {
+            const std::vector<Metric>& parts = row->metric.parts;
+            if (const auto part = std::ranges::find(parts, openingPart, &Metric::name); part != parts.end()) {
+                control.rows.push_back(&rows.emplace_back(ResultRow{.cell = row->cell, .metric = *part}));
+                rows.back().metric.baseline = row->metric.baseline;
+            }
+        }
+        all.push_back(point);
+        if (!control.rows.empty()) {
+            all.push_back(std::move(control));
+        }
+    }
+    return all;
+}
+
 FigurePoint drawnPoint(const ResultPoint& point) {
     const Estimate mean = meanOf(point.rows);
     FigurePoint drawn{.x = point.x,
@@ -21,7 +43,8 @@ FigurePoint drawnPoint(const ResultPoint& point) {
     double squares = 0;
     for (const ResultRow* row : point.rows) {
         const Metric& metric = row->metric;
-        drawn.replicates.push_back({row->cell.seed, row->cell.stage, metric.value, metric.interval, metric.n});
+        drawn.replicates.push_back({row->cell.seed, row->cell.stage, metric.value, metric.interval, metric.n,
+                                    row->cell.measurementOf(point.metric), metric.name});
         squares += std::pow(metric.value - mean.value, 2);
     }
     const auto count = static_cast<double>(point.rows.size());
@@ -89,7 +112,8 @@ Figure figureOf(const StudyPlan& plan, const FigureSpec& spec, std::vector<Resul
         xs.insert(point.x);
         auto series = std::ranges::find(figure.series, point.series, &FigureSeries::label);
         if (series == figure.series.end()) {
-            const bool isControl = !std::ranges::find(plan.cells, point.label, &Cell::series)->control.empty();
+            const bool isControl = point.series.ends_with(openingControl) ||
+                                   !std::ranges::find(plan.cells, point.label, &Cell::series)->control.empty();
             series = figure.series.insert(series, {point.series, isControl});
         }
         // A series whose stages are the same everywhere does not depend on what the axis varies.
@@ -174,7 +198,8 @@ Figure figureOverOperations(const StudyPlan& plan, const FigureSpec& spec, const
 } // namespace
 
 std::vector<Figure> figuresOf(const StudyPlan& plan, const std::vector<ResultRow>& rows) {
-    const std::vector<ResultPoint> points = pointsOf(plan, rows);
+    std::deque<ResultRow> controls;
+    const std::vector<ResultPoint> points = withDecodingControls(pointsOf(plan, rows), controls);
     std::vector<Figure> figures;
     for (const FigureSpec& spec : plan.figures) {
         Figure figure = spec.isOverOperations ? figureOverOperations(plan, spec, points) : figureOf(plan, spec, points);

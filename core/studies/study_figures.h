@@ -10,6 +10,8 @@ struct Replicate {
     double value = 0;
     std::optional<Bounds> interval; ///< its own, over transcripts
     std::size_t n = 0;
+    std::string measurement; ///< the name under which the stage stores it
+    std::string part;        ///< of that, or else its metric
 
     bool operator==(const Replicate&) const = default;
 };

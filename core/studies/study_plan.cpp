@@ -40,7 +40,8 @@ StudyPlan planFrom(const Json& json) {
     }
     for (const Json& cell : json.at("cells")) {
         plan.cells.push_back({cell.at("series"), cell.at("method"), cell.at("control"), cell.at("variables"),
-                              cell.at("seed"), plan.stage(cell.at("stage")).key, cell.at("metrics")});
+                              cell.at("seed"), plan.stage(cell.at("stage")).key, cell.at("metrics"),
+                              SeriesDecoding::named(cell.value("decoding", ""))});
     }
     for (const Json& figure : json.at("figures")) {
         plan.figures.push_back({figure.at("title"), figure.at("metric"), figure.at("series"), figure.at("shade_gap"),
@@ -61,8 +62,19 @@ StudyPlan planFrom(const Json& json) {
 
 } // namespace
 
+std::vector<std::string> StagePlan::rerankers() const {
+    std::vector<std::string> keys;
+    for (const std::string& name : metrics) {
+        if (const std::string reranker = Measurement::named(name).decoding.reranker; !reranker.empty()) {
+            appendOnce(keys, reranker);
+        }
+    }
+    return keys;
+}
+
 std::vector<std::string> StagePlan::needs() const {
-    std::vector<std::string> keys{parent, stepsOf};
+    std::vector<std::string> keys = rerankers();
+    keys.insert(keys.begin(), {parent, stepsOf});
     std::erase(keys, "");
     return keys;
 }
@@ -120,7 +132,8 @@ void writeStudyPlan(const std::filesystem::path& file, const StudyPlan& plan) {
                                  {"variables", cell.variables},
                                  {"seed", cell.seed},
                                  {"stage", cell.stage},
-                                 {"metrics", cell.metrics}});
+                                 {"metrics", cell.metrics},
+                                 {"decoding", cell.decoding.name()}});
     }
     for (const FigureSpec& figure : plan.figures) {
         json["figures"].push_back({{"title", figure.title},

@@ -13,9 +13,12 @@ struct StagePlan {
     std::string parent;  ///< the key of the stage to start from, in place of the settings' model; or empty
     std::string stepsOf; ///< the key of the stage whose steps it matches; or empty
     TrainingSettings settings;
-    std::vector<std::string> metrics;
+    std::vector<std::string> metrics; ///< the names of its measurements
     bool keepsWeights = true;
 
+    /// The keys of the stages that rerank its samples.
+    std::vector<std::string> rerankers() const;
+    /// Those, its parent, and the stage whose steps it matches.
     std::vector<std::string> needs() const;
 };
 
@@ -28,6 +31,12 @@ struct Cell {
     std::int64_t seed = 0;
     std::string stage;
     std::vector<std::string> metrics;
+    SeriesDecoding decoding;
+
+    /// Such a cell says nothing of what training has gained, so it has no part in a diagnosis or an exchange rate.
+    bool isDecoded() const { return decoding.decoding != Decoding::Plain; }
+    /// The name under which its stage stores that metric.
+    std::string measurementOf(const std::string& metric) const { return Measurement{metric, decoding}.name(); }
 };
 
 /// The names of a study's transcripts among a StageStore's data.

@@ -61,7 +61,7 @@ public:
         for (const ResultPoint* point : points_) {
             const Method& method = methodNamed(cellOf(*point).method);
             if (method.trains() && method.stateTerm() != nullptr && method.teachesText() &&
-                cellOf(*point).control.empty()) {
+                cellOf(*point).control.empty() && !cellOf(*point).isDecoded()) {
                 return {point, referenceFor(*point)};
             }
         }

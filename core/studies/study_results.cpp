@@ -62,7 +62,9 @@ Json tidyRow(const StudyPlan& plan, const ResultRow& row, const Metric& metric, 
                  {"judge_version", row.usesJudge ? Json(metric.version.judge) : Json()},
                  {"ambiguous", metric.ambiguous ? Json(*metric.ambiguous) : Json()},
                  {"warnings", toJson(row.warnings)},
-                 {"matching", metric.matching.empty() ? Json() : Json(metric.matching)}});
+                 {"matching", metric.matching.empty() ? Json() : Json(metric.matching)},
+                 {"decoding", metric.decoding.empty() ? Json() : Json(metric.decoding)},
+                 {"seconds", metric.seconds ? Json(*metric.seconds) : Json()}});
     return json;
 }
 
@@ -85,7 +87,7 @@ std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& pla
                       .steps = record.steps,
                       .totalSteps = stepsUpTo(store, plan, cell.stage)};
         for (const std::string& name : cell.metrics) {
-            const auto evaluation = readUnlessDamaged(store.storedMetric(plan, cell.stage, name));
+            const auto evaluation = readUnlessDamaged(store.storedMetric(plan, cell.stage, cell.measurementOf(name)));
             if (evaluation && evaluation->notMeasured.contains(name) && unserved != nullptr) {
                 unserved->push_back(
                     concat(cell.series, " has no ", name, ", since ", evaluation->notMeasured.at(name)));

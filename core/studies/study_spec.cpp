@@ -71,7 +71,8 @@ Json checkedSettings(Json settings) {
 
 SeriesSpec parseSeries(const Json& json, const fs::path& folder) {
     const Json object = json.is_string() ? Json{{"method", json}} : json;
-    const Fields fields(object, "a method", {"method", "label", "control", "of", "settings", "answers"});
+    const Fields fields(object, "a method",
+                        {"method", "label", "control", "of", "settings", "answers", "decoding", "pool"});
     SeriesSpec series{methodNamed(fields.text("method")).name, "", fields.text("control"), fields.text("of"),
                       checkedSettings(fields.get("settings", Json::object()))};
     if (!methodNamed(series.method).trains() && !series.control.empty()) {
@@ -83,12 +84,18 @@ SeriesSpec parseSeries(const Json& json, const fs::path& folder) {
     if (!fields.text("answers").empty()) {
         series.settings["model"] = fs::absolute(folder / fields.text("answers")).lexically_normal().string();
     }
+    series.decoding = {decodingNamed(fields.text("decoding", "plain")),
+                       static_cast<std::size_t>(fields.number("pool", usualPool, 1, largestPool))};
+    if (object.contains("pool") && !hasPool(series.decoding.decoding)) {
+        throw UsageError("\"pool\" is for the decodings checked and reranked");
+    }
     const bool isEqualSteps = controlNamed(series.control) == Control::EqualSteps;
     if (!series.of.empty() && !isEqualSteps && !methodNamed(series.method).freezesEncoder) {
         throw UsageError("\"of\" is for a probe or for the equal-steps control, and not for " + series.method);
     }
-    const std::string usual = concat(series.method, series.control.empty() ? "" : ", ", series.control,
-                                     series.of.empty() ? "" : " of ", series.of);
+    const std::string usual =
+        concat(series.method, series.control.empty() ? "" : ", ", series.control, series.of.empty() ? "" : " of ",
+               series.of, object.contains("decoding") ? ", " + nameOf(series.decoding.decoding) : "");
     series.label = fields.text("label", usual);
     if (!series.of.empty() && (methodNamed(series.of).freezesEncoder || !methodNamed(series.of).trains())) {
         throw UsageError("\"of\" must name a method that trains the encoder");

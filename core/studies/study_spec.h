@@ -2,6 +2,7 @@
 
 #include "support/json.h"
 
+#include "studies/measurement.h"
 #include <optional>
 
 namespace statelens {
@@ -13,6 +14,7 @@ struct SeriesSpec {
     std::string control;            ///< a training control, "equal-steps", or empty
     std::string of;                 ///< the method that a probe reads, or whose steps the equal-steps control matches
     Json settings = Json::object(); ///< these override what the study varies
+    SeriesDecoding decoding;        ///< without its reranker, which the plan adds
 };
 
 struct FigureSpec {

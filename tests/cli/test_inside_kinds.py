@@ -14,7 +14,10 @@ def cell_with_pair(cli, run):
 
 
 def findings_of(cli, run, cell, **variables):
-    options = {"probes": ["--all-cases", "--cases", 300], "steering": [*cell, "--samples", 10, "--cases", 300]}
+    options = {
+        "probes": ["--all-cases", "--cases", 300],
+        "steering": [*cell, "--samples", 10, "--cases", 300, "--strength", 4],
+    }
     return [
         json.loads(
             cli.run("inside", run, "--data", "data.jsonl", "--tool", tool, *options.get(tool, cell), **variables)

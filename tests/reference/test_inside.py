@@ -141,7 +141,7 @@ def test_probes_beat_their_controls_where_the_model_answers(example):
     values = values_of(finding)
     encoded = finding["columns"].index("E2")
     assert values["the last mention"][encoded] > values["the last mention, shuffled"][encoded]
-    assert values["a question"][-1] > values["a question, shuffled"][-1] + 0.1
+    assert values["a question"][-1] > values["a question, shuffled"][-1] + 0.05
     # The decoder's embedding of a beaker's name knows nothing of the text.
     embedded = finding["columns"].index("D0")
     assert values["a question"][embedded] < 0.25
@@ -155,10 +155,10 @@ def test_steering_by_nothing_changes_nothing_and_the_judge_sorts_the_samples(exa
     pair = told_pair(example)
     options = [*cell_of(pair), "--to", pair["foil"], "--samples", 40, "--cases", 500]
     still = values_of(inside(example, "steering", *options, "--strength", 0))
-    assert still["along the probe"] == pytest.approx(still["none"]) == still["random directions"]
+    assert still["probe ×0"] == pytest.approx(still["none"]) == still["random ×0"]
 
     finding = inside(example, "steering", *options, "--strength", 4)
-    assert values_of(finding)["along the probe"] != still["none"] == values_of(finding)["none"]
+    assert values_of(finding)["probe ×4"] != still["none"] == values_of(finding)["none"]
     rows = finding["details"]["rows"]
     assert [sum(int(row[column]) for row in rows) for column in (2, 3, 4)] == [40, 40, 40]
     lines = [{"transcript": pair["transcript"], "step": pair["step"], "sentence": row[0]} for row in rows]

@@ -71,7 +71,7 @@ private slots:
         driver.click("accept");
         driver.saveAs(folder_ / "map.pdf");
         QVERIFY(readFile(folder_ / "map.pdf").starts_with("%PDF") &&
-                !contains(readFile(folder_ / "map.pdf"), "/Image"));
+                !contains(readFile(folder_ / "map.pdf"), "/Subtype /Image"));
         driver.click("exportMapTable");
         driver.saveAs(folder_ / "map.csv");
         VERIFY_CONTAINS(readFile(folder_ / "map.csv"), "the changed word,changed,E0,1.0000");

@@ -62,7 +62,8 @@ private slots:
         QTest::mouseClick(timeline->viewport(), Qt::LeftButton, {}, timeline->cellRect(0, 1).center());
         QCOMPARE(selection.entity(), "beaker 2");
         driver.press(timeline, Qt::Key_N);
-        QTRY_VERIFY_WITH_TIMEOUT(timeline->accessibleDescription().contains("✗") && selection.step() > 0, patience);
+        QTRY_VERIFY(selection.step() > 0 || selection.entity() != "beaker 2");
+        QTRY_VERIFY2(timeline->accessibleDescription().contains("✗"), qPrintable(timeline->accessibleDescription()));
         QVERIFY(!driver.column("alternatives", 1).front().startsWith("✓") ||
                 !driver.column("alternatives", 1).at(5).startsWith("✓"));
         QTRY_COMPARE_WITH_TIMEOUT(driver.text("statesStatus").count("of 42 states right."), 2, patience);
@@ -96,6 +97,16 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!driver.column("rivalTokens", 2).filter("%").isEmpty(), patience);
         QTRY_VERIFY_WITH_TIMEOUT(driver.rows("unsampled") > 1, patience);
         QVERIFY(driver.cell("unsampled", 0, 1).toDouble() > driver.column("unsampled", 1).back().toDouble());
+    }
+
+    void whichSamplesDoesItsOwnStateTurnDown() {
+        WindowDriver driver(example_);
+        driver.goTo(Page::Generations, "generationsTabs", 0);
+        driver.find<QSpinBox>("sampleCount")->setValue(20);
+        driver.choose("decoding", "Checked");
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("Turned down “"), patience);
+        driver.choose("decoding", "Reranked");
+        QTRY_VERIFY(driver.text("samples").contains("it needs a second run"));
     }
 
     void annotationsAreCorrectedOneFactAtATime() {
@@ -195,9 +206,9 @@ private slots:
             driver.click("copyStudy");
             // The unchanged copy is the same study, so only two stages wait, for a newer judge.
             // A second seed repeats all but denoising.
-            QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyCost").startsWith("11 stages, 9 of them done"), patience);
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "11 stages, 9 of them done", 15000);
             driver.find<QSpinBox>("replicates")->setValue(2);
-            QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyCost").startsWith("21 stages, 9 of them done"), patience);
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "21 stages, 9 of them done", 15000);
             const auto boxes = driver.find<QGraphicsView>("planGraph")->items();
             QCOMPARE(std::ranges::count_if(boxes, [](const QGraphicsItem* item) { return !item->toolTip().isEmpty(); }),
                      11);

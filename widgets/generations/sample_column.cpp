@@ -44,6 +44,32 @@ void addTokens(QTextCursor& cursor, const ScoredSample& scored) {
     }
 }
 
+/// What a decoding has done, and the first few sentences that it has turned down.
+void addCheck(QTextDocument* document, const Sample& sample) {
+    constexpr std::size_t mostShown = 3;
+    const auto note = [document](const std::string& words) {
+        newParagraph(document, 0).insertText(qs("⚠ " + words), inColour(design::colour(Role::Note)));
+    };
+    if (sample.check == SampleCheck::NonePassed) {
+        note("Nothing in its pool passed, so this is the first.");
+    } else if (sample.check == SampleCheck::Unchecked) {
+        note("It is a plain sample: there is no state or no rule to choose by.");
+    } else if (sample.check == SampleCheck::Passed && sample.judgement &&
+               sample.judgement->verdict != Verdict::Coherent) {
+        note("It was chosen by the state that the model believes in, and does not fit the true one.");
+    }
+    for (const TurnedDown& other : std::span(sample.turnedDown).first(std::min(mostShown, sample.turnedDown.size()))) {
+        newParagraph(document, 0)
+            .insertText(qs(concat("Turned down “", other.text, "”: ", other.reason)).simplified(),
+                        inColour(design::colour(Role::Quiet)));
+    }
+    if (sample.turnedDown.size() > mostShown) {
+        newParagraph(document, 0)
+            .insertText(qs(concat("And ", sample.turnedDown.size() - mostShown, " more.")),
+                        inColour(design::colour(Role::Quiet)));
+    }
+}
+
 void addLink(QTextCursor& cursor, const QString& words, const QString& address) {
     QTextCharFormat link = inColour(design::colour(Role::Accent));
     link.setAnchor(true);
@@ -141,6 +167,7 @@ void SampleColumn::write(const ScoredSample& scored, std::size_t place) {
     if (offersPlayingOn_ && !scored.tokens.empty()) {
         addLink(cursor, "Tokens", QString("tokens#%1").arg(place));
     }
+    addCheck(document(), scored.sample);
 }
 
 SampleColumns::SampleColumns(QString name, bool offersPlayingOn)

@@ -31,12 +31,13 @@ Sample typedSample(const Transcript& transcript, std::size_t step, const std::st
 
 SamplesPanel::SamplesPanel(Session& session)
     : Panel(session), context_(new ContextView(session, "samplesText")), world_(new StateGridModel(this)),
-      truth_(makeLabel({}, "trueSentence")), count_(makeSpinBox("sampleCount", 1, 100, 5)),
-      temperature_(new QDoubleSpinBox), seed_(makeSpinBox("sampleSeed", 0, 999'999, 1)),
-      typed_(makeField("typedSentence", "Type a sentence to have it scored and judged")),
+      truth_(makeLabel({}, "trueSentence")), decoding_(makeCombo("decoding")),
+      count_(makeSpinBox("sampleCount", 1, 100, 5)), temperature_(new QDoubleSpinBox),
+      seed_(makeSpinBox("sampleSeed", 0, 999'999, 1)), typed_(makeField("typedSentence", "Type a sentence to judge")),
       back_(makeButton("Take back", "takeBack")), columns_(new SampleColumns("samples", true)),
       others_(new OtherSentences(session)), problem_(makeProblemLabel("samplesProblem")) {
     layOut();
+    connect(decoding_, &QComboBox::currentIndexChanged, this, &SamplesPanel::sample);
     connect(count_, &QSpinBox::valueChanged, this, &SamplesPanel::sample);
     connect(seed_, &QSpinBox::valueChanged, this, &SamplesPanel::sample);
     connect(temperature_, &QDoubleSpinBox::valueChanged, this, &SamplesPanel::sample);
@@ -63,6 +64,13 @@ SamplesPanel::SamplesPanel(Session& session)
 }
 
 void SamplesPanel::layOut() {
+    setChoices(decoding_,
+               {{"plain", "Plain", "Each sentence is sampled"},
+                {"state-first", "State first", "The model writes its state, and then the sentence"},
+                {"reranked", "Reranked", "A second run chooses among 24 samples, given the predicted state"},
+                {"checked", "Checked", "The first of 24 samples that the rules accept in the predicted state"}},
+               "");
+    decoding_->setMinimumContentsLength(8);
     temperature_->setObjectName("temperature");
     temperature_->setRange(0, 10);
     temperature_->setSingleStep(0.1);
@@ -74,8 +82,8 @@ void SamplesPanel::layOut() {
     QSplitter* above = makeSplitter("samplesAbove", Qt::Horizontal,
                                     {{makeCard(makeHeading("The text so far"), columnOf({context_, truth_}, 0)), 5},
                                      {new StatePicture(session_, *world_, "samplesRooms"), 4}});
-    QWidget* below = columnOf({rowOf({typed_, back_, makeLabel("Samples"), count_, makeLabel("Temperature"),
-                                      temperature_, makeLabel("Seed"), seed_, resample}),
+    QWidget* below = columnOf({rowOf({typed_, back_, makeLabel("Decoding"), decoding_, makeLabel("Samples"), count_,
+                                      makeLabel("Temperature"), temperature_, makeLabel("Seed"), seed_, resample}),
                                problem_, makeSplitter("sampleColumns", Qt::Horizontal, {{columns_, 2}, {others_, 1}})},
                               2);
     auto* layout = new QVBoxLayout(this);
@@ -96,6 +104,22 @@ void SamplesPanel::refresh() {
 
 Subject SamplesPanel::context() const {
     return {played_.empty() ? subject_.transcript : played_.back(), subject_.step + played_.size(), subject_.runs};
+}
+
+const RunEntry* SamplesPanel::reranker() const {
+    std::vector<const RunEntry*> runs = session_.selection().usableRuns();
+    std::erase_if(runs, [](const RunEntry* run) { return !obstacleToReranking(run->record.value()).empty(); });
+    std::ranges::stable_partition(runs, [this](const RunEntry* run) {
+        return std::ranges::count(session_.selection().shownRunIds(), run->id) > 0;
+    });
+    return runs.empty() ? nullptr : runs.front();
+}
+
+std::string SamplesPanel::whyNoDecoding(const ShownRun& shown) const {
+    const std::string obstacle = obstacleToDecoding(decoding(), shown.run.record.value());
+    const bool lacksReranker = obstacle.empty() && decoding() == Decoding::Reranked && reranker() == nullptr;
+    return lacksReranker ? "it needs a second run, of both-to-text or state-to-text, and this workspace has none"
+                         : obstacle;
 }
 
 void SamplesPanel::showContext() {
@@ -135,6 +159,8 @@ void SamplesPanel::sample() {
         (*columns_)[index].begin(shown.title(), shown.series);
         if (const std::string reason = whyNoSamples(shown, options.temperature); !reason.empty()) {
             (*columns_)[index].addRemark(reason);
+        } else if (const std::string obstacle = whyNoDecoding(shown); !obstacle.empty()) {
+            (*columns_)[index].addRemark(concat("There is no ", nameOf(decoding()), " decoding: ", obstacle, "."));
         } else {
             askRun(index, options, typed_->text().trimmed().toStdString());
         }
@@ -146,9 +172,15 @@ void SamplesPanel::sample() {
 }
 
 void SamplesPanel::askRun(std::size_t index, const SamplingOptions& options, const std::string& typed) {
+    std::optional<RunFolder> second;
+    if (decoding() == Decoding::Reranked) {
+        second = reranker()->folder;
+        (*columns_)[index].addRemark("Reranked by " + shortNameOf(*reranker()));
+    }
     inference_.ask(
-        [options, typed, at = context(), run = subject_.runs[index].run, models = session_.models()](const Task& task) {
-            std::vector<Sample> samples = models->samples(run, *at.transcript, at.step, options, task);
+        [options, typed, second, chosen = decoding(), at = context(), run = subject_.runs[index].run,
+         models = session_.models()](const Task& task) {
+            std::vector<Sample> samples = models->samples(run, *at.transcript, at.step, options, task, chosen, second);
             if (!typed.empty()) {
                 samples.insert(samples.begin(), typedSample(*at.transcript, at.step, typed));
             }

@@ -24,12 +24,18 @@ private:
     void askRun(std::size_t index, const SamplingOptions& options, const std::string& typed);
     void showSamples(std::size_t index, const std::vector<ScoredSample>& samples, bool hasTyped);
     void playOn(const std::string& sentence);
+    Decoding decoding() const { return static_cast<Decoding>(decoding_->currentIndex()); }
+    /// The first run of the workspace that can rerank, those that are shown first. It is null if there is none.
+    const RunEntry* reranker() const;
+    /// Why the run cannot be decoded in the chosen way; empty if it can.
+    std::string whyNoDecoding(const ShownRun& shown) const;
     /// The selected context, or the played one.
     Subject context() const;
 
     ContextView* context_;
     StateGridModel* world_;
     QLabel* truth_;
+    QComboBox* decoding_;
     QSpinBox* count_;
     QDoubleSpinBox* temperature_;
     QSpinBox* seed_;

@@ -15,7 +15,7 @@ SteeringPanel::SteeringPanel(Session& session)
     strength_->setObjectName("strength");
     strength_->setRange(0, 1000);
     strength_->setDecimals(1);
-    strength_->setValue(SteeringWishes().strength);
+    strength_->setSpecialValueText("1, 4, 16");
     strength_->setKeyboardTracking(false);
     strength_->setToolTip("At 1 the vector is just long enough for the probe to read the change.");
     layOut({makeLabel("To"), states_, makeLabel("At"), position_, makeLabel("After layers"), depth_,
@@ -31,8 +31,10 @@ SteeringPanel::SteeringPanel(Session& session)
 Inquiry SteeringPanel::inquiry() const {
     // The first state is the usual one, which is left unnamed so that a kept finding is found before the list is in.
     SteeringWishes wishes{.newState = states_->currentIndex() > 0 ? chosenId(states_) : "",
-                          .position = static_cast<Position>(position_->currentIndex()),
-                          .strength = strength_->value()};
+                          .position = static_cast<Position>(position_->currentIndex())};
+    if (strength_->value() > 0) {
+        wishes.strengths = {strength_->value()};
+    }
     if (depth_->value() >= 0) {
         wishes.depth = depth_->value();
     }

@@ -85,9 +85,12 @@ void PointDetails::showExamples(int seed) {
     reading_.cancel();
     reading_.ask(
         [store = session_.workspace().studies().store(), plan = session_.selection().study()->report.plan,
-         stage = stage_, name = metric_](const Task&) {
+         stage = stage_, name = replicates_.at(seed).measurement, part = replicates_.at(seed).part](const Task&) {
             const auto file = store.storedMetric(plan, stage, name).value_or(store.metric(plan, stage, name));
             Metric metric = readEvaluation(file).metrics.at(0);
+            if (const auto found = std::ranges::find(metric.parts, part, &Metric::name); found != metric.parts.end()) {
+                metric.rows = found->rows;
+            }
             Rows rows{{"Transcript", "Step", "Score"}, {}, 0};
             for (const MetricRow& row : metric.rows) {
                 const double value =

@@ -145,19 +145,22 @@ std::optional<std::size_t> TimelineView::selectedRow() const {
 void TimelineView::followSelection() {
     const StatePlace place(session_.selection().step(), session_.selection().entity());
     // The selection's signal also comes for other reasons, which must not undo the user's scrolling.
-    if (!isListed_ || place.first >= states_.stepCount() || std::exchange(followed_, place) == place) {
+    if (!isListed_ || place.first >= states_.stepCount()) {
+        return;
+    }
+    const std::optional<std::size_t> row = selectedRow();
+    setAccessibleDescription(describe(place.first, row));
+    if (std::exchange(followed_, place) == place) {
         return;
     }
     scrollInto(*horizontalScrollBar(), static_cast<int>(place.first) * stepWidth(), stepWidth(),
                viewport()->width() - labelWidth);
-    const std::optional<std::size_t> row = selectedRow();
     if (row) {
         const auto rowsOfEntity =
             static_cast<int>(std::ranges::count(std::span(rows_).subspan(*row), place.second, &TimelineRow::entity));
         scrollInto(*verticalScrollBar(), static_cast<int>(*row) * rowHeight(), rowsOfEntity * rowHeight(),
                    viewport()->height() - headerHeight());
     }
-    setAccessibleDescription(describe(place.first, row));
     viewport()->update();
 }
 

@@ -136,8 +136,8 @@ StateAnswers TrainedPredictor::answerStates(const Corpus& corpus, std::span<cons
     return {std::make_move_iterator(answers.begin()), std::make_move_iterator(answers.end())};
 }
 
-std::vector<TokenIds> TrainedPredictor::statesBeforeText(const ContextBatch& batch) const {
-    if (!record().abilities.writesStateFirst) {
+std::vector<TokenIds> TrainedPredictor::statesBeforeText(const ContextBatch& batch, bool isAsked) const {
+    if (!record().abilities.writesStateFirst && !isAsked) {
         return std::vector<TokenIds>(batch.size);
     }
     // A probe on such a run has a state decoder too, but the sentence follows the main decoder's state.
@@ -173,7 +173,7 @@ std::vector<TokenIds> TrainedPredictor::labelsOf(const std::vector<std::string>&
 std::vector<std::vector<std::string>> TrainedPredictor::sampleIn(const ContextBatch& batch,
                                                                  const std::vector<std::vector<Random>>& streams,
                                                                  const SamplingOptions& options) const {
-    const std::vector<TokenIds> states = statesBeforeText(batch);
+    const std::vector<TokenIds> states = statesBeforeText(batch, options.writesStateFirst);
     std::vector<GenerationRequest> requests;
     for (std::size_t context = 0; context < batch.size; ++context) {
         for (const Random& stream : streams[context]) {

@@ -49,8 +49,9 @@ private:
     std::vector<StateAnswer> probedStates(const Corpus& corpus, std::span<const Example> examples,
                                           std::size_t alternatives, const Task& task) const;
     std::vector<StateAnswer> statesOf(const ContextBatch& batch, const StateWishes& wishes) const;
-    /// What stands before each context's next sentence: nothing, unless the run writes the state first.
-    std::vector<TokenIds> statesBeforeText(const ContextBatch& batch) const;
+    /// What stands before each context's next sentence: nothing, unless the run always writes the state first, or is
+    /// asked to.
+    std::vector<TokenIds> statesBeforeText(const ContextBatch& batch, bool isAsked = false) const;
     TokenIds sentenceLabels(const std::string& sentence) const;
     std::vector<TokenIds> labelsOf(const std::vector<std::string>& sentences) const;
     DecodingOptions textOptions(const ContextBatch& batch) const;
