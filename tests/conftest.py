@@ -80,6 +80,15 @@ def alchemy(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def example_run(tmp_path_factory):
+    """The example's multitask run of tiny on Alchemy, which has learned enough for its states to mean something."""
+    cli = Cli(tmp_path_factory.mktemp("example"))
+    cli.run("example", "--workspace", "lab")
+    runs = [folder.parent for folder in cli.folder.glob("lab/stages/*/run/model")]
+    return next(run for run in runs if json.loads((run / "run.json").read_text())["settings"]["method"] == "multitask")
+
+
+@pytest.fixture(scope="session")
 def causal(tmp_path_factory):
     """A briefly trained text run of a narrow tiny-causal on generated Alchemy."""
     cli = Cli(tmp_path_factory.mktemp("causal"))

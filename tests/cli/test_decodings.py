@@ -8,8 +8,8 @@ BRIEF = "--batch-size 8 --max-steps 12".split()
 
 
 @pytest.fixture(scope="module")
-def runs(tmp_path_factory, cli_in, alchemy):
-    """Beside the multitask run, one that can write its state first and one that can rerank."""
+def runs(tmp_path_factory, cli_in, alchemy, example_run):
+    """Beside the example's multitask run, one that can write its state first and one that can rerank."""
     cli = cli_in(tmp_path_factory.mktemp("decodings"))
     for method in ("ras", "both-to-text"):
         cli.run(
@@ -26,7 +26,7 @@ def runs(tmp_path_factory, cli_in, alchemy):
         )
     reranker = ["--reranker", cli.folder / "both-to-text", "--pool", 4]
     return {
-        "checked": [alchemy / "run", "--decoding", "checked"],
+        "checked": [example_run, "--decoding", "checked"],
         "reranked": [alchemy / "run", "--decoding", "reranked", *reranker],
         "state-first": [cli.folder / "ras", "--decoding", "state-first"],
     }
@@ -59,7 +59,7 @@ def test_other_gold_states_change_no_sample(cli, alchemy, runs, decoding):
 def test_a_checked_sample_is_the_first_draw_that_the_judge_accepts_in_the_predicted_state(cli, alchemy, runs):
     data = ["--data", alchemy / "dev.jsonl"]
     checked = cli.json_lines("predict", *runs["checked"], *data, "--pool", 3)
-    draws = texts_of(cli.json_lines("predict", alchemy / "run", *data, "--samples", 15))
+    draws = texts_of(cli.json_lines("predict", runs["checked"][0], *data, "--samples", 15))
     transcripts = {one["id"]: one for one in cli.json_lines("convert", alchemy / "dev.jsonl")}
     believed, questions = [], []
     for number, (line, texts) in enumerate(zip(checked, draws, strict=True)):
@@ -81,7 +81,7 @@ def test_a_checked_sample_is_the_first_draw_that_the_judge_accepts_in_the_predic
 
 def test_a_figure_stands_beside_its_controls_its_recall_and_its_time(cli, alchemy, runs):
     asking = ["--data", alchemy / "dev.jsonl", "--json", "--metrics", "coherence"]
-    plain = json.loads(cli.run("evaluate", alchemy / "run", *asking))["metrics"]["coherence"]
+    plain = json.loads(cli.run("evaluate", runs["checked"][0], *asking))["metrics"]["coherence"]
     evaluation = json.loads(cli.run("evaluate", *runs["checked"], *asking, "--pool", 2))
     coherence, recall = evaluation["metrics"].values()
     assert coherence["parts"]["plain"]["value"] == plain["value"] < coherence["value"]
@@ -93,16 +93,15 @@ def test_a_figure_stands_beside_its_controls_its_recall_and_its_time(cli, alchem
     assert counts["none_passed"] == sum(one["check"] == "none_passed" for one in samples)
 
 
-@pytest.mark.parametrize("world", ["boxes", "blocks", "textworld"])
-def test_every_world_with_rules_can_check(cli, world):
-    shape = ["--sample", "--commands", 2] if world == "textworld" else []
-    cli.run("generate", world, "--count", 6, *shape, "-o", "data.jsonl")
-    cli.run("train", "--train", "data.jsonl", "--model", "tiny", "--method", "multitask", "--out", "run", *BRIEF)
-    asking = ["--decoding", "checked", "--pool", 2, "--samples", 1, "--max-tokens", 12]
-    evaluation = json.loads(
-        cli.run("evaluate", "run", "--data", "data.jsonl", *asking, "--metrics", "coherence", "--json")
-    )
-    assert "opening_state" in evaluation["metrics"]["coherence"]["parts"]
+def test_a_games_commands_are_checked_and_its_responses_are_not(cli, example_run):
+    runs = [folder.parent for folder in example_run.parent.parent.glob("*/run/model")]
+    run = next(run for run in runs if json.loads((run / "run.json").read_text())["settings"]["method"] == "auxiliary")
+    cli.run("generate", "textworld", "--sample", "--count", 2, "--commands", 2, "-o", "games.jsonl")
+    lines = cli.json_lines("predict", run, "--data", "games.jsonl", "--decoding", "checked", "--alternatives", 1)
+    kinds = {
+        (line["text"].startswith(">"), sample["check"] == "unchecked") for line in lines for sample in line["samples"]
+    }
+    assert kinds == {(True, True), (False, False)}
 
 
 def test_what_a_run_cannot_do_is_refused(cli, alchemy, causal, runs):

@@ -85,6 +85,16 @@ def test_figures_for_a_paper(cli):
     assert "tabular" in (cli.folder / "differences.tex").read_text()
 
 
+def test_inside_a_network(cli):
+    _, _, pairs, lens, patching, *_ = follow(cli, "inside.md")
+    assert '"clean_word":"three","corrupted_word":"two"' in pairs.splitlines()[0]
+    assert "rank 5 of 210" in lens and "2.56 after the clean text and -1.02" in patching
+
+
+def test_decoding(cli):
+    assert "opening_state" in follow(cli, "decoding.md")[-1]
+
+
 def test_every_link_leads_somewhere():
     def anchors(page):
         headings = re.findall(r"^#+ (.*)$", page.read_text(), re.M)

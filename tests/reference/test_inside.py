@@ -10,17 +10,12 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 
 @pytest.fixture(scope="module")
-def example(tmp_path_factory, cli_in):
-    """The example's multitask run of tiny, and fresh transcripts."""
-    cli = cli_in(tmp_path_factory.mktemp("example"))
-    cli.run("example", "--workspace", "lab")
+def example(tmp_path_factory, cli_in, example_run):
+    """Asks the example's run about fresh transcripts."""
+    cli = cli_in(tmp_path_factory.mktemp("inside"))
     cli.run("generate", "alchemy", "--count", 150, "--seed", 77, "-o", "data.jsonl")
-    for file in sorted((cli.folder / "lab").glob("**/run.json")):
-        if json.loads(file.read_text())["settings"]["method"] == "multitask" and (file.parent / "model").exists():
-            cli.where = [file.parent, "--data", "data.jsonl"]
-            cli.transcripts = cli.json_lines("convert", "data.jsonl")
-            return cli
-    raise AssertionError("the example has no multitask run with weights")
+    cli.where = [example_run, "--data", "data.jsonl"]
+    return cli
 
 
 @pytest.fixture(scope="module")

@@ -48,6 +48,11 @@ void awaitRuns(WindowDriver& driver, int count) {
                               count, patience);
 }
 
+/// A run that trains nothing opens by itself, a little after it has finished.
+void awaitOpening(WindowDriver& driver, const char* id) {
+    QTRY_VERIFY_WITH_TIMEOUT(std::ranges::count(driver.session().selection().shownRunIds(), id) == 1, patience);
+}
+
 void startPrompting(WindowDriver& driver, const std::string& model, const char* name) {
     emit driver.session().planWanted({.name = name, .settings = defaultSettings("prompt", model)});
 }
@@ -85,21 +90,18 @@ private slots:
                                  patience);
         driver.click("accept");
         driver.click("startTraining");
-        awaitRuns(driver, 2);
+        awaitOpening(driver, "runs/prompted");
         QCOMPARE(RunFolder(folder / "workspace/runs/prompted").read().settings.instruction, "Where is the ball?");
 
         startPrompting(driver, server.address, "served");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("serverNotice").contains("requests"), patience);
         QVERIFY(driver.text("serverNotice").contains(QString::fromStdString(server.address)));
         driver.click("startTraining");
-        awaitRuns(driver, 3);
+        awaitOpening(driver, "runs/served");
 
         driver.trigger("Import answers");
         driver.saveAs(folder.write("answers.csv", tableOf(true)));
-        awaitRuns(driver, 4);
-        // A run that trains nothing opens by itself.
-        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::count(driver.session().selection().shownRunIds(), "runs/imported-1") == 1,
-                                 patience);
+        awaitOpening(driver, "runs/imported-1");
 
         driver.goTo(Page::States);
         driver.showRuns({"multitask-1", "prompted", "served", "imported-1"});

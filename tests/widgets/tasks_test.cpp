@@ -205,10 +205,12 @@ private slots:
             driver.goTo(Page::Results, "results", 0);
             driver.click("copyStudy");
             // The unchanged copy is the same study, so only two stages wait, for a newer judge.
-            // A second seed repeats all but denoising.
-            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "11 stages, 9 of them done", 15000);
+            // A second seed repeats all but denoising, whose weights were removed and are needed again.
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "11 stages, 9 of them done",
+                                      patience);
             driver.find<QSpinBox>("replicates")->setValue(2);
-            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "21 stages, 9 of them done", 15000);
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "21 stages, 8 of them done",
+                                      patience);
             const auto boxes = driver.find<QGraphicsView>("planGraph")->items();
             QCOMPARE(std::ranges::count_if(boxes, [](const QGraphicsItem* item) { return !item->toolTip().isEmpty(); }),
                      11);
