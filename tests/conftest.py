@@ -1,4 +1,5 @@
 import ctypes
+import fcntl
 import json
 import os
 import shutil
@@ -67,35 +68,48 @@ def cli_in():
     return Cli
 
 
+def made_once(tmp_path_factory, name, *commands):
+    """A folder in which these commands have been run, by whichever of the parallel workers asked first."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    folder.mkdir(exist_ok=True)
+    with open(folder.with_suffix(".lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.with_suffix(".done").exists():
+            for command in commands:
+                Cli(folder).run(*command.split())
+            folder.with_suffix(".done").touch()
+    return folder
+
+
 @pytest.fixture(scope="session")
 def alchemy(tmp_path_factory):
     """A folder with generated train.jsonl and dev.jsonl, and a briefly trained multitask run of tiny."""
-    cli = Cli(tmp_path_factory.mktemp("alchemy"))
-    cli.run("generate", "alchemy", "--count", 100, "--seed", 1, "-o", "train.jsonl")
-    cli.run("generate", "alchemy", "--count", 6, "--seed", 2, "-o", "dev.jsonl")
-    cli.run(
-        *"train --train train.jsonl --dev dev.jsonl --model tiny --method multitask --out run --max-steps 150".split()
+    return made_once(
+        tmp_path_factory,
+        "alchemy",
+        "generate alchemy --count 100 --seed 1 -o train.jsonl",
+        "generate alchemy --count 6 --seed 2 -o dev.jsonl",
+        "train --train train.jsonl --dev dev.jsonl --model tiny --method multitask --out run --max-steps 150",
     )
-    return cli.folder
 
 
 @pytest.fixture(scope="session")
 def example_run(tmp_path_factory):
     """The example's multitask run of tiny on Alchemy, which has learned enough for its states to mean something."""
-    cli = Cli(tmp_path_factory.mktemp("example"))
-    cli.run("example", "--workspace", "lab")
-    runs = [folder.parent for folder in cli.folder.glob("lab/stages/*/run/model")]
+    workspace = made_once(tmp_path_factory, "example", "example --workspace lab") / "lab"
+    runs = [folder.parent for folder in workspace.glob("stages/*/run/model")]
     return next(run for run in runs if json.loads((run / "run.json").read_text())["settings"]["method"] == "multitask")
 
 
 @pytest.fixture(scope="session")
 def causal(tmp_path_factory):
     """A briefly trained text run of a narrow tiny-causal on generated Alchemy."""
-    cli = Cli(tmp_path_factory.mktemp("causal"))
-    cli.run("generate", "alchemy", "--count", 40, "--seed", 1, "-o", "train.jsonl")
     shape = "--tiny-width 32 --tiny-decoder-layers 2 --batch-size 8 --max-steps 80"
-    cli.run(*f"train --train train.jsonl --model tiny-causal --method text --out run {shape}".split())
-    return cli.folder / "run"
+    training = f"train --train train.jsonl --model tiny-causal --method text --out run {shape}"
+    return (
+        made_once(tmp_path_factory, "causal", "generate alchemy --count 40 --seed 1 -o train.jsonl", training) / "run"
+    )
 
 
 def preloading(name):

@@ -34,6 +34,7 @@ std::optional<FactSlot> slotFor(FactSlot slot, const WrittenState& state, const 
         return one.fact != own.fact && std::ranges::count(state.parsed.facts, one.fact) > 0;
     });
     std::vector<TokenIds> pieces;
+    pieces.reserve(phrases.size() + 1);
     for (const WrittenPhrase& phrase : phrases) {
         pieces.push_back(tokens.piece(phrase.text, slot.place));
     }
@@ -82,6 +83,7 @@ std::vector<FactSlot> slotsOf(std::span<const WrittenState> states, const Phrase
 
 std::vector<CandidateSet> setsOf(const std::vector<FactSlot>& slots) {
     std::vector<CandidateSet> sets;
+    sets.reserve(slots.size());
     for (const FactSlot& slot : slots) {
         sets.push_back({slot.context, slot.prefix, slot.rests});
     }

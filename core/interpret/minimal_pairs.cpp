@@ -48,7 +48,7 @@ public:
         for (std::size_t earlier = step; earlier > 0; --earlier) {
             steps.push_back(earlier);
         }
-        std::ranges::stable_partition(steps, [&](std::size_t one) {
+        std::stable_partition(steps.begin(), steps.end(), [&](std::size_t one) {
             return factsAbout(stateAt(transcript, one), entity) != factsAbout(stateAt(transcript, one - 1), entity);
         });
         steps.resize(std::min(steps.size(), mostStepsSearched));

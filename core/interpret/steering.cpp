@@ -46,6 +46,7 @@ std::vector<float> directionBetween(const std::array<State, 2>& states, ProbeDat
                            leastProbeCases));
     }
     std::vector<std::size_t> taught;
+    taught.reserve(cases.size());
     for (const std::size_t index : cases) {
         taught.push_back(data.cases[index].state);
     }

@@ -92,6 +92,7 @@ std::string describeServers(const StudyPlan& plan, const Corpus& test) {
         }
     }
     std::vector<std::string> sentences;
+    sentences.reserve(requests.size());
     for (const auto& [destination, count] : requests) {
         sentences.push_back(concat(destination, " That takes up to about ", count,
                                    " requests, and ten for each stage to find out what the server gives."));

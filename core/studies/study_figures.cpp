@@ -176,6 +176,7 @@ Figure figureOverOperations(const StudyPlan& plan, const FigureSpec& spec, const
         }
     }
     std::vector<ResultPoint> points;
+    points.reserve(parts.size());
     for (auto& [key, point] : parts) {
         points.push_back(std::move(point));
     }

@@ -33,9 +33,9 @@ def write_stories(file: Path, numbers: range) -> None:
     file.write_text("\n".join(rows) + "\n")
 
 
-@torch.inference_mode()
 def generate(prompts: list[str], most_tokens: int, batch_size: int) -> tuple[list[str], float]:
     """As a careful script would: batches of like length, each row ending at its line break. Loading is not timed."""
+    torch.set_grad_enabled(False)
     tokenizer: Any = AutoTokenizer.from_pretrained(MODEL, padding_side="left")
     tokenizer.pad_token = tokenizer.eos_token
     network: Any = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32)

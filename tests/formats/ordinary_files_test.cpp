@@ -159,7 +159,8 @@ void OrdinaryFilesTest::chatsNeedNoMapping() {
     const std::string ask = R"({"role": "user", "content": "look"})";
     const std::string reply = R"({"role": "assistant", "content": [{"type": "text", "text": "A cave."}]})";
     for (const std::string& json :
-         {concat("{\"messages\": [", ask, ",", reply, "]}"), concat("[", ask, ",", reply, "]"), ask + "\n" + reply,
+         {concat("{\"messages\": [", ask, ",", reply, "]}"), concat("[", ask, ",", reply, "]"),
+          concat(ask, "\n", reply),
           std::string(
               R"({"conversations": [{"from": "human", "value": "look"}, {"from": "gpt", "value": "A cave."}]})")}) {
         const Corpus corpus = readAs("a.jsonl", json);

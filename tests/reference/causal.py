@@ -43,6 +43,10 @@ SMALL = {
 }
 
 
+def thorough(name):
+    return pytest.param(name, marks=pytest.mark.thorough)
+
+
 def tolerance_of(model):
     """Pythia's activations are very large, so the order of a sum shows in its results."""
     return 2e-2 if "pythia" in str(model) else 2e-3

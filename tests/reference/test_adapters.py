@@ -15,6 +15,7 @@ from causal import (
     load,
     losses_of_steps,
     model_for,
+    thorough,
     tokenizer_of,
     tolerance_of,
     train,
@@ -31,7 +32,9 @@ def load_adapter(kind, folder, **options):
         return kind.from_pretrained(folder, dtype=torch.float32, **options).eval()
 
 
-@pytest.mark.parametrize("name", ["EleutherAI/pythia-70m", "HuggingFaceTB/SmolLM2-135M", "gpt2", "llama3", "gemma3"])
+@pytest.mark.parametrize(
+    "name", ["EleutherAI/pythia-70m", thorough("HuggingFaceTB/SmolLM2-135M"), "gpt2", "llama3", "gemma3"]
+)
 def test_our_adapter_loads_in_peft_and_goes_on_alike(cli, name):
     train(cli, model_for(cli, name), "multitask", "first", "--lora-rank", 4, "--max-steps", 2)
     folder = cli.folder / "first/model"

@@ -14,6 +14,7 @@ from causal import (
     load,
     model_for,
     sequences_of,
+    thorough,
     tokenizer_of,
     tolerance_of,
     train,
@@ -22,7 +23,7 @@ from transformers import AutoTokenizer, GenerationConfig
 
 
 @pytest.mark.parametrize("name", [*PUBLISHED, *SMALL])
-def test_scores_greedy_text_and_twenty_steps(cli, name):
+def test_scores_and_greedy_text(cli, name):
     model = model_for(cli, name)
     network, tokenizer = load(model), tokenizer_of(model)
     assert_same_scores(
@@ -38,6 +39,11 @@ def test_scores_greedy_text_and_twenty_steps(cli, name):
         theirs = network.generate(source, attention_mask=torch.ones_like(source), max_new_tokens=12)
         assert line["ids"] == theirs[0, source.shape[1] :].tolist()
 
+
+@pytest.mark.parametrize("name", [thorough(PUBLISHED[0]), PUBLISHED[1], thorough(PUBLISHED[2]), *SMALL])
+def test_twenty_steps(cli, name):
+    model = model_for(cli, name)
+    network, tokenizer = load(model), tokenizer_of(model)
     # At 1e-5, Pythia's rounding takes Transformers itself 0.014 away from its results in fp64.
     rate = 3e-6 if "pythia" in name else 1e-5 if name in PUBLISHED else 1e-3
     ours = train(cli, model, "text", "run", "--max-steps", 20, "--learning-rate", rate)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 import torch
+from causal import thorough
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, BartConfig, GenerationConfig
 
 MODELS = ["facebook/bart-base", "google-t5/t5-small", "google/flan-t5-small"]
@@ -72,7 +73,7 @@ def train(cli, model, method, *options):
     cli.run("train", "--model", model, "--method", method, *common, *options)
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", [thorough(MODELS[0]), MODELS[1], thorough(MODELS[2])])
 def test_twenty_optimiser_steps(cli, model):
     options = "--max-steps 20 --batch-size 3 --dropout 0 --log-every 1 --learning-rate 2e-5 --schedule constant"
     train(cli, model, "text", *options.split(), "--clip-norm", 1, "--weight-decay", 0.1)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 import torch
-from causal import PUBLISHED, SMALL, bare, load, model_for, tokenizer_of, tolerance_of
+from causal import PUBLISHED, SMALL, bare, load, model_for, thorough, tokenizer_of, tolerance_of
 from peft import LoraConfig, get_peft_model
 from tokenizers import Tokenizer
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
@@ -111,7 +111,7 @@ def assert_same_effects(cli, model, hooked, lines, tolerance, layers=None, **var
             assert ours["effects"][index] == pytest.approx(theirs.tolist(), abs=2e-3), (site, index)
 
 
-@pytest.mark.parametrize("name", [*PUBLISHED[:2], *SMALL])
+@pytest.mark.parametrize("name", [PUBLISHED[0], thorough(PUBLISHED[1]), *SMALL])
 def test_every_site_of_a_decoder_only_model(cli, name):
     model = model_for(cli, name)
     hooked = Hooked(load(model), tokenizer_of(model))
@@ -119,7 +119,7 @@ def test_every_site_of_a_decoder_only_model(cli, name):
     assert_same_effects(cli, model, hooked, lines, tolerance_of(name), layers)
 
 
-@pytest.mark.parametrize("model", ["facebook/bart-base", "google-t5/t5-small"])
+@pytest.mark.parametrize("model", ["facebook/bart-base", thorough("google-t5/t5-small")])
 def test_every_site_of_an_encoder(cli, model):
     tokenizer = Tokenizer.from_str(AutoTokenizer.from_pretrained(model).backend_tokenizer.to_str())
     hooked = Hooked(AutoModelForSeq2SeqLM.from_pretrained(model, dtype=torch.float32).eval(), tokenizer)

@@ -4,6 +4,7 @@
 #include "driver/window_driver.h"
 #include "example/example.h"
 
+#include "widgets/pages/pages.h"
 #include <iostream>
 
 using namespace statelens;
@@ -51,15 +52,14 @@ public:
     void showEveryPage(const std::string& prefix) {
         for (int page = 0; page < rows("navigation"); ++page) {
             goTo(static_cast<Page>(page));
-            const auto all = window.findChildren<QTabWidget*>();
-            const auto tabs = std::ranges::find_if(all, &QWidget::isVisible);
+            QTabWidget* tabs = tabsOf(*window.findChild<QStackedWidget*>()->currentWidget());
             shoot(concat(prefix, "-", page, "-0"));
-            for (int index = 1; tabs != all.end() && index < (*tabs)->count(); ++index) {
-                (*tabs)->setCurrentIndex(index);
+            for (int index = 1; tabs != nullptr && index < tabs->count(); ++index) {
+                tabs->setCurrentIndex(index);
                 shoot(concat(prefix, "-", page, "-", index));
             }
-            if (tabs != all.end()) {
-                (*tabs)->setCurrentIndex(0);
+            if (tabs != nullptr) {
+                tabs->setCurrentIndex(0);
             }
         }
     }
@@ -90,11 +90,6 @@ private:
         clickTab("insideTabs", 1);
         click("probesStart");
         shoot("probes", hasFinding);
-        clickTab("insideTabs", 2);
-        shoot("lens", hasFinding);
-        clickTab("insideTabs", 3);
-        click("steeringStart");
-        shoot("steering", hasFinding);
     }
 
     void showTextWorld() {

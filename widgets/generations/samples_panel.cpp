@@ -109,7 +109,7 @@ Subject SamplesPanel::context() const {
 const RunEntry* SamplesPanel::reranker() const {
     std::vector<const RunEntry*> runs = session_.selection().usableRuns();
     std::erase_if(runs, [](const RunEntry* run) { return !obstacleToReranking(run->record.value()).empty(); });
-    std::ranges::stable_partition(runs, [this](const RunEntry* run) {
+    std::stable_partition(runs.begin(), runs.end(), [this](const RunEntry* run) {
         return std::ranges::count(session_.selection().shownRunIds(), run->id) > 0;
     });
     return runs.empty() ? nullptr : runs.front();

@@ -138,8 +138,8 @@ void StatesPage::continueSeeking() {
     soughtAfter_.reset();
     remark_.clear();
     if (isFound) {
-        const StatePlace place = *error;
-        session_.selection().selectCell(place.first, place.second);
+        // Selecting can change the errors, so the name is copied first.
+        session_.selection().selectCell(error->first, std::string(error->second));
         return;
     }
     const auto transcript = subject_.transcript;

@@ -156,6 +156,7 @@ void RowsView::setRows(Rows rows) {
         const QScopedValueRollback quiet(isQuiet_, true);
         // Headers above nothing would only hide the placeholder's point.
         setHeaderHidden(rows.rows.empty());
+        setHorizontalScrollBarPolicy(rows.rows.empty() ? Qt::ScrollBarAlwaysOff : Qt::ScrollBarAsNeeded);
         const bool keepsItsRows = rows.rows.size() == rows_->table().rows.size();
         const std::vector<int> selected = keepsItsRows ? selectedRows() : std::vector<int>();
         rows_->set(std::move(rows));

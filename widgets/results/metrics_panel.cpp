@@ -35,7 +35,7 @@ MetricsPanel::MetricsPanel(Session& session)
     table_->setSortingEnabled(false);
     table_->setPlaceholder("Evaluate measures every metric that suits the run and the transcripts, each with its "
                            "interval and its trivial baseline.");
-    runs_->setMinimumContentsLength(24);
+    runs_->setMinimumContentsLength(44);
     corpora_->setMinimumContentsLength(24);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(rowOf({makeLabel("Run"), runs_, makeLabel("on"), corpora_, loose_, start_, stop_, nullptr}));

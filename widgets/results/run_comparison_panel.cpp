@@ -65,8 +65,12 @@ RunComparisonPanel::RunComparisonPanel(Session& session)
         makeTabs("comparisonParts", {{figures_[1], "By attribute"}, {figures_[2], "By the number of changes"}});
     QSplitter* figures = makeSplitter("comparedFigures", Qt::Horizontal, {{figures_[0], 1}, {parts, 1}});
     auto* layout = new QVBoxLayout(this);
-    layout->addLayout(rowOf({makeLabel("A"), runs_[0], makeLabel("B"), runs_[1], makeLabel("on"), corpora_, loose_,
-                             start_, stop_, nullptr}));
+    QHBoxLayout* choices =
+        rowOf({makeLabel("A"), runs_[0], makeLabel("B"), runs_[1], makeLabel("on"), corpora_, loose_, start_, stop_});
+    for (QComboBox* box : runs_) {
+        choices->setStretchFactor(box, 1);
+    }
+    layout->addLayout(choices);
     layout->addWidget(status_);
     layout->addWidget(warnings_);
     layout->addWidget(makeSplitter("comparedRuns", Qt::Vertical, {{figures, 1}, {examples_, 1}}), 1);

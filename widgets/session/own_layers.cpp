@@ -81,7 +81,7 @@ void OwnLayers::load() {
         });
 }
 
-void OwnLayers::adopt(AnnotationLog::Contents contents) {
+void OwnLayers::adopt(AnnotationLog::Contents&& contents) {
     bool hasChanged = !std::exchange(isReady_, true);
     for (auto& [name, states] : contents.layers) {
         if (!layers_.contains(name) || *layers_[name] != states) {

@@ -37,7 +37,7 @@ private:
     void reset();
     /// Reads the log if it has changed, as it does when another window annotates.
     void load();
-    void adopt(AnnotationLog::Contents contents);
+    void adopt(AnnotationLog::Contents&& contents);
     void store(const std::string& layer, const Changes& changes);
 
     Session& session_;

@@ -56,7 +56,8 @@ std::vector<TimelineRow> timelineRowsOf(const Transcript& transcript, const std:
     std::vector<std::string> entities = entitiesOf(transcript, layer);
     // Beakers and other listed entities have an order of their own, which users know.
     if (worldOf(transcript).stateCandidates().empty()) {
-        std::ranges::stable_partition(entities, [&](const std::string& entity) { return changing.contains(entity); });
+        std::stable_partition(entities.begin(), entities.end(),
+                              [&](const std::string& entity) { return changing.contains(entity); });
     }
     std::vector<TimelineRow> rows;
     for (const std::string& entity : entities) {

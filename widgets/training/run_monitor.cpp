@@ -71,7 +71,7 @@ void RunMonitor::display() {
         }
     }
     // Several runs are compared in one term at a time, and most runs have the text's.
-    std::ranges::stable_partition(terms, [](const std::string& term) { return term == "text"; });
+    std::stable_partition(terms.begin(), terms.end(), [](const std::string& term) { return term == "text"; });
     std::vector<Choice> choices;
     for (const std::string& term : terms) {
         const auto having = std::ranges::count_if(

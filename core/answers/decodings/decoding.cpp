@@ -83,8 +83,7 @@ std::string obstacleToDecoding(Decoding decoding, const TrainingSettings& settin
 
 std::string obstacleToDecoding(Decoding decoding, const RunRecord& record) {
     const Abilities& abilities = record.abilities;
-    if (const std::string obstacle = obstacleTo(Service::Samples, record);
-        decoding != Decoding::Plain && !obstacle.empty()) {
+    if (std::string obstacle = obstacleTo(Service::Samples, record); decoding != Decoding::Plain && !obstacle.empty()) {
         return obstacle;
     }
     return obstacleGiven(decoding, record.settings, worldOf(record), abilities.states.has_value(),

@@ -18,6 +18,7 @@ std::optional<std::string> likeliestNote(PromptedModel& model, const PromptQuest
         }
     }
     std::vector<PromptQuestion> next;
+    next.reserve(pads.size());
     for (const Notes& pad : pads) {
         next.push_back({question.kit, question.world, Asked::Sentence, question.transcript, question.step, pad,
                         question.world.longestSentence()});

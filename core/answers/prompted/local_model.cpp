@@ -95,6 +95,7 @@ OpenedModel LocalModel::opened(const std::function<PromptQuestion(Asked, const T
     const auto sample = [this, limit = posing(Asked::Sentence, blank, 0).answerTokens](
                             const ContextBatch& batch, const std::vector<Random>& streams) {
         std::vector<GenerationRequest> requests;
+        requests.reserve(streams.size());
         for (const Random& stream : streams) {
             requests.push_back({0, language_.codec.opening(), stream});
         }

@@ -11,7 +11,7 @@ namespace statelens {
 namespace {
 
 std::string keyIn(const std::string& variable) {
-    const std::string key(variable.empty() ? "" : trim(std::getenv(variable.c_str())));
+    std::string key(variable.empty() ? "" : trim(std::getenv(variable.c_str())));
     if (std::ranges::any_of(key, [](unsigned char letter) { return letter <= ' ' || letter >= 0x7F; })) {
         throw Error(concat("the key in ", variable, " holds a blank or a character that no key has"));
     }

@@ -164,6 +164,7 @@ DecodingOptions TrainedPredictor::textOptions(const ContextBatch& batch) const {
 
 std::vector<TokenIds> TrainedPredictor::labelsOf(const std::vector<std::string>& sentences) const {
     std::vector<TokenIds> labels;
+    labels.reserve(sentences.size());
     for (const std::string& sentence : sentences) {
         labels.push_back(sentenceLabels(sentence));
     }

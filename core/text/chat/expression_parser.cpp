@@ -54,7 +54,7 @@ void ExpressionParser::expectEnd() {
 
 std::string ExpressionParser::name() {
     rest_ = trim(rest_);
-    const std::string word(rest_.begin(), std::ranges::find_if_not(rest_, isInName));
+    std::string word(rest_.begin(), std::ranges::find_if_not(rest_, isInName));
     if (word.empty()) {
         refuse();
     }

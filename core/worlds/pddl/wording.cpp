@@ -28,7 +28,7 @@ std::string slotsFrom(std::size_t first, std::size_t last) {
 
 /// "(on-table ?x)" gives "{1} is on table", and "(has-key ?x ?y)" gives "{1} has key {2}".
 std::string madeUpForm(const Predicate& predicate) {
-    const std::string words = wordsOfName(predicate.name);
+    std::string words = wordsOfName(predicate.name);
     if (predicate.parameters.empty()) {
         return words;
     }
