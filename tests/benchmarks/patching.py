@@ -55,9 +55,10 @@ def sweep_in_python(peer: str, lines: list[Line]) -> dict[str, Any]:
 
     if peer == "TransformerLens":
         lens = importlib.import_module("transformer_lens")
-        hooked = lens.HookedTransformer.from_pretrained_no_processing("gpt2", device="cpu")
+        hooked = lens.TransformerBridge.boot_transformers(MODEL, device="cpu")
         start = time.perf_counter()
-        logits, cache = hooked.run_with_cache(clean, names_filter=lambda name: name.endswith("resid_pre"))
+        names = [f"blocks.{layer}.hook_resid_pre" for layer in range(hooked.cfg.n_layers)]
+        logits, cache = hooked.run_with_cache(clean, names_filter=names)
         high, low = difference(logits), difference(hooked(corrupted))
         patching = importlib.import_module("transformer_lens.patching")
         patched = patching.get_act_patch_resid_pre(hooked, corrupted, cache, difference)
