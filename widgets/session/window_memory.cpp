@@ -7,8 +7,8 @@ namespace statelens {
 WindowMemory::WindowMemory(WorkspaceStore& store) : store_(store) {
     try {
         state_ = store.workspace().readWindowState();
-        saved_ = state_;
     } catch (const Error& failure) {
+        wasUnreadable_ = true;
         const QString message = QString("%1. The window's layout is not saved until that file is mended or removed.");
         // Nobody is listening until the window has been built.
         QTimer::singleShot(0, this, [this, text = message.arg(failure.what())] { emit store_.problem(text); });
@@ -16,7 +16,7 @@ WindowMemory::WindowMemory(WorkspaceStore& store) : store_(store) {
 }
 
 void WindowMemory::save() {
-    if (!saved_ || *saved_ == state_) {
+    if (wasUnreadable_ || saved_ == state_) {
         return;
     }
     saved_ = state_;

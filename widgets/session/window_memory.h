@@ -10,13 +10,15 @@ public:
     explicit WindowMemory(WorkspaceStore& store);
 
     WindowState& state() { return state_; }
-    /// Writes the state in the background, if it has changed.
+    /// Writes the state in the background, if it has changed. The first call always writes, so that the user learns of
+    /// a read-only workspace before working in it.
     void save();
 
 private:
     WorkspaceStore& store_;
     WindowState state_;
-    std::optional<WindowState> saved_; ///< absent where saving would replace a file that could not be read
+    bool wasUnreadable_ = false;       ///< saving would then replace a file that the user may want to mend
+    std::optional<WindowState> saved_; ///< absent until the first save
     std::string lastFailure_;          ///< so that it is told once
 };
 
