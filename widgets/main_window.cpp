@@ -1,23 +1,23 @@
 #include "widgets/main_window.h"
 
 #include "runners/detached.h"
+#include "widgets/design/paused_style_sheet.h"
 #include "widgets/dialogs/dialog_frame.h"
 #include "widgets/dialogs/dialogs.h"
+#include "widgets/manual/manual_window.h"
 #include "widgets/pages/empty_page.h"
 #include "widgets/pages/pages.h"
 #include "widgets/shell/banner.h"
+#include "widgets/shell/context_bar.h"
 #include "widgets/shell/layout_memory.h"
 #include "widgets/shell/menus.h"
+#include "widgets/shell/navigation_rail.h"
 #include "widgets/shell/server_bar.h"
+#include "widgets/shell/transcript_list.h"
 #include "widgets/states/beaker_painting.h"
 
 #include <QCloseEvent>
 #include <QListWidget>
-
-#include "widgets/manual/manual_window.h"
-#include "widgets/shell/context_bar.h"
-#include "widgets/shell/navigation_rail.h"
-#include "widgets/shell/transcript_list.h"
 #include <QMimeData>
 #include <QProgressBar>
 #include <QScreen>
@@ -58,9 +58,12 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
     setWindowTitle("StateLens · " + qs(session_.workspace().folder().filename().string()));
     setWindowIcon(beakerIcon());
     setAcceptDrops(true);
-    addPages();
-    addMenus(*this, session_);
-    addStatusBar();
+    {
+        const PausedStyleSheet paused;
+        addPages();
+        addMenus(*this, session_);
+        addStatusBar();
+    }
     connectRequests();
     rememberLayout(*this, session_.windowState().layout);
     constexpr QSize frame(8, 40);
