@@ -1,7 +1,7 @@
 #include "widgets/main_window.h"
 
 #include "runners/detached.h"
-#include "widgets/design/paused_style_sheet.h"
+#include "widgets/design/theme.h"
 #include "widgets/dialogs/dialog_frame.h"
 #include "widgets/dialogs/dialogs.h"
 #include "widgets/manual/manual_window.h"
@@ -58,12 +58,10 @@ MainWindow::MainWindow(const std::filesystem::path& workspace, double tourScale)
     setWindowTitle("StateLens · " + qs(session_.workspace().folder().filename().string()));
     setWindowIcon(beakerIcon());
     setAcceptDrops(true);
-    {
-        const PausedStyleSheet paused;
-        addPages();
-        addMenus(*this, session_);
-        addStatusBar();
-    }
+    addPages();
+    addMenus(*this, session_);
+    addStatusBar();
+    startStyleSheet();
     connectRequests();
     rememberLayout(*this, session_.windowState().layout);
     constexpr QSize frame(8, 40);
@@ -78,12 +76,11 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::addPages() {
-    while (pages_->count() < pageNames().size()) {
-        QWidget* page = makePage(static_cast<Page>(pages_->count()), session_);
-        setLook(page, "page");
-        pages_->addWidget(page);
+    QWidgetList pages;
+    while (pages.size() < pageNames().size()) {
+        pages.append(makePage(static_cast<Page>(pages.size()), session_));
+        setLook(pages.last(), "page");
     }
-    pages_->addWidget(empty_);
     auto* transcripts = new TranscriptList(session_);
     sidebar_ = transcripts;
     connect(&session_, &Session::neighbourTranscriptWanted, transcripts, &TranscriptList::moveBy);
@@ -94,6 +91,11 @@ void MainWindow::addPages() {
     QWidget* central = columnOf({rowOf({navigation_, content})}, 0);
     central->layout()->setSpacing(0);
     setCentralWidget(central);
+    // The pages go in last, since each new parent above them would have them all styled again.
+    for (QWidget* page : pages) {
+        pages_->addWidget(page);
+    }
+    pages_->addWidget(empty_);
 
     connect(navigation_, &QListWidget::currentRowChanged, this, &MainWindow::showPage);
     connect(navigation_, &QListWidget::currentRowChanged, banner_, &Banner::dismiss);

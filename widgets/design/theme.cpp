@@ -37,7 +37,15 @@ void applyTheme(Theme theme) {
     }
     const bool isDark = theme == Theme::System ? qApp->property(desktopIsDark).toBool() : theme == Theme::Dark;
     QApplication::setPalette(paletteOf(isDark ? Scheme::Dark : Scheme::Light));
-    qApp->setStyleSheet(design::filledIn("style.qss"));
+    if (!qApp->styleSheet().isEmpty()) {
+        qApp->setStyleSheet(design::filledIn("style.qss"));
+    }
+}
+
+void startStyleSheet() {
+    if (qApp->styleSheet().isEmpty()) {
+        qApp->setStyleSheet(design::filledIn("style.qss"));
+    }
 }
 
 } // namespace statelens
