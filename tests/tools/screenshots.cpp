@@ -46,6 +46,7 @@ public:
         shoot("runs", [&] { return lossPoints() > 0; });
         showStatesAndSamples();
         showInside();
+        showWorld();
         showTextWorld();
     }
 
@@ -90,6 +91,14 @@ private:
         clickTab("insideTabs", 1);
         click("probesStart");
         shoot("probes", hasFinding);
+    }
+
+    void showWorld() {
+        trigger("Open the blocks world");
+        shoot("world", [&] { return !text("sampleSentences").isEmpty(); });
+        type("triedSentence", "put the green block on the red block");
+        shoot("world", [&] { return text("triedVerdict").contains("incoherent"); });
+        QApplication::activeModalWidget()->close();
     }
 
     void showTextWorld() {
