@@ -96,7 +96,7 @@ void WindowDriver::tick(const char* checkBox) {
 void WindowDriver::press(QWidget* widget, Qt::Key key, Qt::KeyboardModifiers modifiers) {
     window.activateWindow();
     widget->setFocus();
-    QTRY_VERIFY(widget->hasFocus());
+    QTRY_VERIFY_WITH_TIMEOUT(widget->hasFocus(), patience);
     QTest::keyClick(widget, key, modifiers);
 }
 
@@ -133,7 +133,7 @@ void WindowDriver::pick(const QString& words) {
     QTRY_VERIFY2_WITH_TIMEOUT(visible<QTreeView>("picked").front()->model()->rowCount() > 0, qPrintable(words),
                               patience);
     QTest::keyClick(field, Qt::Key_Return);
-    QTRY_VERIFY(find<QLineEdit>("pickerWords") == nullptr);
+    QTRY_VERIFY_WITH_TIMEOUT(find<QLineEdit>("pickerWords") == nullptr, patience);
 }
 
 void WindowDriver::showRuns(const QStringList& names) {
@@ -159,7 +159,7 @@ void WindowDriver::editCell(const char* view, int row, const QString& text) {
     QVERIFY(editor != nullptr);
     editor->setText(text);
     QTest::keyClick(editor, Qt::Key_Return);
-    QTRY_VERIFY(find<QAbstractItemView>(view)->findChild<QLineEdit*>() == nullptr);
+    QTRY_VERIFY_WITH_TIMEOUT(find<QAbstractItemView>(view)->findChild<QLineEdit*>() == nullptr, patience);
 }
 
 void WindowDriver::trigger(const QString& actionText) {

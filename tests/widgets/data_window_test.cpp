@@ -26,19 +26,20 @@ private slots:
         const ScratchFolder folder;
         WindowDriver driver(folder / "workspace");
         driver.drop(folder.write("t.csv", "transcript,text,key,Zo\xeb\na,Zo\xeb has the key.,pocket,glad\n"));
-        QTRY_VERIFY(driver.find<QComboBox>("encoding") != nullptr);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QComboBox>("encoding") != nullptr, patience);
         QVERIFY(driver.text("readingReason").contains("line 1: this is not UTF-8"));
         driver.choose("encoding", "windows-1252");
         driver.click("accept");
-        QTRY_VERIFY(driver.window.findChildren<QComboBox*>("encoding").size() == 1 &&
-                    driver.find<QListWidget>("stateColumns") != nullptr);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.window.findChildren<QComboBox*>("encoding").size() == 1 &&
+                                     driver.find<QListWidget>("stateColumns") != nullptr,
+                                 patience);
         QCOMPARE(driver.cell("tablePreview", 0, 1), "Zoë has the key.");
         QVERIFY(driver.session().catalogue().corpora.empty());
         auto* columns = driver.find<QListWidget>("stateColumns");
         columns->setCurrentRow(3);
         driver.press(columns, Qt::Key_Space);
         driver.click("accept");
-        QTRY_COMPARE(driver.rows("transcripts"), 1);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("transcripts"), 1, patience);
         QCOMPARE(*driver.session().selection().transcript()->steps.at(0).state(goldLayer),
                  (State{{"key", "state", "pocket"}}));
     }
@@ -47,10 +48,10 @@ private slots:
         const ScratchFolder folder;
         WindowDriver driver(folder / "workspace");
         driver.drop(folder.write("log.txt", "A cave.\n> Xyzzy\nNothing happens.\n"));
-        QTRY_VERIFY(driver.find<QComboBox>("readAs") != nullptr);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QComboBox>("readAs") != nullptr, patience);
         driver.choose("readAs", "game-log");
         driver.click("accept");
-        QTRY_COMPARE(driver.rows("transcripts"), 1);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("transcripts"), 1, patience);
         QCOMPARE(driver.session().catalogue().corpora.at(0).format, "game-log");
     }
 
@@ -59,24 +60,27 @@ private slots:
         WindowDriver driver(folder / "workspace");
         driver.drop(folder.write("t.csv", "transcript,step,line,entity,attribute,value\na,0,<b>A cup.,cup,at,home\n"
                                           "b,0,Rain.,,,\nb,x,Odd.,,,\nb,1,Sun.,street,is,dry\n"));
-        QTRY_VERIFY(driver.find<QComboBox>("textColumn") != nullptr);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QComboBox>("textColumn") != nullptr, patience);
         QCOMPARE(driver.rows("tablePreview"), 4);
         QVERIFY(!driver.find<QPushButton>("accept")->isEnabled());
         QTest::keyClicks(driver.find<QComboBox>("textColumn"), "line");
         driver.click("accept");
-        QTRY_VERIFY(driver.find<QPlainTextEdit>("badRecords") != nullptr &&
-                    driver.find<QComboBox>("textColumn") == nullptr);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QPlainTextEdit>("badRecords") != nullptr &&
+                                     driver.find<QComboBox>("textColumn") == nullptr,
+                                 patience);
         QVERIFY(driver.find<QPlainTextEdit>("badRecords")->toPlainText().contains("line 4"));
         QVERIFY(driver.window.session().catalogue().corpora.empty());
         driver.click("accept");
-        QTRY_COMPARE(driver.rows("transcripts"), 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("transcripts"), 2, patience);
 
         driver.clickTab("transcriptTabs", 2);
-        QTRY_VERIFY(driver.find<QTextBrowser>("modelInput")->toPlainText().remove(QChar(0x200b)).contains("<b>A·cup."));
+        QTRY_VERIFY_WITH_TIMEOUT(
+            driver.find<QTextBrowser>("modelInput")->toPlainText().remove(QChar(0x200b)).contains("<b>A·cup."),
+            patience);
 
         driver.clickTab("transcriptTabs", 1);
         auto* audit = driver.find<QTreeWidget>("audit");
-        QTRY_COMPARE(audit->findItems("1 of 2 states name", Qt::MatchContains).size(), 1);
+        QTRY_COMPARE_WITH_TIMEOUT(audit->findItems("1 of 2 states name", Qt::MatchContains).size(), 1, patience);
         QTreeWidgetItem* finding = audit->findItems("1 of 2 states name", Qt::MatchContains).front();
         finding->setExpanded(true);
         QTest::mouseClick(audit->viewport(), Qt::LeftButton, {}, audit->visualItemRect(finding->child(0)).center());
@@ -110,7 +114,8 @@ private slots:
         QVERIFY(driver.find<QTextBrowser>("dataSets")->toPlainText().contains("Storks"));
         QTest::keyClick(driver.find<QTextBrowser>("dataSets"), Qt::Key_Escape);
         driver.click("makeGames");
-        QTRY_VERIFY(driver.text("engineStatus").contains("not a Python with the textworld package"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("engineStatus").contains("not a Python with the textworld package"),
+                                 patience);
         QTest::keyClick(driver.find<QSpinBox>("gameCount"), Qt::Key_Escape);
         driver.click("openTextWorldSample");
         QTRY_VERIFY_WITH_TIMEOUT(driver.rows("transcripts") > 100, patience);

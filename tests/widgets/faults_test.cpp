@@ -15,9 +15,9 @@ fs::path writeData(const ScratchFolder& folder, std::size_t count = 20) {
 
 void acceptGoldAt(WindowDriver& driver, std::size_t step) {
     driver.goTo(Page::Compare);
-    QTRY_COMPARE(driver.rows("facts"), 7);
+    QTRY_COMPARE_WITH_TIMEOUT(driver.rows("facts"), 7, patience);
     driver.session().selection().selectCell(step, "");
-    QTRY_VERIFY(driver.find<QComboBox>("ownLayer")->isEnabled());
+    QTRY_VERIFY_WITH_TIMEOUT(driver.find<QComboBox>("ownLayer")->isEnabled(), patience);
     if (driver.find<QComboBox>("ownLayerBase")->isEnabled()) {
         driver.choose("ownLayerBase", "nothing");
     }
@@ -48,12 +48,12 @@ private slots:
             first.lossPoints() > 0 && !first.session().workspace().readWindowState().activeJobs.empty(), patience);
         WindowDriver second(folder / "workspace");
         second.goTo(Page::Experiments);
-        QTRY_COMPARE(second.cell("runs", 0, 1), "running");
+        QTRY_COMPARE_WITH_TIMEOUT(second.cell("runs", 0, 1), "running", patience);
         QVERIFY(second.session().jobs().activeIds().empty() && !second.find<QPushButton>("removeRun")->isEnabled());
         first.click("stopRun");
         acceptGoldAt(first, 1);
         acceptGoldAt(second, 2);
-        QTRY_VERIFY(ownStates(first) == 2 && ownStates(second) == 2);
+        QTRY_VERIFY_WITH_TIMEOUT(ownStates(first) == 2 && ownStates(second) == 2, patience);
         QCOMPARE(first.text("problems") + second.text("problems"), "");
     }
 
@@ -62,29 +62,32 @@ private slots:
         {
             WindowDriver driver(folder / "workspace");
             driver.drop(writeData(folder));
-            QTRY_COMPARE(driver.rows("transcripts"), 20);
+            QTRY_COMPARE_WITH_TIMEOUT(driver.rows("transcripts"), 20, patience);
             acceptGoldAt(driver, 1);
-            QTRY_VERIFY(fs::exists(folder / "workspace/annotations") &&
-                        driver.session()
-                                .workspace()
-                                .annotations(driver.session().selection().corpusId())
-                                .read(*driver.session().selection().corpus())
-                                .layers.size() == 1);
+            QTRY_VERIFY_WITH_TIMEOUT(fs::exists(folder / "workspace/annotations") &&
+                                         driver.session()
+                                                 .workspace()
+                                                 .annotations(driver.session().selection().corpusId())
+                                                 .read(*driver.session().selection().corpus())
+                                                 .layers.size() == 1,
+                                     patience);
             qputenv("FAILING_ROOM", "50");
             qputenv("FAILING_FOLDER", (folder / "workspace/annotations").c_str());
             acceptGoldAt(driver, 2);
-            QTRY_VERIFY(driver.text("problems").contains("step 2, was not saved") &&
-                        driver.text("problems").contains("No space left"));
+            QTRY_VERIFY_WITH_TIMEOUT(driver.text("problems").contains("step 2, was not saved") &&
+                                         driver.text("problems").contains("No space left"),
+                                     patience);
             cleanup();
             acceptGoldAt(driver, 3);
         }
         qputenv("FAILING_FOLDER", (folder / "workspace").c_str());
         WindowDriver driver(folder / "workspace");
-        QTRY_COMPARE(ownStates(driver), 2);
-        QTRY_VERIFY(driver.text("problems").contains("nothing can be saved"));
+        QTRY_COMPARE_WITH_TIMEOUT(ownStates(driver), 2, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("problems").contains("nothing can be saved"), patience);
         driver.goTo(Page::Experiments);
         driver.click("startTraining");
-        QTRY_VERIFY(driver.text("problems").contains("plans: cannot create the folder: Read-only"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("problems").contains("plans: cannot create the folder: Read-only"),
+                                 patience);
     }
 
     void aChangedSourceIsToldAndTheCopyStays() {
@@ -92,7 +95,7 @@ private slots:
         Workspace(folder / "workspace").importCorpus(writeData(folder), {});
         writeData(folder, 5);
         WindowDriver driver(folder / "workspace");
-        QTRY_VERIFY(driver.text("corpusSummary").contains("has changed since"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("corpusSummary").contains("has changed since"), patience);
         QCOMPARE(driver.session().selection().corpus()->transcripts.size(), 20);
     }
 

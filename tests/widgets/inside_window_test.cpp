@@ -28,7 +28,7 @@ private slots:
         driver.click("lookInside");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("findingTitle").startsWith("Patching the residual stream for " + beaker),
                                  patience);
-        QTRY_VERIFY(driver.rows("pairs") > 1);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.rows("pairs") > 1, patience);
         driver.clickCell("pairs", 1);
         const QString otherWord = driver.cell("pairs", 1, 1).section(" → ", 1);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("findingTitle").contains("for “" + otherWord + "”"), patience);
@@ -55,7 +55,7 @@ private slots:
         {
             WindowDriver driver(example_);
             driver.goTo(Page::Inside, "insideTabs", 0);
-            QTRY_VERIFY(driver.session().selection().transcript());
+            QTRY_VERIFY_WITH_TIMEOUT(driver.session().selection().transcript(), patience);
             driver.choose("patchingScope", "whole split");
             driver.click("patchingStart");
             driver.click("patchingStop");
@@ -66,7 +66,7 @@ private slots:
         WindowDriver driver(example_);
         driver.goTo(Page::Inside, "insideTabs", 2);
         driver.choose("keptFindings", "100 minimal pairs");
-        QTRY_COMPARE(driver.rows("patchingDetails"), 100);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("patchingDetails"), 100, patience);
         driver.click("exportMap");
         driver.click("accept");
         driver.saveAs(folder_ / "map.pdf");

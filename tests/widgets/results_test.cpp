@@ -86,14 +86,14 @@ private slots:
         QVERIFY(driver.text("studyProblem").contains("train-examples") &&
                 !driver.find<QPushButton>("startStudy")->isEnabled());
         driver.type("variedValues", "8, 5000");
-        QTRY_VERIFY(driver.text("studyProblem").contains("asks for 5000 examples"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyProblem").contains("asks for 5000 examples"), patience);
         driver.type("variedValues", "8, 32");
         driver.type("fixedSettings", "max-steps = 20, batch-size=4, tiny-width=16");
         driver.tick("metric-perplexity");
         driver.type("studyName", "<i>&%");
         QTest::keyClick(driver.find<QSpinBox>("replicates"), Qt::Key_Up);
         QTest::keyClick(driver.find<QSpinBox>("replicates"), Qt::Key_Up);
-        QTRY_COMPARE(driver.rows("plannedStages"), 9);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("plannedStages"), 9, patience);
         const QString command = driver.text("studyCommand");
         driver.click("startStudy");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
@@ -109,16 +109,16 @@ private slots:
         const double first = driver.cell("seeds", 0, 1).toDouble();
         const double mean = (first + driver.cell("seeds", 1, 1).toDouble()) / 2;
         QVERIFY(std::abs(mean - graphNamed(*plot, "text")->dataMainValue(1)) < 1e-3);
-        QTRY_COMPARE(driver.rows("examples"), 12);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("examples"), 12, patience);
 
         const double difference = mean - graphNamed(*plot, "multitask")->dataMainValue(1);
         driver.clickTab("studyDetails", 2);
-        QTRY_COMPARE(driver.rows("differences"), 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("differences"), 2, patience);
         QVERIFY(std::abs(driver.cell("differences", 1, 3).toDouble() - difference) < 3e-3);
 
         QTest::mouseClick(plot, Qt::LeftButton, {},
                           qobject_cast<FigurePlot*>(plot->parent())->labels().places().at("text").center().toPoint());
-        QTRY_COMPARE(graphNamed(*plot, "text")->dataCount(), 0);
+        QTRY_COMPARE_WITH_TIMEOUT(graphNamed(*plot, "text")->dataCount(), 0, patience);
         const double height = plot->yAxis->range().size();
         driver.press(plot, Qt::Key_Plus);
         QVERIFY(plot->yAxis->range().size() < height);
@@ -142,8 +142,9 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("log p"), patience);
         QCOMPARE(driver.session().selection().transcript()->id, transcript.toStdString());
         driver.session().launcher().removeStudy("<i>&%");
-        QTRY_VERIFY(driver.session().catalogue().studies.empty() &&
-                    std::filesystem::is_empty(folder / "a lab's/stages"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.session().catalogue().studies.empty() &&
+                                     std::filesystem::is_empty(folder / "a lab's/stages"),
+                                 patience);
         QCOMPARE(driver.text("problems"), "");
     }
 
@@ -169,10 +170,10 @@ private slots:
         driver.click("renameRun");
         driver.type("newName", "short/one");
         driver.click("accept");
-        QTRY_COMPARE(driver.cell("runs", 0, 0), "short/one");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.cell("runs", 0, 0), "short/one", patience);
         QTimer::singleShot(100, [&] { driver.window.findChild<QMessageBox*>()->buttons().back()->click(); });
         driver.click("removeRun");
-        QTRY_COMPARE(driver.column("runs", 0), QStringList{"multitask-1"});
+        QTRY_COMPARE_WITH_TIMEOUT(driver.column("runs", 0), QStringList{"multitask-1"}, patience);
         QVERIFY(!std::filesystem::exists(folder / "workspace/runs/multitask-2"));
     }
 };

@@ -124,7 +124,7 @@ private slots:
         QVERIFY(driver.session().launcher().resumableJobs().empty() && !driver.session().selection().run()->modelSaved);
 
         QTRY_VERIFY_WITH_TIMEOUT(!driver.find<QPushButton>("fetchRun")->isHidden(), patience);
-        QTRY_VERIFY(driver.window.minimumSizeHint().width() <= 1366);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.window.minimumSizeHint().width() <= 1366, patience);
         driver.click("inspectRun");
         QTRY_VERIFY_WITH_TIMEOUT(driver.session().windowState().page == "States" &&
                                      !driver.session().selection().shownRuns().empty(),

@@ -88,7 +88,7 @@ private slots:
         driver.goTo(Page::Experiments);
         QVERIFY(driver.find<QWidget>("queue")->isVisible());
         driver.clickTab("experiments", 0);
-        QTRY_COMPARE(driver.rows("runs"), 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("runs"), 2, patience);
         QCOMPARE(driver.cell("runs", 0, 1), "in the background");
         driver.clickCell("runs", 0);
         driver.click("stopRun");

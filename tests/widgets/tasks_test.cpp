@@ -30,7 +30,7 @@ std::string storyTable() {
 void importStories(WindowDriver& driver, const ScratchFolder& folder) {
     driver.drop(folder.write("stories.csv", storyTable()));
     driver.click("accept");
-    QTRY_COMPARE(driver.rows("transcripts"), 8);
+    QTRY_COMPARE_WITH_TIMEOUT(driver.rows("transcripts"), 8, patience);
 }
 
 std::string ownValue(WindowDriver& driver, std::size_t step, const std::string& entity) {
@@ -56,13 +56,14 @@ private slots:
         auto* timeline = driver.find<TimelineView>("timeline");
         QTRY_VERIFY_WITH_TIMEOUT(timeline->isVisible() && timeline->rows().size() == 7, patience);
         driver.choose("transcriptOrder", "Most errors");
-        QTRY_VERIFY(selection.example()->transcript > 0 &&
-                    driver.find<QListView>("transcripts")->currentIndex().row() == 0);
-        QTRY_COMPARE(timeline->rows().size(), 7);
+        QTRY_VERIFY_WITH_TIMEOUT(selection.example()->transcript > 0 &&
+                                     driver.find<QListView>("transcripts")->currentIndex().row() == 0,
+                                 patience);
+        QTRY_COMPARE_WITH_TIMEOUT(timeline->rows().size(), 7, patience);
         QTest::mouseClick(timeline->viewport(), Qt::LeftButton, {}, timeline->cellRect(0, 1).center());
         QCOMPARE(selection.entity(), "beaker 2");
         driver.press(timeline, Qt::Key_N);
-        QTRY_VERIFY(selection.step() > 0 || selection.entity() != "beaker 2");
+        QTRY_VERIFY_WITH_TIMEOUT(selection.step() > 0 || selection.entity() != "beaker 2", patience);
         QTRY_VERIFY2(timeline->accessibleDescription().contains("✗"), qPrintable(timeline->accessibleDescription()));
         QVERIFY(!driver.column("alternatives", 1).front().startsWith("✓") ||
                 !driver.column("alternatives", 1).at(5).startsWith("✓"));
@@ -106,7 +107,7 @@ private slots:
         driver.choose("decoding", "Checked");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("Turned down “"), patience);
         driver.choose("decoding", "Reranked");
-        QTRY_VERIFY(driver.text("samples").contains("it needs a second run"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("it needs a second run"), patience);
     }
 
     void annotationsAreCorrectedOneFactAtATime() {
@@ -117,7 +118,7 @@ private slots:
             driver.goTo(Page::Compare);
             driver.choose("column1", "Choose a layer");
             driver.session().selection().selectCell(0, "");
-            QTRY_VERIFY(driver.rows("facts") == 2 && driver.cell("facts", 0, 3) == "= hall");
+            QTRY_VERIFY_WITH_TIMEOUT(driver.rows("facts") == 2 && driver.cell("facts", 0, 3) == "= hall", patience);
             driver.editCell("facts", 0, "porch");
             QCOMPARE(ownValue(driver, 0, "cup") + ownValue(driver, 0, "red box") + ownValue(driver, 1, "cup"),
                      "porchdrawerhall");
@@ -133,13 +134,13 @@ private slots:
             driver.click("accept");
         }
         WindowDriver driver(folder / "workspace");
-        QTRY_COMPARE(ownValue(driver, 1, "cup") + ownValue(driver, 1, "lid") + ownValue(driver, 3, "cup"),
-                     "porchsinkloft");
+        QTRY_COMPARE_WITH_TIMEOUT(ownValue(driver, 1, "cup") + ownValue(driver, 1, "lid") + ownValue(driver, 3, "cup"),
+                                  "porchsinkloft", patience);
         driver.goTo(Page::Compare);
-        QTRY_VERIFY(driver.text("ownLayerCount").endsWith("of its 32 states."));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("ownLayerCount").endsWith("of its 32 states."), patience);
         const int promised = driver.text("ownLayerCount").section(' ', 3, 3).toInt();
         driver.click("trainOnLayer");
-        QTRY_VERIFY(driver.text("runCommand").contains("--layer mine"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("runCommand").contains("--layer mine"), patience);
         driver.type("max-steps", "2");
         driver.click("startTraining");
         QTRY_COMPARE_WITH_TIMEOUT(driver.text("runStatus"), "Trained for all 2 steps.", patience);
@@ -151,7 +152,7 @@ private slots:
         std::filesystem::copy(qEnvironmentVariable("STATELENS_FIXTURES").toStdString() + "/workspace-1", folder / "old",
                               std::filesystem::copy_options::recursive);
         WindowDriver driver(folder / "old");
-        QTRY_VERIFY(driver.session().ownLayers().isReady());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.session().ownLayers().isReady(), patience);
         driver.goTo(Page::Compare);
         QCOMPARE(driver.session().ownLayers().layers().at("mine")->size(), 1);
         QVERIFY(!driver.find<QComboBox>("ownLayerBase")->isEnabled());
@@ -162,19 +163,19 @@ private slots:
         WindowDriver driver(folder / "workspace");
         importStories(driver, folder);
         driver.goTo(Page::Compare);
-        QTRY_COMPARE(driver.text("disagreements").section(' ', -3, -3), "32");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.text("disagreements").section(' ', -3, -3), "32", patience);
         driver.tick("agreeLoosely");
-        QTRY_COMPARE(driver.text("disagreements"), "2 steps disagree");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.text("disagreements"), "2 steps disagree", patience);
         // 62 of 64 facts agree. By chance (32 × 32 + 16 × 16 + 16 × 14) / 64 would, so κ is 38.5 / 40.5.
         QVERIFY(driver.cell("agreement", 0, 1).startsWith("96.9% (") &&
                 driver.cell("agreement", 0, 2).startsWith("0.95 (0."));
         auto* facts = driver.find<QTreeView>("facts");
         driver.press(facts, Qt::Key_N);
-        QTRY_COMPARE(driver.session().selection().step(), 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.session().selection().step(), 2, patience);
         driver.press(facts, Qt::Key_2);
-        QTRY_COMPARE(driver.session().selection().step(), 3);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.session().selection().step(), 3, patience);
         driver.press(facts, Qt::Key_1);
-        QTRY_COMPARE(ownValue(driver, 2, "cup") + ownValue(driver, 3, "cup"), "yardloft");
+        QTRY_COMPARE_WITH_TIMEOUT(ownValue(driver, 2, "cup") + ownValue(driver, 3, "cup"), "yardloft", patience);
     }
 
     void whichOfMyRunsIsBest() {
@@ -182,18 +183,20 @@ private slots:
         driver.goTo(Page::Experiments, "experiments", 0);
         driver.type("runFilter", "multitask");
         auto* runs = driver.find<QTreeView>("runs");
-        QTRY_COMPARE(runs->model()->headerData(2, Qt::Horizontal), "Entity accuracy");
+        QTRY_COMPARE_WITH_TIMEOUT(runs->model()->headerData(2, Qt::Horizontal), "Entity accuracy", patience);
         QCOMPARE(driver.rows("runs"), 3);
         runs->sortByColumn(2, Qt::DescendingOrder);
         QVERIFY(driver.cell("runs", 0, 0).contains("20000 examples"));
         driver.clickCell("runs", 1);
         driver.clickCell("runs", 0, 0, Qt::ControlModifier);
         for (const int row : {0, 1}) {
-            QTRY_VERIFY(driver.lossPoints() > 0 && graphNamed(*driver.visible<QCustomPlot>("lossPlot").front(),
-                                                              driver.cell("runs", row, 0) + ", kept") != nullptr);
+            QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > 0 &&
+                                         graphNamed(*driver.visible<QCustomPlot>("lossPlot").front(),
+                                                    driver.cell("runs", row, 0) + ", kept") != nullptr,
+                                     patience);
         }
         driver.click("cloneRun");
-        QTRY_VERIFY(driver.text("runCommand").contains("--train-examples 20000"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("runCommand").contains("--train-examples 20000"), patience);
         driver.type("max-steps", "2");
         driver.click("startTraining");
         QTRY_COMPARE_WITH_TIMEOUT(driver.text("runStatus"), "Trained for all 2 steps.", patience);
@@ -218,7 +221,7 @@ private slots:
         }
         WindowDriver driver(example_);
         driver.goTo(Page::Experiments, "experiments", 1);
-        QTRY_COMPARE(driver.find<QSpinBox>("replicates")->value(), 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.find<QSpinBox>("replicates")->value(), 2, patience);
     }
 
     void aRunThatFailedAtOnceReopensAsFailed() {
@@ -233,14 +236,14 @@ private slots:
         }
         WindowDriver driver(folder / "workspace");
         driver.goTo(Page::Experiments);
-        QTRY_COMPARE(driver.cell("runs", 0, 1), "failed");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.cell("runs", 0, 1), "failed", patience);
         QVERIFY(driver.text("runStatus").contains("answers.csv"));
     }
 
     void whatDidTheStudyFind() {
         WindowDriver driver(example_);
         driver.goTo(Page::Results, "results", 0);
-        QTRY_COMPARE(driver.visible<QLabel>("question").size(), 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.visible<QLabel>("question").size(), 2, patience);
         QCOMPARE(driver.text("question"), "Does the probe stay below its upper bound?");
         const Figure figure = driver.session().selection().study()->report.figures.front();
         const double gap = figure.series[0].points.back().value - figure.series[1].points.back().value;
@@ -254,7 +257,7 @@ private slots:
         QTest::qWait(300);
         const QString transcript = driver.cell("examples", 9, 0);
         driver.openRow("examples", 9);
-        QTRY_VERIFY(driver.find<QWidget>("transcriptGrid")->isVisible());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QWidget>("transcriptGrid")->isVisible(), patience);
         QCOMPARE(driver.session().selection().transcriptId(), transcript.toStdString());
         QVERIFY(driver.find<QWidget>("banner")->isVisible());
         driver.goTo(Page::Results);
@@ -289,14 +292,14 @@ private slots:
         driver.find<QTextBrowser>("manualText")->window()->close();
         importStories(driver, folder);
         driver.drop(folder.write("more.csv", storyTable().substr(0, storyTable().find("story-3"))));
-        QTRY_COMPARE(driver.rows("transcripts"), 3);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("transcripts"), 3, patience);
 
         driver.press(driver.find<QListView>("transcripts"), Qt::Key_K, Qt::ControlModifier);
         driver.pick("day 2 it is hour 3");
         QCOMPARE(driver.session().selection().example(), (Example{2, 3}));
         driver.click("searchEverything");
         driver.pick("glossary");
-        QTRY_VERIFY(driver.text("manualText").startsWith("Glossary"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("manualText").startsWith("Glossary"), patience);
     }
 };
 

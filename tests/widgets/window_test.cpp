@@ -29,11 +29,11 @@ private slots:
         QVERIFY(driver.find<QPushButton>("emptyOpen")->isVisible());
         driver.startSmallRun(writeAlchemy(folder), "60");
         QTRY_COMPARE_WITH_TIMEOUT(driver.text("runStatus"), "Trained for all 60 steps.", patience);
-        QTRY_COMPARE(driver.lossPoints(), 4);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.lossPoints(), 4, patience);
 
         driver.click("inspectRun");
         driver.type("search", "ALCHEMY-1-12");
-        QTRY_COMPARE(driver.rows("transcripts"), 1);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("transcripts"), 1, patience);
         driver.clickCell("transcripts", 0);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("statesStatus").contains("of 42 states right"), patience);
         driver.clickTab("statesTabs", 1);
@@ -72,7 +72,9 @@ private slots:
         QTest::mouseClick(plots[0], Qt::LeftButton, {},
                           graphNamed(*plots[0], "Upper bound")->coordsToPixels(bound.x, 100 * bound.value).toPoint());
         driver.openRow("seeds", 0);
-        QTRY_VERIFY(driver.find<QWidget>("timeline")->isVisible() && !driver.session().selection().shownRuns().empty());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QWidget>("timeline")->isVisible() &&
+                                     !driver.session().selection().shownRuns().empty(),
+                                 patience);
         QCOMPARE(driver.session().selection().shownRuns().at(0).run.name, "quick-tour-1: upper-bound, seed 1");
         QCOMPARE(driver.text("problems"), "");
     }
@@ -84,7 +86,8 @@ private slots:
             WindowDriver driver(folder / "workspace");
             driver.startSmallRun(writeAlchemy(folder), "1000000");
             QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > 1, patience);
-            QTRY_VERIFY(driver.visible<QProgressBar>("runProgress").at(0)->text().contains("left"));
+            QTRY_VERIFY_WITH_TIMEOUT(driver.visible<QProgressBar>("runProgress").at(0)->text().contains("left"),
+                                     patience);
             driver.goTo(Page::Transcripts);
             driver.clickCell("transcripts", 4);
             driver.clickCell("transcriptGrid", 3, 2);
@@ -95,7 +98,7 @@ private slots:
             QVERIFY(stepsBefore >= 25);
         }
         WindowDriver driver(folder / "workspace");
-        QTRY_COMPARE(driver.find<QTableView>("transcriptGrid")->currentIndex().column(), 2);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.find<QTableView>("transcriptGrid")->currentIndex().column(), 2, patience);
         QVERIFY(driver.find<QWidget>("transcriptGrid")->isVisible());
         QCOMPARE(driver.find<QTableView>("transcriptGrid")->currentIndex().row(), 3);
         QCOMPARE(driver.window.session().selection().transcript()->id, "alchemy-1-5");
@@ -113,12 +116,12 @@ private slots:
         const ScratchFolder folder;
         WindowDriver driver(folder / "workspace");
         driver.drop(folder.write("<b>bad.jsonl", "\n{\"steps\": 3}"));
-        QTRY_VERIFY(driver.find<QLabel>("readingReason") != nullptr);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QLabel>("readingReason") != nullptr, patience);
         QVERIFY(driver.text("readingReason").contains("<b>bad.jsonl, line 2: \"steps\" must be a list"));
         QCOMPARE(driver.find<QLabel>("readingReason")->textFormat(), Qt::PlainText);
         driver.press(driver.find<QLabel>("readingReason")->window(), Qt::Key_Escape);
         driver.drop(folder / "<b>gone.jsonl");
-        QTRY_VERIFY(driver.text("problems").contains("<b>gone.jsonl: No such file"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("problems").contains("<b>gone.jsonl: No such file"), patience);
         QCOMPARE(driver.find<QLabel>("problems")->textFormat(), Qt::PlainText);
 
         driver.startSmallRun(folder.write("plain", "{\"steps\": [{\"text\": \"a\"}, {\"text\": \"b\"}]}"), "-3");

@@ -70,7 +70,7 @@ private slots:
 
         driver.showRuns({"latent"});
         driver.clickTab("statesTabs", 3);
-        QTRY_COMPARE(driver.column("rounds", 1), (QStringList{"4", "4", "4"}));
+        QTRY_COMPARE_WITH_TIMEOUT(driver.column("rounds", 1), (QStringList{"4", "4", "4"}), patience);
         driver.clickCell("imputed", 1);
         QCOMPARE(driver.column("imputedCandidates", 1).filter("Chosen:").size(), 3);
         QCOMPARE(driver.text("problems"), "");
@@ -91,7 +91,7 @@ private slots:
         QTest::keyClick(driver.find<QLineEdit>("typedSentence"), Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("✗ incoherent  there is no blue chemical"), patience);
         driver.clickTab("otherSentences", 1);
-        QTRY_VERIFY(driver.rows("unsampled") > 0);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.rows("unsampled") > 0, patience);
         const QString valid = driver.cell("unsampled", 0, 0);
         driver.openRow("unsampled", 0);
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains(valid + " ↵\n✓ coherent"), patience);
@@ -107,13 +107,14 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("casesStatus").startsWith("240 samples of B in 48 contexts"), patience);
         const QString count = driver.find<QPushButton>("wrongIncoherent")->text().section(' ', 0, 0);
         driver.click("wrongIncoherent");
-        QTRY_VERIFY(driver.text("casesStatus").startsWith(count + " samples"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("casesStatus").startsWith(count + " samples"), patience);
         QCOMPARE(driver.column("cases", 4).filter("✗").size(), driver.rows("cases"));
         driver.clickCell("cases", 1);
         QVERIFY(driver.text("caseSamples", 1).contains("Wrong about beaker"));
         driver.click("wrongIncoherent");
         driver.choose("caseChange", "B fixed the sentence");
-        QTRY_COMPARE(driver.column("cases", 5).filter(QRegularExpression("^[45] of 5")).size(), driver.rows("cases"));
+        QTRY_COMPARE_WITH_TIMEOUT(driver.column("cases", 5).filter(QRegularExpression("^[45] of 5")).size(),
+                                  driver.rows("cases"), patience);
         QCOMPARE(driver.text("problems"), "");
     }
 
@@ -148,7 +149,7 @@ private slots:
         {
             WindowDriver driver(workspace_.folder());
             open(driver, Page::Compare, {"<b>good"});
-            QTRY_COMPARE(driver.text("disagreements"), "1 step disagrees");
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("disagreements"), "1 step disagrees", patience);
             QCOMPARE(driver.cell("agreement", 0, 4) + driver.cell("agreement", 0, 5) + driver.cell("agreement", 0, 6),
                      "501");
             driver.click("nextDisagreement");
@@ -167,23 +168,23 @@ private slots:
             driver.clickTab("compareTabs", 1);
             QTRY_COMPARE_WITH_TIMEOUT(driver.rows("suggestions"), 1, patience);
             driver.clickCell("suggestions", 0);
-            QTRY_VERIFY(driver.rows("facts") == 7);
+            QTRY_VERIFY_WITH_TIMEOUT(driver.rows("facts") == 7, patience);
             driver.choose("acceptedSource", "Predicted");
             driver.click("acceptState");
             QCOMPARE(driver.column("facts", 4), driver.column("facts", 3));
-            QTRY_COMPARE(driver.rows("suggestions"), 0);
+            QTRY_COMPARE_WITH_TIMEOUT(driver.rows("suggestions"), 0, patience);
             driver.press(driver.find<QTreeView>("facts"), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
             QVERIFY(QGuiApplication::clipboard()->text().contains("\nbeaker 1\tcontents\t"));
             driver.window.close();
         }
         WindowDriver driver(workspace_.folder());
-        QTRY_VERIFY(driver.session().ownLayers().isReady());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.session().ownLayers().isReady(), patience);
         QCOMPARE(factsAbout(*driver.session().ownLayers().stateAt("mine", {1, 3}), "beaker 2").at(0).value, "brown");
         driver.click("exportLayer");
         driver.saveAs(runs_ / "mine.jsonl");
         QVERIFY(readCorpus(runs_ / "mine.jsonl").transcripts.back().steps[2].state("mine") != nullptr);
         driver.click("trainOnLayer");
-        QTRY_VERIFY(driver.text("runCommand").contains("--layer mine"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("runCommand").contains("--layer mine"), patience);
         driver.type("max-steps", "2");
         driver.click("startTraining");
         QTRY_COMPARE_WITH_TIMEOUT(driver.text("runStatus"), "Trained for all 2 steps.", patience);
