@@ -33,7 +33,9 @@ std::string manualPage(const std::vector<Command>& commands) {
                        roff(concat("statelens-cli ", command.name, " ", command.example)), "\n.EE\n");
         for (const Option& option : command.options) {
             const std::string flags = join(flagsOf(option), ", ");
-            page += concat(".TP\n\\fB", roff(flags), "\\fR \\fI", roff(option.valueName), "\\fR\n", roff(option.help),
+            // A long list of choices has to be able to break over lines.
+            const std::string value = replaced(option.valueName, "|", " | ");
+            page += concat(".TP\n\\fB", roff(flags), "\\fR \\fI", roff(value), "\\fR\n", roff(option.help),
                            option.required ? " (required)" : "", "\n");
         }
     }

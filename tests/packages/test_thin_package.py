@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -30,7 +31,8 @@ def test_it_is_small_and_takes_little_from_the_system(package):
     files = [path for path in package.rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) < 30e6
     assert not [path for path in files if re.search("Qt|libtorch|libc10|libicu", path.name)]
-    assert list(package.glob("share/doc/statelens/licences/libcurl*/copyright"))
+    for library in ("libcurl", "libarchive"):
+        assert list(package.glob(f"share/doc/statelens/licences/{library}*/copyright"))
     program = (package / "libexec/statelens-cli").read_bytes()
     assert str(ROOT).encode() not in program and sys.prefix.encode() not in program
     trace = attempt(package, "--version", **WITHOUT, STATELENS_TORCH=sys.prefix, LD_DEBUG="libs").stderr
@@ -38,6 +40,18 @@ def test_it_is_small_and_takes_little_from_the_system(package):
     of_system = {Path(path).name.split(".so")[0] for path in loaded if path.startswith(("/lib", "/usr/lib"))}
     runtimes = "ld-linux-x86-64 libc libm libdl librt libutil libresolv libpthread libgcc_s libstdc++"
     assert "libc" in of_system and of_system <= {*runtimes.split(), "libz", "libssl", "libcrypto"}
+
+
+def test_its_own_libarchive_unpacks_what_the_systems_does(package, tmp_path):
+    variables = WITHOUT | {"STATELENS_TORCH": sys.prefix, "folder": tmp_path}
+    (tmp_path / "plain").mkdir()
+    text = attempt(package, "generate", "alchemy", "--count", "3", **variables).stdout
+    (tmp_path / "plain/data.jsonl").write_text(text)
+    expected = attempt(package, "convert", "plain/data.jsonl", **variables).stdout
+    assert expected.count("\n") == 3
+    for kind in ("zip", "gztar", "bztar", "xztar"):
+        archive = shutil.make_archive(tmp_path / "data", kind, tmp_path / "plain")
+        assert attempt(package, "convert", archive, **variables).stdout == expected
 
 
 def test_it_finds_pytorch_or_names_the_one_needed(package, tmp_path):
