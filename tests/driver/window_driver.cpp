@@ -54,6 +54,16 @@ int WindowDriver::lossPoints() {
     return plots.empty() || plots.front()->graphCount() == 0 ? 0 : plots.front()->graph(0)->dataCount();
 }
 
+bool WindowDriver::areComparedColumnsReady() {
+    const QAbstractItemModel* facts = find<QAbstractItemView>("facts")->model();
+    for (int column = 0; column < facts->columnCount(); ++column) {
+        if (facts->headerData(column, Qt::Horizontal).toString().contains("not ready")) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void WindowDriver::click(const char* button) {
     QTRY_VERIFY2_WITH_TIMEOUT(
         !visible<QPushButton>(button).empty() && visible<QPushButton>(button).front()->isEnabled(), button, patience);

@@ -40,6 +40,8 @@ public:
     QString cell(const char* view, int row, int column);
     QStringList column(const char* view, int column);
     int lossPoints();
+    /// Compare has rows as soon as any one of its columns has been read.
+    bool areComparedColumnsReady();
 
     void click(const char* button);
     void clickCell(const char* view, int row, int column = 0, Qt::KeyboardModifiers modifiers = {});

@@ -15,7 +15,7 @@ fs::path writeData(const ScratchFolder& folder, std::size_t count = 20) {
 
 void acceptGoldAt(WindowDriver& driver, std::size_t step) {
     driver.goTo(Page::Compare);
-    QTRY_COMPARE_WITH_TIMEOUT(driver.rows("facts"), 7, patience);
+    QTRY_VERIFY_WITH_TIMEOUT(driver.rows("facts") == 7 && driver.areComparedColumnsReady(), patience);
     driver.session().selection().selectCell(step, "");
     QTRY_VERIFY_WITH_TIMEOUT(driver.find<QComboBox>("ownLayer")->isEnabled(), patience);
     if (driver.find<QComboBox>("ownLayerBase")->isEnabled()) {

@@ -168,7 +168,7 @@ private slots:
             driver.clickTab("compareTabs", 1);
             QTRY_COMPARE_WITH_TIMEOUT(driver.rows("suggestions"), 1, patience);
             driver.clickCell("suggestions", 0);
-            QTRY_VERIFY_WITH_TIMEOUT(driver.rows("facts") == 7, patience);
+            QTRY_VERIFY_WITH_TIMEOUT(driver.rows("facts") == 7 && driver.areComparedColumnsReady(), patience);
             driver.choose("acceptedSource", "Predicted");
             driver.click("acceptState");
             QCOMPARE(driver.column("facts", 4), driver.column("facts", 3));

@@ -184,7 +184,11 @@ void LayerEditor::acceptState() {
     const State* state = nullptr;
     if (const auto index = static_cast<std::size_t>(sources_->currentIndex()); index < columns_.columns().size()) {
         const auto& states = columns_.columns()[index].states;
-        state = states ? stateIn(*states, example) : nullptr;
+        if (!states) {
+            complain("That column is still being read. Try again in a moment.");
+            return;
+        }
+        state = stateIn(*states, example);
     } else if (const auto own = column().states) {
         for (std::size_t step = example.step; state == nullptr && step > 0; --step) {
             state = stateIn(*own, {example.transcript, step - 1});
