@@ -6,6 +6,7 @@
 #include "interpret/map_drawing.h"
 #include "interpret/sweep.h"
 #include "support/files.h"
+#include "support/named_kinds.h"
 
 namespace statelens::cli {
 namespace {
@@ -127,11 +128,6 @@ void requireEffect(const InsideArguments& given, Tool tool) {
     }
 }
 
-template <typename Kind>
-Kind kindNamed(const std::vector<std::string>& names, const std::string& name) {
-    return static_cast<Kind>(std::ranges::find(names, name) - names.begin());
-}
-
 template <typename Target>
 void takeIfGiven(Target& target, std::int64_t given) {
     if (given >= 0) {
@@ -140,7 +136,7 @@ void takeIfGiven(Target& target, std::int64_t given) {
 }
 
 Inquiry inquiryOf(const InsideArguments& given) {
-    Inquiry inquiry{.tool = kindNamed<Tool>(toolNames(), given.tool),
+    Inquiry inquiry{.tool = kindNamed<Tool>(toolNames(), given.tool, "tool"),
                     .seed = static_cast<std::uint64_t>(given.seed),
                     .sweptEntity = given.entity,
                     .takesTrivial = given.takesTrivial,
@@ -150,7 +146,7 @@ Inquiry inquiryOf(const InsideArguments& given) {
         inquiry.site = siteNamed(given.site);
     }
     if (!given.position.empty()) {
-        inquiry.steering.position = kindNamed<Position>(positionNames(), given.position);
+        inquiry.steering.position = kindNamed<Position>(positionNames(), given.position, "position");
     }
     if (given.strength >= 0) {
         inquiry.steering.strengths = {given.strength};

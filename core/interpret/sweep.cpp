@@ -1,6 +1,7 @@
 #include "interpret/sweep.h"
 
 #include "models/inside/layer_counts.h"
+#include "support/named_kinds.h"
 
 #include <cmath>
 
@@ -30,12 +31,7 @@ std::string nameOf(Site site) {
 }
 
 Site siteNamed(const std::string& name) {
-    const std::vector<std::string> names = siteNames();
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end()) {
-        throw UsageError(concat("there is no site \"", name, "\"; the sites are ", join(names, ", ")));
-    }
-    return static_cast<Site>(found - names.begin());
+    return kindNamed<Site>(siteNames(), name, "site");
 }
 
 std::vector<Stretch> eachPosition(std::int64_t count) {

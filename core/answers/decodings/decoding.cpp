@@ -2,6 +2,7 @@
 
 #include "answers/decodings/checking.h"
 #include "answers/decodings/reranking.h"
+#include "support/named_kinds.h"
 
 namespace statelens {
 namespace {
@@ -60,12 +61,7 @@ std::string nameOf(Decoding decoding) {
 }
 
 Decoding decodingNamed(const std::string& name) {
-    const std::vector<std::string> names = decodingNames();
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end()) {
-        throw UsageError(concat("there is no decoding \"", name, "\"; the decodings are ", join(names, ", ")));
-    }
-    return static_cast<Decoding>(found - names.begin());
+    return kindNamed<Decoding>(decodingNames(), name, "decoding");
 }
 
 std::string DecodingChoice::describe() const {
