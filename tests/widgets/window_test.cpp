@@ -86,6 +86,8 @@ private slots:
             WindowDriver driver(folder / "workspace");
             driver.startSmallRun(writeAlchemy(folder), "1000000");
             QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > 1, patience);
+            // The curve can be drawn before the list of runs knows that the run is going, which shows the bar.
+            QTRY_VERIFY_WITH_TIMEOUT(!driver.visible<QProgressBar>("runProgress").empty(), patience);
             QTRY_VERIFY_WITH_TIMEOUT(driver.visible<QProgressBar>("runProgress").at(0)->text().contains("left"),
                                      patience);
             driver.goTo(Page::Transcripts);
