@@ -19,6 +19,8 @@ struct ModelDescription {
     std::int64_t linearWidths = 0;
 
     bool isDecoderOnly() const { return encoderLayers == 0 && decoderLayers > 0; }
+    /// Pythia's activations are so large that bf16 rounds its predictions away.
+    bool needsFp32() const { return family == "gpt_neox"; }
     /// About what the backward pass keeps of a token, in fp32: each linear layer's input and output, and half as much
     /// again for what lies between them.
     std::int64_t activationBytesPerToken() const { return 6 * linearWidths; }

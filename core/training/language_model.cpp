@@ -18,6 +18,13 @@ std::uintmax_t weightBytes(const fs::path& folder) {
     return bytes;
 }
 
+/// A new tiny model has no folder.
+bool needsFp32(const fs::path& folder) {
+    std::error_code ignored;
+    return !folder.empty() && fs::exists(configurationIn(folder), ignored) && !adapterBaseOf(folder) &&
+           describeModel(folder).needsFp32();
+}
+
 } // namespace
 
 LanguageModel LanguageModel::load(const fs::path& folder, const Compute& compute, const Task& task,
@@ -28,7 +35,13 @@ LanguageModel LanguageModel::load(const fs::path& folder, const Compute& compute
     options.stop = task.stop;
     Model model = Model::load(folder, compute, options);
     TokenCodec codec(loadTokenizer(tokenizerFolderOf(folder, task)), model.maxLength(), model.isDecoderOnly());
-    return {std::move(model), std::move(codec)};
+    const bool isSpoiled = compute.precision != Precision::Fp32 && needsFp32(options.baseFolder);
+    return {std::move(model),
+            std::move(codec),
+            {"rounded_model", isSpoiled ? 1U : 0U,
+             concat("This model computes in ", nameOf(compute.precision),
+                    ", and its family has such large activations that rounding can ruin its predictions."),
+             "Choose the precision fp32 or auto."}};
 }
 
 void LanguageModel::save(const fs::path& folder) const {
@@ -52,10 +65,11 @@ Compute chooseCompute(const std::string& device, const std::string& precision, c
     if (const std::string notice = fallbackNotice(device); !notice.empty()) {
         task.notice(notice);
     }
-    return {found.name, choosePrecision(found, precision, weightBytes(modelFolder))};
+    return {found.name, choosePrecision(found, precision, weightBytes(modelFolder), needsFp32(modelFolder))};
 }
 
-Precision choosePrecision(const DeviceInfo& found, const std::string& precision, std::uintmax_t bytesOfWeights) {
+Precision choosePrecision(const DeviceInfo& found, const std::string& precision, std::uintmax_t bytesOfWeights,
+                          bool needsFp32) {
     // Below this, converting numbers costs more than the faster products save.
     constexpr std::uintmax_t leastBytesForBf16 = 40'000'000;
     const auto refuse = [&] {
@@ -68,8 +82,9 @@ Precision choosePrecision(const DeviceInfo& found, const std::string& precision,
         }
         return Precision::Tf32;
     }
-    const bool bf16 = precision == "auto" ? found.hasBf16Instructions && bytesOfWeights >= leastBytesForBf16
-                                          : precision == nameOf(Precision::Bf16);
+    const bool bf16 = precision == "auto"
+                          ? found.hasBf16Instructions && bytesOfWeights >= leastBytesForBf16 && !needsFp32
+                          : precision == nameOf(Precision::Bf16);
     if (bf16 && found.isGpu() && !found.hasBf16Instructions) {
         refuse();
     }

@@ -61,7 +61,7 @@ std::string remedyFor(TrainingSettings settings, const ModelDescription& model, 
     if (fits(precision)) {
         return "Train an adapter instead, with lora-rank 8.";
     }
-    if (fits(Precision::Bf16)) {
+    if (fits(Precision::Bf16) && !model.needsFp32()) {
         return hadAdapter ? "Keep the frozen weights in half the size, with precision bf16."
                           : "Train an adapter instead, with lora-rank 8 and precision bf16.";
     }
@@ -87,8 +87,8 @@ ModelOutlook outlookOf(const TrainingSettings& settings, const Task& task) {
         outlook.downloadBytes = bytesToDownload(asked, task) + baseBytesToDownload(folder, task);
     }
     requireSuitable(settings, outlook.model);
-    const Precision precision =
-        choosePrecision(outlook.device, settings.precision, outlook.model.parameters * sizeof(float));
+    const Precision precision = choosePrecision(outlook.device, settings.precision,
+                                                outlook.model.parameters * sizeof(float), outlook.model.needsFp32());
     // A GPU that runs out of memory goes on with fewer examples at once.
     std::uint64_t activations = activationBytesOf(settings, outlook.model, settings.batchSize);
     if (outlook.model.isDecoderOnly() && !outlook.device.isGpu()) {

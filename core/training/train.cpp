@@ -45,6 +45,7 @@ void recordModel(RunRecord& record, const StartingModel& start, const TrainingDa
     record.baseVersion = start.baseVersion;
     record.abilities = start.abilities;
     addWarnings(record.warnings, start.warnings);
+    addWarning(record.warnings, start.language.rounding);
     record.device = start.compute.device;
     record.precision = nameOf(start.compute.precision);
     record.parameters = start.language.model.parameterCount();

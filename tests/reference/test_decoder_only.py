@@ -22,6 +22,15 @@ from causal import (
 from transformers import AutoTokenizer, GenerationConfig
 
 
+def test_pythias_family_warns_where_it_is_rounded(cli):
+    model = model_for(cli, "gpt_neox")
+    train(cli, model, "text", "run", "--max-steps", 1)
+    for precision, expected in (("fp32", False), ("bf16", True)):
+        asked = ["--data", "dev.jsonl", "--metrics", "perplexity", "--precision", precision, "--json"]
+        warnings = json.loads(cli.run("evaluate", "run", *asked))["warnings"]
+        assert ("rounded_model" in [warning["kind"] for warning in warnings]) == expected
+
+
 @pytest.mark.parametrize("name", [*PUBLISHED, *SMALL])
 def test_scores_and_greedy_text(cli, name):
     model = model_for(cli, name)

@@ -27,6 +27,7 @@ public:
                                                       const std::vector<std::string>& answers, std::size_t rivals,
                                                       const Task& task) override;
     ShownPrompt show(const PromptQuestion& question) const override;
+    Warnings warnings() const override { return {language_.rounding}; }
 
     /// `posing` gives the question about a step. `note` hears how each prompt was fitted.
     OpenedModel opened(const std::function<PromptQuestion(Asked, const Transcript&, std::size_t step)>& posing,

@@ -59,6 +59,8 @@ public:
                                                               const std::vector<std::string>& answers,
                                                               std::size_t rivals, const Task& task) = 0;
     virtual ShownPrompt show(const PromptQuestion& question) const = 0;
+    /// Doubts about the model itself, whatever it is asked.
+    virtual Warnings warnings() const { return {}; }
 };
 
 } // namespace statelens

@@ -234,6 +234,7 @@ Shortfalls PromptedPredictor::shortfalls(const Corpus& corpus, std::span<const E
                                          const std::string& /*layer*/, const Task& /*task*/) const {
     Shortfalls found = mishaps_.among(corpus, examples, kit_.stateTokens);
     addWarnings(found.warnings, record().warnings);
+    addWarnings(found.warnings, model_->warnings());
     return found;
 }
 

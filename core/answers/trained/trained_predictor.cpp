@@ -284,7 +284,9 @@ Shortfalls TrainedPredictor::shortfalls(const Corpus& corpus, std::span<const Ex
                          readsState(abilities.source) ? record().settings.layer : layer,
                          abilities.writesStateFirst ? ExampleUse::Sharing::Halves : ExampleUse::Sharing::None};
     const Cuts cuts = countCuts(corpus, examples, {}, use, world(), language_.codec, task);
-    return {cuts.sources, cuts.warnings("evaluated")};
+    Shortfalls found{cuts.sources, cuts.warnings("evaluated")};
+    addWarning(found.warnings, language_.rounding);
+    return found;
 }
 
 } // namespace statelens
