@@ -17,6 +17,8 @@ struct LossTerm {
 struct Target {
     std::size_t term = 0;
     TokenIds labels;
+    /// Scales its gradient, and not the loss that is reported. A negative one makes the target less likely.
+    float weight = 1;
 };
 
 /// For a linear probe: which candidate of a set describes the entity at these places of the source.

@@ -127,6 +127,12 @@ private:
         Cell cell{series.label, series.method, series.control, point, seed};
         if (controlNamed(series.control) == Control::EqualSteps) {
             cell.stage = addEqualSteps(series, series.of, place);
+        } else if (!series.after.empty()) {
+            const auto isEarlier = [&](const Cell& other) {
+                return other.series == series.after && other.variables == point && other.seed == seed;
+            };
+            cell.stage =
+                add(series.method, series.control, place, std::ranges::find_if(plan_.cells, isEarlier)->stage, "");
         } else {
             cell.stage = stageOf(series.method, series.control, series.of, place);
         }

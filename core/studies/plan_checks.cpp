@@ -82,9 +82,9 @@ void requireEnoughData(const StudyPlan& plan, const StudyData& data, const Task&
     for (const StagePlan& stage : plan.stages) {
         const TrainingSettings& settings = stage.settings;
         const std::int64_t seed = settings.trainExamples > 0 ? settings.seed : 0;
-        const std::string use =
-            concat(settings.method, " ", settings.layer, " ", settings.devExamples, " ", settings.trainExamples, " ",
-                   settings.annotations, " ", settings.shots, " ", seed);
+        const std::string use = concat(settings.method, " ", settings.layer, " ", settings.devExamples, " ",
+                                       settings.trainExamples, " ", settings.annotations, " ", settings.shots, " ",
+                                       settings.judgedSamples, " ", settings.selectBy, " ", seed);
         if (!checked.insert(use).second) {
             continue;
         }

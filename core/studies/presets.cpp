@@ -11,15 +11,19 @@ namespace {
 
 using Sizes = std::vector<std::int64_t>;
 
+const std::string smallPretrainedModel = "EleutherAI/pythia-70m";
+
 struct Scale {
     std::int64_t replicates;
     Sizes trainingSizes;
-    Sizes annotations; ///< the last is the number of examples that they are among
+    Sizes annotations;
+    std::int64_t base; ///< the number of examples that the annotations are among
     std::vector<double> stateWeights;
     std::int64_t testExamples;
     bool isLaptop = false;
     bool stopsEarly = false;
     std::int64_t shots = 2;
+    bool isPretrained = false;
 };
 
 Scale scaleNamed(const std::string& name) {
@@ -27,6 +31,7 @@ Scale scaleNamed(const std::string& name) {
         return {8,
                 {100, 500, 1000, 5000, 10'000},
                 {10, 100, 500, 1000},
+                1000,
                 {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0},
                 0,
                 false,
@@ -34,12 +39,22 @@ Scale scaleNamed(const std::string& name) {
                 8};
     }
     if (name == "laptop") {
-        return {3, {300, 1000, 5000}, {100, 500, 1000}, {0.8}, 400, true, false, 4};
+        return {3, {300, 1000, 5000}, {100, 500, 1000}, 1000, {0.8}, 400, true, false, 4};
+    }
+    if (name == "pretrained") {
+        return {.replicates = 5,
+                .trainingSizes = {250, 1000, 4000},
+                .annotations = {500},
+                .base = 1000,
+                .stateWeights = {0.5},
+                .testExamples = 400,
+                .shots = 4,
+                .isPretrained = true};
     }
     if (name != "check") {
         throw UsageError(concat("scale must be one of ", join(scaleNames(), ", "), ", not \"", name, '"'));
     }
-    return {1, {4, 12}, {2, 4}, {0.5}, 4};
+    return {1, {4, 12}, {2, 4}, 4, {0.5}, 4};
 }
 
 /// Sizes that the data cannot give become all that it has.
@@ -64,8 +79,7 @@ class PresetBuilder {
 public:
     PresetBuilder(Scale scale, const DataFacts& facts)
         : scale_(std::move(scale)), facts_(facts), states_(stateMetricFor(facts)), text_(textMetricFor(facts)),
-          sizes_(within(scale_.trainingSizes, facts.examples)),
-          base_(std::min(scale_.annotations.back(), facts.examples)) {}
+          sizes_(within(scale_.trainingSizes, facts.examples)), base_(std::min(scale_.base, facts.examples)) {}
 
     Json probes() const {
         return {{"methods", Json::array({series("upper-bound", "Upper bound"), series("probe", "Probe"),
@@ -115,6 +129,9 @@ public:
         }
         // A full state is ten times as long as the others, and a tiny model gains from none on a small set.
         const Json points = scale_.isLaptop ? Json::array({trainingOn(sizes_.back())}) : overSizes();
+        if (scale_.isPretrained) {
+            return {{"methods", methods}, {"settings", trainingOn(base_)}, {"figures", textFigures()}};
+        }
         return {{"methods", methods}, {"vary", points}, {"figures", textFigures()}};
     }
 
@@ -151,6 +168,34 @@ public:
         spec.erase("vary");
         spec["methods"] = methods;
         return spec;
+    }
+
+    /// Learning from the judge, beside the run that it goes on from and beside as many further steps without the judge.
+    Json coherence() const {
+        if (!facts_.canJudge) {
+            throw UsageError("the preset coherence learns from a judge, and this corpus has none");
+        }
+        const Json data = facts_.canRecombine ? Json{{"recombine", 0.8}} : Json::object();
+        const Json first = series("multitask", "Multitask", "", data);
+        Json judged = series("multitask", "Judged", "", data);
+        judged["after"] = "Multitask";
+        // The recipe's rate and length suit tiny.
+        judged["settings"].update(scale_.isLaptop ? coherentSettings()
+                                                  : Json{{"judged-samples", coherentSettings().at("judged-samples")}});
+        Json longer = judged;
+        longer.merge_patch({{"label", "Equal steps"}, {"settings", {{"judged-samples", 0}}}});
+        const auto checked = [](Json one) {
+            one.update({{"label", one["label"].get<std::string>() + ", checked"}, {"decoding", "checked"}});
+            return one;
+        };
+        const std::vector<std::string> plain{"Judged", "Equal steps", "Multitask"};
+        return {
+            {"methods", Json::array({first, judged, longer, checked(first), checked(judged)})},
+            {"metrics", Json::array({metric_name::worldAccuracy, metric_name::perplexity})},
+            {"figures",
+             Json::array({figure("Coherence", text_, plain), figure("Diversity", metric_name::recall, plain),
+                          figure("States", states_, plain),
+                          figure("Coherence of checked samples", text_, {"Judged, checked", "Multitask, checked"})})}};
     }
 
     /// The published paper's comparison. Half of the examples are annotated, and the last series shows what all would
@@ -206,6 +251,11 @@ private:
             const double hundreds = 6 * std::pow(static_cast<double>(examples) / 1000, 0.6);
             settings["max-steps"] = 100 * std::max(1LL, std::llround(hundreds));
         }
+        // A pretrained model needs three passes over 1,000 examples, and fewer over more.
+        if (scale_.isPretrained) {
+            const double tens = 12 * std::pow(static_cast<double>(examples) / 1000, 0.7);
+            settings["max-steps"] = 10 * std::max(1LL, std::llround(tens));
+        }
         return settings;
     }
 
@@ -246,7 +296,7 @@ struct PresetDefinition {
     Json (PresetBuilder::*build)() const;
 };
 
-constexpr std::array<PresetDefinition, 10> presetDefinitions{{
+constexpr std::array<PresetDefinition, 11> presetDefinitions{{
     {"diagnose", "Diagnose: is annotating more worth it?", &PresetBuilder::diagnosis},
     {"probe-vs-upper-bound", "Probe against upper bound (Figures 2 and 5a)", &PresetBuilder::probes},
     {"state-vs-text", "State against text as the source (Figures 3 and 5b)", &PresetBuilder::sources},
@@ -255,6 +305,7 @@ constexpr std::array<PresetDefinition, 10> presetDefinitions{{
     {"training-size", "Supervision over training size (Figure 8)", &PresetBuilder::sizes},
     {"baked-in", "Baked-in state probing over p (Table 3 of Toshniwal et al.)", &PresetBuilder::bakedIn},
     {"augmentation", "Multitask on varied and recombined data", &PresetBuilder::augmentation},
+    {"coherence", "Coherent samples, by learning from the judge and by checking", &PresetBuilder::coherence},
     {"prompting", "Plain prompts against the scratchpad and its latent form", &PresetBuilder::prompting},
     {"operations", "Boxes: accuracy over the number of operations", &PresetBuilder::operations},
 }};
@@ -267,7 +318,14 @@ Json settingsOfScale(const std::string& scale, const std::string& preset, const 
     if (scale == "paper") {
         return Json::object();
     }
-    if (preset == "augmentation") {
+    if (scale == "pretrained") {
+        // A stage keeps its last weights, so that compared stages differ in nothing but what they learn from.
+        return {{"batch-size", 24},         {"learning-rate", 1e-4}, {"schedule", "linear"},
+                {"warmup", 0.05},           {"clip-norm", 1},        {"patience", 0},
+                {"max-steps", 120},         {"eval-every", 1000},    {"dev-examples", 50},
+                {"checkpoint-seconds", 600}};
+    }
+    if (preset == "augmentation" || preset == "coherence") {
         return {{"max-steps", 12'500}, {"eval-every", 1250}, {"dev-examples", 400}};
     }
     // Variations would be more data, and the amount of data is what the figures vary.
@@ -279,6 +337,16 @@ Json settingsOfScale(const std::string& scale, const std::string& preset, const 
         settings.update({{"batch-size", 8}, {"dev-examples", 100}, {"augment", true}});
     }
     return settings;
+}
+
+std::string modelOf(const std::string& preset, const std::string& scale) {
+    if (preset == "prompting") {
+        return usualPromptedModel;
+    }
+    if (scale == "pretrained") {
+        return smallPretrainedModel;
+    }
+    return scale == "paper" ? "facebook/bart-base" : tinyModel;
 }
 
 } // namespace
@@ -299,7 +367,7 @@ bool isPreset(const std::string& name) {
 }
 
 const std::vector<std::string>& scaleNames() {
-    static const std::vector<std::string> names{"laptop", "paper", "check"};
+    static const std::vector<std::string> names{"laptop", "paper", "check", "pretrained"};
     return names;
 }
 
@@ -310,13 +378,10 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
         throw UsageError("every preset needs annotated states, and the training data has none");
     }
     const Scale sizes = scaleNamed(scale);
-    const bool isBakedIn = name == "baked-in" || name == "augmentation";
+    const bool isBakedIn = name == "baked-in" || name == "augmentation" || name == "coherence";
     Json spec{{"name", name},
               {"title", definition.title},
-              {"model", !model.empty()        ? model
-                        : name == "prompting" ? usualPromptedModel
-                        : scale == "paper"    ? "facebook/bart-base"
-                                              : tinyModel},
+              {"model", model.empty() ? modelOf(name, scale) : model},
               {"replicates", isBakedIn && scale == "paper" ? 1 : sizes.replicates},
               {"test-examples", isBakedIn && scale == "laptop" ? 0 : sizes.testExamples},
               {"settings", settingsOfScale(scale, name, facts)}};
@@ -332,6 +397,13 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
             spec["method-settings"].update(
                 {{"probe", ofStates}, {"upper-bound", ofStates}, {"latent", {{"rounds", 2}, {"candidates", 3}}}});
         }
+    }
+    if (scale == "pretrained") {
+        // A probe is an adapter that starts from zero, and needs a higher rate than the weights under it.
+        spec["method-settings"] = {{"auxiliary", {{"max-steps", 80}}},
+                                   {"latent", {{"max-steps", 80}, {"rounds", 1}, {"candidates", 3}}},
+                                   {"probe", {{"max-steps", 80}, {"learning-rate", 1e-3}}},
+                                   {"upper-bound", {{"max-steps", 80}}}};
     }
     if (name == "baked-in" && isTiny(spec["model"])) {
         // The laptop recipe would give the baseline another rate and another way of selecting than the other rows.

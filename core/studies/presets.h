@@ -12,7 +12,8 @@ struct Preset {
 const std::vector<Preset>& presets();
 bool isPreset(const std::string& name);
 
-/// "paper"; "laptop", which takes tiny models and fewer points; and "check", which only shows that a study runs.
+/// "paper"; "laptop", which takes tiny models and fewer points; "pretrained", which takes a small pretrained model that
+/// a processor can train; and "check", which only shows that a study runs.
 const std::vector<std::string>& scaleNames();
 
 /// The preset as a spec without its corpus, with sizes that the data can give. Throws a UsageError if it does not suit

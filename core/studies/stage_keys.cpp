@@ -43,6 +43,10 @@ std::string keyOf(const StagePlan& stage, const std::string& start, const StudyF
     if (settings.recombine == 0) {
         content.erase("recombine");
     }
+    if (settings.judgedSamples == 0) {
+        content.erase("judged-samples");
+        content.erase("judged-weight");
+    }
     if (settings.loraRank == 0) {
         content.erase("lora-rank");
         content.erase("lora-alpha");

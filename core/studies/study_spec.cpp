@@ -72,7 +72,7 @@ Json checkedSettings(Json settings) {
 SeriesSpec parseSeries(const Json& json, const fs::path& folder) {
     const Json object = json.is_string() ? Json{{"method", json}} : json;
     const Fields fields(object, "a method",
-                        {"method", "label", "control", "of", "settings", "answers", "decoding", "pool"});
+                        {"method", "label", "control", "of", "after", "settings", "answers", "decoding", "pool"});
     SeriesSpec series{methodNamed(fields.text("method")).name, "", fields.text("control"), fields.text("of"),
                       checkedSettings(fields.get("settings", Json::object()))};
     if (!methodNamed(series.method).trains() && !series.control.empty()) {
@@ -99,6 +99,11 @@ SeriesSpec parseSeries(const Json& json, const fs::path& folder) {
     series.label = fields.text("label", usual);
     if (!series.of.empty() && (methodNamed(series.of).freezesEncoder || !methodNamed(series.of).trains())) {
         throw UsageError("\"of\" must name a method that trains the encoder");
+    }
+    series.after = fields.text("after");
+    const Method& method = methodNamed(series.method);
+    if (!series.after.empty() && (isEqualSteps || !method.trains() || !series.of.empty())) {
+        throw UsageError(R"("after" is for a method that trains, and goes with neither "of" nor equal-steps)");
     }
     series.of = series.of.empty() && !isEqualSteps ? "text" : series.of;
     return series;
@@ -218,7 +223,13 @@ StudySpec parseStudySpec(const Json& json, const fs::path& folder) {
         checkedSettings(item.value());
     }
     for (const Json& method : fields.get("methods", Json::array())) {
-        spec.series.push_back(parseSeries(method, folder));
+        SeriesSpec series = parseSeries(method, folder);
+        const auto earlier = std::ranges::find(spec.series, series.after, &SeriesSpec::label);
+        if (!series.after.empty() && (earlier == spec.series.end() || !methodNamed(earlier->method).trains())) {
+            throw UsageError(concat('"', series.label, "\" is to go on after \"", series.after,
+                                    "\", but no earlier method that trains has that label"));
+        }
+        spec.series.push_back(std::move(series));
     }
     addControlForEachMethod(spec.series);
     for (const SeriesSpec& series : spec.series) {

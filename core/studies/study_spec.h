@@ -15,6 +15,7 @@ struct SeriesSpec {
     std::string of;                 ///< the method that a probe reads, or whose steps the equal-steps control matches
     Json settings = Json::object(); ///< these override what the study varies
     SeriesDecoding decoding;        ///< without its reranker, which the plan adds
+    std::string after;              ///< the label of an earlier series, from whose weights it goes on
 };
 
 struct FigureSpec {

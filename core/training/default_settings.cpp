@@ -46,8 +46,16 @@ void applyLora(TrainingSettings& settings) {
 
 } // namespace
 
+Json coherentSettings() {
+    return {{"judged-samples", 4},
+            {"learning-rate", 1e-3},
+            {"max-steps", 3000},
+            {"eval-every", 500},
+            {"select-by", "state"}};
+}
+
 const std::vector<std::string>& recipeNames() {
-    static const std::vector<std::string> names{"laptop", "latent-state", "baked-in", "lora"};
+    static const std::vector<std::string> names{"laptop", "latent-state", "baked-in", "lora", "coherent"};
     return names;
 }
 
@@ -88,6 +96,13 @@ TrainingSettings defaultSettings(const std::string& method, const std::string& m
     }
     if (recipe == "laptop") {
         applyLaptop(settings, definition);
+    } else if (recipe == "coherent") {
+        if (!definition.teachesText()) {
+            throw UsageError(
+                concat("the recipe coherent is for methods that write the next sentence, and not for ", method));
+        }
+        applyLaptop(settings, definition);
+        settings = settingsFromJson(coherentSettings(), settings);
     } else if (recipe == "latent-state") {
         applyLatentState(settings);
     } else if (recipe == "lora") {

@@ -9,6 +9,9 @@
 
 namespace statelens {
 
+/// The term of the log whose value is the share of a model's own samples that the judge rejects.
+inline const std::string incoherenceTerm = "incoherence";
+
 /// A line of a run's event log.
 struct RunEvent {
     enum class Kind { Start, Train, Dev, Notice };

@@ -29,7 +29,7 @@ bool hasEffect(const TrainingSettings& settings, const std::string& name) {
         return settings.maxSteps == 0 && method.imputesStates == (name == "round-epochs");
     }
     if ((name == "spread-annotations" && settings.annotations == 0) ||
-        (name == "lora-alpha" && settings.loraRank == 0)) {
+        (name == "judged-weight" && settings.judgedSamples == 0) || (name == "lora-alpha" && settings.loraRank == 0)) {
         return false;
     }
     // A run that learns no states still names the layer that it is held against. A known size has been checked.

@@ -58,6 +58,25 @@ bool appliesTo(Control control, const Method& method) {
     }
 }
 
+void validateJudging(const TrainingSettings& settings) {
+    const Method& method = methodNamed(settings.method);
+    if (!asksTheJudge(settings)) {
+        return;
+    }
+    if (settings.judgedSamples == 1) {
+        throw UsageError("judged-samples must be 0 or at least 2, since a sample is weighed against the others");
+    }
+    if (method.usesMarkers() && settings.stateWeight == 1) {
+        throw UsageError(concat("at state-weight 1, ", method.name, " writes no plain sentence for the judge"));
+    }
+    const bool hidesStates =
+        settings.annotations > 0 || method.imputesStates || controlNamed(settings.control) != Control::None;
+    if (settings.judgedSamples > 0 && hidesStates) {
+        throw UsageError(
+            "the judge of judged-samples knows the true states, which would undo annotations, latent or a control");
+    }
+}
+
 } // namespace
 
 const std::vector<SettingField>& settingFields() {
@@ -97,11 +116,12 @@ const std::vector<SettingField>& settingFields() {
          &S::patience, -1, 1e6},
         {"select-by",
          "Select by",
-         "The dev loss that picks the weights to keep; the total where there is no such term",
+         "The dev loss that picks the weights to keep; the total where there is no such term, and coherence asks the "
+         "judge",
          &S::selectBy,
          0,
          0,
-         {"text", "state", "total"}},
+         {"text", "state", "total", "coherence"}},
         {"dev-examples", "Dev examples", "How many the dev loss is measured on; 0 is all", &S::devExamples, 0, billion},
 
         {"state-weight", "State weight (p)", "The state's share in multitask and ras", &S::stateWeight, 0, 1},
@@ -128,6 +148,12 @@ const std::vector<SettingField>& settingFields() {
         {"recombine", "Recombine",
          "Share of examples that Alchemy's simulator makes anew from the training data's instructions", &S::recombine,
          0, 1},
+        {"judged-samples", "Judged samples",
+         "Sentences that the model writes for each example, and learns from by the judge's verdicts; 0 is none",
+         &S::judgedSamples, 0, 64},
+        {"judged-weight", "Weight of judged samples",
+         "Of their loss beside the method's own; a higher one gives safer and less varied sentences", &S::judgedWeight,
+         1e-6, 100},
 
         {"control",
          "Control",
@@ -252,6 +278,11 @@ SourceKind sourceOf(const TrainingSettings& settings) {
                                                                   : methodNamed(settings.method).source;
 }
 
+bool asksTheJudge(const TrainingSettings& settings) {
+    const Method& method = methodNamed(settings.method);
+    return method.trains() && method.teachesText() && (settings.judgedSamples > 0 || settings.selectBy == "coherence");
+}
+
 const std::string& usualModelFor(const std::string& method) {
     return methodNamed(method).kind == MethodKind::Prompted ? usualPromptedModel : tinyModel;
 }
@@ -296,6 +327,9 @@ bool bearsOn(const std::string& setting, const Method& method, bool isNewModel) 
     if (setting == "rounds" || setting == "round-epochs" || setting == "candidates") {
         return method.imputesStates;
     }
+    if (setting.starts_with("judged-")) {
+        return method.teachesText();
+    }
     if (setting == "state-weight") {
         return method.usesMarkers();
     }
@@ -334,6 +368,7 @@ void validate(const TrainingSettings& settings) {
         throw UsageError(
             "recombine gives examples their true states, which would undo annotations, latent or shuffling");
     }
+    validateJudging(settings);
     if (isServerAddress(settings.model) && method.kind != MethodKind::Prompted) {
         throw UsageError(
             concat("a served model can only be prompted, so ", method.name, " does not apply; take the method prompt"));

@@ -80,6 +80,8 @@ struct TrainingSettings {
     bool spreadAnnotations = false;
     std::int64_t loraRank = 0;
     double loraAlpha = 0;
+    std::int64_t judgedSamples = 0;
+    double judgedWeight = 0.7;
 
     std::string matching = automatic;
     std::int64_t shots = 4;
@@ -118,7 +120,9 @@ const std::vector<SettingField>& settingFields();
 /// Typed text as a JSON value of the field's type; "true" is a set switch. Throws a UsageError that names the field.
 Json parseSetting(const SettingField& field, const std::string& text);
 
-/// "laptop", "latent-state", "baked-in" and "lora".
+/// What the recipe "coherent" changes in "laptop". It goes on from a trained run, and learns from the judge.
+Json coherentSettings();
+/// "laptop", "latent-state", "baked-in", "lora" and "coherent".
 const std::vector<std::string>& recipeNames();
 /// "laptop" for a tiny model. For a pretrained one it is "lora" with an adapter, and otherwise the recipe of the
 /// method's paper.
@@ -132,6 +136,9 @@ bool asksForAdapter(const Json& chosen);
 
 /// The method's source, unless a control changes it.
 SourceKind sourceOf(const TrainingSettings& settings);
+
+/// Whether the run samples sentences for the judge, to learn from or to select its weights by.
+bool asksTheJudge(const TrainingSettings& settings);
 
 /// Whether the setting is one of those for this kind of method. Most are for training alone.
 bool belongsTo(const std::string& setting, const Method& method);

@@ -1,5 +1,6 @@
 #include "training/training_batches.h"
 
+#include "training/run_history.h"
 #include "training/sources.h"
 
 namespace statelens {
@@ -70,6 +71,10 @@ TrainingBatches::TrainingBatches(const TrainingSettings& settings, const Trainin
             addTerm({"state", TargetKind::MarkedState}, 0);
         }
     }
+    if (asksTheJudge(settings)) {
+        judgedTerm_ = termNames_.size();
+        addTerm({incoherenceTerm, TargetKind::NextSentence}, settings.judgedSamples > 0 ? settings.judgedWeight : 0);
+    }
 }
 
 void TrainingBatches::addTerm(const MethodTerm& term, double weight) {
@@ -86,7 +91,7 @@ std::int64_t TrainingBatches::stepsPerEpoch() const {
     return (std::ssize(data_.train.items) + size - 1) / size;
 }
 
-std::vector<TrainingExample> TrainingBatches::batch(std::int64_t step) {
+std::vector<TrainingExample> TrainingBatches::batch(std::int64_t step, std::vector<ShownContext>* shown) {
     const auto& items = data_.train.items;
     const std::int64_t epoch = step / stepsPerEpoch();
     const Random root(settings_.seed);
@@ -101,7 +106,7 @@ std::vector<TrainingExample> TrainingBatches::batch(std::int64_t step) {
     for (auto place = first; place < std::min(first + size, std::ssize(items)); ++place) {
         const Random random = root.fork("example").fork(epoch).fork(place);
         const auto imputed = imputed_.find(order_[place]);
-        examples.push_back(imputed == imputed_.end() ? givenExample(items[order_[place]], random)
+        examples.push_back(imputed == imputed_.end() ? givenExample(items[order_[place]], random, shown)
                                                      : imputedExample(items[order_[place]], imputed->second, random));
     }
     return examples;
@@ -114,13 +119,17 @@ Random TrainingBatches::variationOf(const TrainingItem& item, const Random& ofEx
                : ofExample.fork("variation");
 }
 
-TrainingExample TrainingBatches::givenExample(const TrainingItem& item, const Random& random) const {
+TrainingExample TrainingBatches::givenExample(const TrainingItem& item, const Random& random,
+                                              std::vector<ShownContext>* shown) const {
     const auto other = altered(item, random);
-    const Transcript& transcript = other ? other->first : data_.train.corpus.transcripts[item.example.transcript];
-    const std::size_t step = other ? other->second : item.example.step;
+    const Transcript& transcript = other ? other->transcript : data_.train.corpus.transcripts[item.example.transcript];
+    const std::size_t step = other ? other->step : item.example.step;
     const State* state = !item.annotated  ? nullptr
                          : item.stateFrom ? &stateOf(data_.train, item, data_.layer)
                                           : transcript.steps[step].state(data_.layer);
+    if (shown != nullptr) {
+        shown->push_back(other ? *other : copyFor(data_.train, item));
+    }
     return exampleOf(transcript, step, state, method_.terms.size(), random);
 }
 
@@ -128,7 +137,7 @@ TrainingExample TrainingBatches::imputedExample(const TrainingItem& item, const 
                                                 const Random& random) const {
     if (settings_.augment) {
         // As one more layer, the imputed state follows the variation of its text.
-        auto [guessed, step] = copyFor(item);
+        auto [guessed, step] = copyFor(data_.train, item);
         guessed.steps[step].states[imputedLayer] = data_.world->parseState(codec_.decode(labels)).facts;
         Random variation = variationOf(item, random);
         if (const Transcript varied = data_.world->augmenter().vary(guessed, variation); varied != guessed) {
@@ -141,9 +150,9 @@ TrainingExample TrainingBatches::imputedExample(const TrainingItem& item, const 
     return example;
 }
 
-std::pair<Transcript, std::size_t> TrainingBatches::copyFor(const TrainingItem& item) const {
+ShownContext TrainingBatches::copyFor(const DataSplit& split, const TrainingItem& item) const {
     constexpr std::size_t mostStepsCopied = 1000;
-    const Transcript& own = data_.train.corpus.transcripts[item.example.transcript];
+    const Transcript& own = split.corpus.transcripts[item.example.transcript];
     const std::size_t step = item.example.step;
     if (own.steps.size() <= mostStepsCopied) {
         return {own, step};
@@ -158,20 +167,19 @@ std::pair<Transcript, std::size_t> TrainingBatches::copyFor(const TrainingItem& 
     return {std::move(excerpt), step + 1 - first};
 }
 
-std::optional<std::pair<Transcript, std::size_t>> TrainingBatches::altered(const TrainingItem& item,
-                                                                           const Random& random) const {
+std::optional<ShownContext> TrainingBatches::altered(const TrainingItem& item, const Random& random) const {
     Random making = random.fork("recombination");
     const bool recombines = making.chance(settings_.recombine);
     if (!recombines && !settings_.augment) {
         return std::nullopt;
     }
-    auto [transcript, step] = copyFor(item);
+    auto [transcript, step] = copyFor(data_.train, item);
     if (recombines) {
         transcript = recombiner_(std::min(step + 1, transcript.steps.size() - 1), making);
     }
     Random variation = variationOf(item, random);
-    return std::pair(settings_.augment ? data_.world->augmenter().vary(transcript, variation) : std::move(transcript),
-                     step);
+    return ShownContext{
+        settings_.augment ? data_.world->augmenter().vary(transcript, variation) : std::move(transcript), step};
 }
 
 void TrainingBatches::setImputed(std::vector<TokenIds> labels) {
@@ -189,9 +197,17 @@ std::vector<TrainingExample> TrainingBatches::devExamples(std::size_t first, std
         const TrainingItem& item = data_.dev.items[index];
         examples.push_back(exampleOf(data_.dev.corpus.transcripts[item.example.transcript], item.example.step,
                                      item.annotated ? &stateOf(data_.dev, item, data_.layer) : nullptr,
-                                     lossTerms_.size(), Random(0).fork("dev").fork(index)));
+                                     judgedTerm_.value_or(lossTerms_.size()), Random(0).fork("dev").fork(index)));
     }
     return examples;
+}
+
+std::vector<ShownContext> TrainingBatches::devContexts(std::size_t first, std::size_t count) const {
+    std::vector<ShownContext> contexts;
+    for (std::size_t index = first; index < std::min(first + count, data_.dev.items.size()); ++index) {
+        contexts.push_back(copyFor(data_.dev, data_.dev.items[index]));
+    }
+    return contexts;
 }
 
 TrainingExample TrainingBatches::exampleOf(const Transcript& transcript, std::size_t step, const State* state,

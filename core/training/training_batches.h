@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/learner.h"
+#include "training/judged_samples.h"
 #include "training/method.h"
 #include "training/probe_questions.h"
 #include "training/token_codec.h"
@@ -19,11 +20,15 @@ public:
     const std::vector<std::string>& termNames() const { return termNames_; }
     const std::vector<LossTerm>& lossTerms() const { return lossTerms_; }
 
+    /// The place of incoherence among them, where the run learns or selects by the judge.
+    std::optional<std::size_t> judgedTerm() const { return judgedTerm_; }
+
     std::int64_t stepsPerEpoch() const;
-    /// `step` counts from 0.
-    std::vector<TrainingExample> batch(std::int64_t step);
+    /// `step` counts from 0. `shown` gains each example's context.
+    std::vector<TrainingExample> batch(std::int64_t step, std::vector<ShownContext>* shown = nullptr);
     /// Up to `count` of the dev items, from `first` on.
     std::vector<TrainingExample> devExamples(std::size_t first, std::size_t count) const;
+    std::vector<ShownContext> devContexts(std::size_t first, std::size_t count) const;
 
     /// The state targets of the unannotated training items, in their order.
     void setImputed(std::vector<TokenIds> labels);
@@ -33,12 +38,13 @@ public:
 private:
     void addTerm(const MethodTerm& term, double weight);
     Random variationOf(const TrainingItem& item, const Random& ofExample) const;
-    TrainingExample givenExample(const TrainingItem& item, const Random& random) const;
+    TrainingExample givenExample(const TrainingItem& item, const Random& random,
+                                 std::vector<ShownContext>* shown) const;
     TrainingExample imputedExample(const TrainingItem& item, const TokenIds& labels, const Random& random) const;
     /// A copy of the item's transcript that can be altered, and the item's step in it.
-    std::pair<Transcript, std::size_t> copyFor(const TrainingItem& item) const;
+    ShownContext copyFor(const DataSplit& split, const TrainingItem& item) const;
     /// The same as the settings vary or replace it, if they do.
-    std::optional<std::pair<Transcript, std::size_t>> altered(const TrainingItem& item, const Random& random) const;
+    std::optional<ShownContext> altered(const TrainingItem& item, const Random& random) const;
     /// `state` is null where the example has none.
     TrainingExample exampleOf(const Transcript& transcript, std::size_t step, const State* state, std::size_t termCount,
                               Random random) const;
@@ -52,6 +58,7 @@ private:
     std::vector<std::string> termNames_;
     std::vector<LossTerm> lossTerms_;
     std::vector<TargetKind> targetKinds_;
+    std::optional<std::size_t> judgedTerm_;
     std::int64_t orderedEpoch_ = -1;
     std::vector<std::size_t> order_;
     std::map<std::size_t, TokenIds> imputed_; ///< by item

@@ -117,6 +117,21 @@ void requireAnnotations(const std::vector<TrainingItem>& items, const Corpus& co
     }
 }
 
+void requireJudge(const std::vector<TrainingItem>& items, const Corpus& corpus, const TrainingSettings& settings,
+                  const fs::path& path) {
+    const World& world = worldOf(corpus);
+    const auto unjudged = std::ranges::count_if(items, [&](const TrainingItem& item) {
+        return !world.canJudge(corpus.transcripts[item.example.transcript], item.example.step);
+    });
+    if (unjudged > 0) {
+        throw FileError(
+            path, concat(settings.judgedSamples > 0 ? "judged-samples" : "select-by coherence", " needs a judge, and ",
+                         world.hasSimulator()
+                             ? concat(unjudged, " of the ", items.size(), " contexts lack the state that it needs")
+                             : world.name() + " transcripts have none"));
+    }
+}
+
 } // namespace
 
 const State& stateOf(const DataSplit& split, const TrainingItem& item, const std::string& layer) {
@@ -167,6 +182,9 @@ std::vector<TrainingItem> trainingItemsOf(const Corpus& corpus, const TrainingSe
         }
     }
     keepUsable(items, corpus, method, path);
+    if (asksTheJudge(settings) && settings.judgedSamples > 0) {
+        requireJudge(items, corpus, settings, path);
+    }
     if (shufflesStates(controlNamed(settings.control))) {
         shuffleStates(items, random.fork("shuffled states"));
     }
@@ -183,6 +201,9 @@ std::vector<TrainingItem> devItemsOf(const Corpus& corpus, const TrainingSetting
         requireAnnotations(items, corpus, settings, path);
     }
     keepUsable(items, corpus, method, path);
+    if (asksTheJudge(settings)) {
+        requireJudge(items, corpus, settings, path);
+    }
     return items;
 }
 

@@ -136,7 +136,9 @@ void TrainingLoop::startRound(std::int64_t round, const Task& task) {
 
 void TrainingLoop::takeStep(const Task& task) {
     const double rate = schedule_.learningRate(step());
-    learner_->step(batches_.batch(step()), rate, Random(settings_.seed).fork("dropout").fork(step()), task);
+    const auto [batch, rejected] = nextBatch(task);
+    learner_->step(batch, rate, Random(settings_.seed).fork("dropout").fork(step()), task);
+    add(position_.unlogged, rejected, step());
     ++position_.step;
     if (step() == 1 || step() % settings_.logEvery == 0 || step() == schedule_.totalSteps) {
         collectLosses();
@@ -150,8 +152,42 @@ void TrainingLoop::takeStep(const Task& task) {
     }
 }
 
+std::pair<std::vector<TrainingExample>, std::vector<TermLoss>> TrainingLoop::nextBatch(const Task& task) {
+    std::vector<TermLoss> rejected(batches_.termNames().size());
+    const std::optional<std::size_t> term = batches_.judgedTerm();
+    if (!term || settings_.judgedSamples == 0) {
+        return {batches_.batch(step()), rejected};
+    }
+    std::vector<ShownContext> contexts;
+    std::vector<TrainingExample> batch = batches_.batch(step(), &contexts);
+    const auto samples = drawJudgedSamples(language_, *data_.world, batch, contexts, settings_.judgedSamples,
+                                           Random(settings_.seed).fork("judged samples").fork(step()), task);
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+        std::ranges::move(targetsFrom(samples[index], *term), std::back_inserter(batch[index].targets));
+    }
+    rejected[*term] = incoherenceOf(samples);
+    return {batch, rejected};
+}
+
 void TrainingLoop::collectLosses() {
-    add(position_.unlogged, learner_->takeLosses(), step());
+    std::vector<TermLoss> losses = learner_->takeLosses();
+    // How likely the model finds its own samples says nothing, so this term counts the rejected ones instead.
+    if (const std::optional<std::size_t> term = batches_.judgedTerm()) {
+        losses[*term] = {};
+    }
+    add(position_.unlogged, losses, step());
+}
+
+std::vector<TermLoss> TrainingLoop::devLosses(std::span<const TrainingExample> examples, std::size_t first,
+                                              const Task& task) {
+    constexpr std::size_t samplesOfContext = 5;
+    std::vector<TermLoss> losses = learner_->measure(examples, task.stop);
+    if (const std::optional<std::size_t> term = batches_.judgedTerm()) {
+        losses[*term] = incoherenceOf(drawJudgedSamples(language_, *data_.world, examples,
+                                                        batches_.devContexts(first, examples.size()), samplesOfContext,
+                                                        Random(0).fork("dev samples").fork(first), task));
+    }
+    return losses;
 }
 
 void TrainingLoop::measureDev(const Task& task) {
@@ -162,10 +198,10 @@ void TrainingLoop::measureDev(const Task& task) {
         task.advance({"Training", step(), schedule_.totalSteps, concat("dev loss, ", first, " of ", examples)});
         // The examples of a long transcript are far larger than its text, so only the first batches are kept.
         if (const std::size_t batch = first / batchSize; batch < devBatches_.size()) {
-            add(sums, learner_->measure(devBatches_[batch], task.stop), step());
+            add(sums, devLosses(devBatches_[batch], first, task), step());
         } else {
             std::vector<TrainingExample> made = batches_.devExamples(first, batchSize);
-            add(sums, learner_->measure(made, task.stop), step());
+            add(sums, devLosses(made, first, task), step());
             if (first < mostKeptDevExamples) {
                 devBatches_.push_back(std::move(made));
             }
@@ -193,8 +229,9 @@ std::map<std::string, double> TrainingLoop::meansOf(const std::vector<TermLoss>&
 }
 
 double TrainingLoop::selectionLoss(const std::map<std::string, double>& means) const {
-    if (means.contains(settings_.selectBy)) {
-        return means.at(settings_.selectBy);
+    if (const auto chosen = means.find(settings_.selectBy == "coherence" ? incoherenceTerm : settings_.selectBy);
+        chosen != means.end()) {
+        return chosen->second;
     }
     double total = 0;
     for (std::size_t term = 0; term < batches_.termNames().size(); ++term) {

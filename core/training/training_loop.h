@@ -43,7 +43,11 @@ private:
     std::string trainToEnd(const Task& task);
     void startRound(std::int64_t round, const Task& task);
     void takeStep(const Task& task);
+    /// The step's examples with any judged samples, and by term the count of those that were rejected.
+    std::pair<std::vector<TrainingExample>, std::vector<TermLoss>> nextBatch(const Task& task);
     void collectLosses();
+    /// Of the dev examples from `first` on.
+    std::vector<TermLoss> devLosses(std::span<const TrainingExample> examples, std::size_t first, const Task& task);
     void measureDev(const Task& task);
     std::map<std::string, double> meansOf(const std::vector<TermLoss>& losses) const;
     double selectionLoss(const std::map<std::string, double>& means) const;

@@ -31,7 +31,9 @@ double stepsOfWork(const TrainingSettings& settings, const TrainingData& data) {
     const Schedule schedule(settings, examples, (examples + size - 1) / size);
     const auto steps = static_cast<double>(schedule.totalSteps);
     const double devBatches = static_cast<double>(data.dev.items.size()) / static_cast<double>(size);
-    const double work = steps + std::ceil(steps / static_cast<double>(schedule.evalEvery)) * devBatches / 3;
+    // A judged sample costs about a quarter of its example.
+    const double judging = steps * static_cast<double>(settings.judgedSamples) / 4;
+    const double work = steps + judging + std::ceil(steps / static_cast<double>(schedule.evalEvery)) * devBatches / 3;
     // Its scorer trains for about as long, and each candidate costs about a training example.
     const double candidates =
         static_cast<double>(settings.rounds * settings.candidates * examples) / static_cast<double>(size);

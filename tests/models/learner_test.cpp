@@ -59,6 +59,24 @@ private slots:
         QVERIFY(std::abs(lossAfterSteps(smallBart(), inPieces, 5) - lossAfterSteps(smallBart(), twoTerms(), 5)) < 1e-4);
     }
 
+    void aTargetsWeightScalesItsGradient() {
+        const auto lossAfter = [](float weightOfSecond, double weightOfItsTerm) {
+            std::vector<TrainingExample> batch = drawBatch();
+            for (TrainingExample& example : batch) {
+                example.targets.back().weight = weightOfSecond;
+            }
+            Model model = smallBart();
+            Learner learner(model, {.terms = {{}, {DecoderRole::Main, weightOfItsTerm}}});
+            for (int step = 0; step < 5; ++step) {
+                learner.step(batch, 3e-3, Random(step), {});
+            }
+            return learner.measure(batch).back().mean();
+        };
+        QVERIFY(std::abs(lossAfter(0.25, 1) - lossAfter(1, 0.25)) < 1e-4);
+        QVERIFY(lossAfter(-1, 1) > lossAfter(0, 1) + 0.05);
+        QVERIFY(lossAfter(1, 1) < lossAfter(0, 1) - 0.05);
+    }
+
     void whenMemoryRunsOutTheBatchIsSplit() {
         const double expected = lossAfterSteps(smallBart(), twoTerms(), 3);
         Model model = smallBart();

@@ -114,7 +114,7 @@ private slots:
     }
 
     void comparedRowsShareTheirRateAndSelection() {
-        for (const char* scale : {"laptop", "paper"}) {
+        for (const char* scale : {"laptop", "paper", "pretrained"}) {
             for (const Preset& preset : presets()) {
                 DataFacts ofAnyWorld = facts;
                 ofAnyWorld.countsOperations = true;

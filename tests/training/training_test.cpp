@@ -75,10 +75,11 @@ private slots:
 
     void aResumedRunEqualsAnUnbrokenOne() {
         const SmallRuns runs;
-        for (const std::string method : {"auxiliary", "probe", "ras"}) {
+        for (const std::string method : {"auxiliary", "probe", "ras", "text"}) {
             TrainingRequest unbroken = runs.request(method, method, 25);
             unbroken.settings.dropout = 0.1;
             unbroken.settings.logEvery = 4;
+            unbroken.settings.judgedSamples = method == "text" ? 2 : 0;
             TrainingRequest broken = unbroken;
             broken.out += "-broken";
             train(unbroken, {}, {});
@@ -90,6 +91,27 @@ private slots:
             QVERIFY(weightBytesOf(broken) == weightBytesOf(unbroken));
             QCOMPARE(historyOf(broken).devCurves(), historyOf(unbroken).devCurves());
             QCOMPARE(historyOf(broken).trainCurves().size(), historyOf(unbroken).trainCurves().size());
+        }
+    }
+
+    void aJudgedSampleCountsByHowMuchBetterItIsThanTheOthers() {
+        const JudgedSample right{{5}, {.verdict = Verdict::Coherent}};
+        const JudgedSample vague{{6}, {.verdict = Verdict::Coherent, .isAmbiguous = true}};
+        const JudgedSample wrong{{7}, {.verdict = Verdict::Incoherent}};
+        const JudgedSample garbled{{8}, {.verdict = Verdict::Unreadable}};
+        std::vector<float> weights;
+        std::ranges::transform(targetsFrom({right, vague, wrong, garbled}, 2), std::back_inserter(weights),
+                               &Target::weight);
+        QCOMPARE(weights, std::vector({0.75F, -0.25F, -0.25F, -0.25F}));
+        QVERIFY(targetsFrom({right, right}, 2).empty() && targetsFrom({wrong, vague}, 2).empty());
+        QCOMPARE(incoherenceOf({{right, vague, wrong, garbled}, {right}}).mean(), 0.4);
+    }
+
+    void autoTakesBf16UnlessItSpoilsTheModel() {
+        const DeviceInfo device{.name = "cpu", .hasBf16Instructions = true};
+        for (const auto& [family, expected] : {std::pair("gpt2", Precision::Bf16), {"gpt_neox", Precision::Fp32}}) {
+            QCOMPARE(choosePrecision(device, "auto", 300'000'000, ModelDescription{.family = family}.needsFp32()),
+                     expected);
         }
     }
 

@@ -69,7 +69,6 @@ LossPlot::LossPlot() : plot_(addStyledPlot(this)), labels_(new FigureLabels(*plo
     plot_->setObjectName("lossPlot");
     plot_->setAccessibleName("Loss over steps");
     plot_->xAxis->setLabel("Step. Thin lines are training, markers dev, and a ring the kept weights.");
-    plot_->yAxis->setLabel("Loss per token");
     plot_->yAxis->setScaleType(QCPAxis::stLogarithmic);
     connect(plot_, &QCustomPlot::beforeReplot, this, [this] { labels_->reserveRoom(plot_->width()); });
 }
@@ -92,14 +91,17 @@ void LossPlot::redraw() {
     plot_->clearGraphs();
     std::vector<FigureLabels::Label> labels;
     std::int64_t steps = 1;
+    bool showsShare = false;
     for (const LossCurves& run : runs_) {
         steps = std::max(steps, run.history.totalSteps());
         for (const auto& [term, points] : run.history.trainCurves()) {
             if (term_.empty() || term == term_) {
                 labels.push_back(addTerm(*plot_, run, term, term_.empty() ? term : run.name));
+                showsShare = showsShare || term == incoherenceTerm;
             }
         }
     }
+    plot_->yAxis->setLabel(showsShare ? "Loss, or share rejected" : "Loss per token");
     labels_->set("", design::colour(Role::Ink), type, std::move(labels));
     plot_->xAxis->setRange(0, 1.02 * static_cast<double>(steps));
     plot_->yAxis->setRange(0.5, 2);

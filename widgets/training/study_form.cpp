@@ -66,7 +66,12 @@ StudyForm::StudyForm(Session& session)
 }
 
 QWidget* StudyForm::makeFields() {
-    setChoices(scales_, {{"laptop", "Laptop"}, {"paper", "The paper's"}, {"check", "A check that it runs"}}, "");
+    setChoices(scales_,
+               {{"laptop", "Laptop"},
+                {"pretrained", "A small pretrained model"},
+                {"paper", "The paper's"},
+                {"check", "A check that it runs"}},
+               "");
     setChoices(keep_,
                {{"", "The study's own"},
                 {"all", "Of every run"},

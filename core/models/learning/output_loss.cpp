@@ -22,6 +22,7 @@ void banByTerm(const at::Tensor& logits, const at::Tensor& termOfRow, std::span<
 void Labels::add(const Target& target) {
     labels.insert(labels.end(), target.labels.begin(), target.labels.end());
     terms.insert(terms.end(), target.labels.size(), static_cast<std::int64_t>(target.term));
+    weights.insert(weights.end(), target.labels.size(), target.weight);
 }
 
 OutputLoss::OutputLoss(std::span<const LossTerm> terms, std::span<const float> tokenWeights, const Pass& pass)
@@ -32,7 +33,11 @@ void OutputLoss::add(const Stack& decoder, const at::Tensor& hidden, const Label
     const at::NoGradGuard noGradients;
     const at::Tensor allLabels = pass_.tensor(labelled.labels).unsqueeze(1);
     const at::Tensor allTerms = pass_.tensor(labelled.terms);
-    const at::Tensor weightByTerm = pass_.tensor(std::vector(tokenWeights_.begin(), tokenWeights_.end()));
+    std::vector<float> rowWeights = labelled.weights;
+    for (std::size_t row = 0; pass_.learning && row < rowWeights.size(); ++row) {
+        rowWeights[row] *= tokenWeights_[labelled.terms[row]];
+    }
+    const at::Tensor allWeights = pass_.tensor(rowWeights);
     // Each chunk costs a pass over the whole table's gradient, so they are few and even.
     constexpr std::int64_t cpuBudget = 48'000'000;
     const auto chunks = at::divup(hidden.size(0), rowsPerChunk(decoder.vocabularySize, cpuBudget, pass_));
@@ -51,7 +56,7 @@ void OutputLoss::add(const Stack& decoder, const at::Tensor& hidden, const Label
         const at::Tensor losses = normalisers - logits.gather(1, labels).squeeze(1);
         lossByTerm_.index_add_(0, termOfRow, losses.to(at::kDouble));
         if (pass_.learning) {
-            const at::Tensor weights = weightByTerm.index_select(0, termOfRow);
+            const at::Tensor weights = allWeights.slice(0, first, first + rows);
             toProbabilities(logits, normalisers, weights, pass_);
             logits.scatter_(1, labels, (at::expm1(-losses) * weights).unsqueeze(1).to(pass_.productType));
             gradients.push_back(decoder.logitsBackward(part, logits, pass_));

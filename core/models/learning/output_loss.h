@@ -9,6 +9,7 @@ namespace statelens {
 struct Labels {
     std::vector<std::int64_t> labels;
     std::vector<std::int64_t> terms;
+    std::vector<float> weights;
 
     void add(const Target& target);
 };
