@@ -54,6 +54,11 @@ int WindowDriver::lossPoints() {
     return plots.empty() || plots.front()->graphCount() == 0 ? 0 : plots.front()->graph(0)->dataCount();
 }
 
+int WindowDriver::figureGraphs() {
+    const auto plots = visible<QCustomPlot>("figurePlot");
+    return plots.empty() ? 0 : plots.front()->graphCount();
+}
+
 bool WindowDriver::areComparedColumnsReady() {
     const QAbstractItemModel* facts = find<QAbstractItemView>("facts")->model();
     for (int column = 0; column < facts->columnCount(); ++column) {

@@ -40,6 +40,8 @@ public:
     QString cell(const char* view, int row, int column);
     QStringList column(const char* view, int column);
     int lossPoints();
+    /// Of the first figure that is shown, or 0.
+    int figureGraphs();
     /// Compare has rows as soon as any one of its columns has been read.
     bool areComparedColumnsReady();
 

@@ -144,7 +144,7 @@ private slots:
         driver.tick("agreeToServer");
         driver.click("accept");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("statesStatus").contains("2 of 2 states right"), patience);
-        QVERIFY(driver.visible<QWidget>("serverBar").empty());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.visible<QWidget>("serverBar").empty(), patience);
     }
 };
 

@@ -93,7 +93,7 @@ private slots:
         host.order("mend");
         WindowDriver driver(folder / "workspace");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
-        QVERIFY(driver.visible<QCustomPlot>("figurePlot").at(0)->graphCount() >= 3);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.figureGraphs() >= 3, patience);
         QVERIFY(driver.session().selection().usableRuns().empty());
         driver.click("fetchStudy");
         QTRY_VERIFY_WITH_TIMEOUT(driver.session().jobs().activeIds().empty() &&
@@ -114,14 +114,16 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > 0, patience);
         const int points = driver.lossPoints();
         QTRY_VERIFY_WITH_TIMEOUT(driver.lossPoints() > points, patience);
-        QCOMPARE(driver.cell("runs", 0, 1), "running on gpu-box");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.cell("runs", 0, 1), "running on gpu-box", patience);
 
         driver.click("stopRun");
         QTRY_VERIFY_WITH_TIMEOUT(driver.find<QPushButton>("resumeRun")->isEnabled(), patience);
-        QCOMPARE(driver.cell("runs", 0, 1), "stopped");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.cell("runs", 0, 1), "stopped", patience);
         driver.click("resumeRun");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("runLog").contains("Resumed at step"), patience);
-        QVERIFY(driver.session().launcher().resumableJobs().empty() && !driver.session().selection().run()->modelSaved);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.session().launcher().resumableJobs().empty() &&
+                                     !driver.session().selection().run()->modelSaved,
+                                 patience);
 
         QTRY_VERIFY_WITH_TIMEOUT(!driver.find<QPushButton>("fetchRun")->isHidden(), patience);
         QTRY_VERIFY_WITH_TIMEOUT(driver.window.minimumSizeHint().width() <= 1366, patience);

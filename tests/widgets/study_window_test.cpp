@@ -55,8 +55,9 @@ private slots:
             QTRY_VERIFY_WITH_TIMEOUT(
                 driver.text("studyStatus").startsWith("Finished") || !driver.text("problems").isEmpty(), patience);
             QCOMPARE(driver.text("problems"), "");
-            QVERIFY(driver.visible<QCustomPlot>("figurePlot").at(0)->graphCount() >= 3);
-            QCOMPARE(driver.text("findings").contains("Is annotating more worth it?"), preset.name == "diagnose");
+            QTRY_VERIFY_WITH_TIMEOUT(driver.figureGraphs() >= 3, patience);
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("findings").contains("Is annotating more worth it?"),
+                                      preset.name == "diagnose", patience);
         }
     }
 
@@ -89,7 +90,7 @@ private slots:
         QVERIFY(driver.find<QWidget>("queue")->isVisible());
         driver.clickTab("experiments", 0);
         QTRY_COMPARE_WITH_TIMEOUT(driver.rows("runs"), 2, patience);
-        QCOMPARE(driver.cell("runs", 0, 1), "in the background");
+        QTRY_COMPARE_WITH_TIMEOUT(driver.cell("runs", 0, 1), "in the background", patience);
         driver.clickCell("runs", 0);
         driver.click("stopRun");
         QTRY_COMPARE_WITH_TIMEOUT(driver.cell("runs", 0, 1), "stopped", patience);

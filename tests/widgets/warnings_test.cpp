@@ -44,7 +44,7 @@ private slots:
         driver.session().launcher().startStudy(
             [spec](const Task& task) { return resolveStudy({.target = spec}, task); }, {});
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyStatus").startsWith("Finished"), patience);
-        QVERIFY(driver.text("studyWarnings").contains(leakInWords));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("studyWarnings").contains(leakInWords), patience);
         driver.trigger("The report as HTML");
         driver.saveAs(folder / "report.html");
         VERIFY_CONTAINS(readFile(folder / "report.html"), concat("<b>Warning:</b> ", leakInWords));

@@ -101,7 +101,7 @@ private slots:
         }
         WindowDriver driver(folder / "workspace");
         QTRY_COMPARE_WITH_TIMEOUT(driver.find<QTableView>("transcriptGrid")->currentIndex().column(), 2, patience);
-        QVERIFY(driver.find<QWidget>("transcriptGrid")->isVisible());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QWidget>("transcriptGrid")->isVisible(), patience);
         QCOMPARE(driver.find<QTableView>("transcriptGrid")->currentIndex().row(), 3);
         QCOMPARE(driver.window.session().selection().transcript()->id, "alchemy-1-5");
         driver.goTo(Page::Experiments);
@@ -111,7 +111,7 @@ private slots:
                                  patience);
         driver.click("stopRun");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("runStatus").startsWith("Stopped at step"), patience);
-        QVERIFY(driver.find<QPushButton>("resumeRun")->isEnabled());
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QPushButton>("resumeRun")->isEnabled(), patience);
     }
 
     void badInputIsExplained() {

@@ -55,7 +55,8 @@ private slots:
         QCOMPARE(driver.column("alternatives", 0).join(""), "AAAAABBBBB");
         driver.click("firstError");
         QTRY_VERIFY_WITH_TIMEOUT(driver.session().selection().step() < 2, patience);
-        QVERIFY(driver.find<QTableView>("statesGrid")->currentIndex().data().toString().contains("✗"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QTableView>("statesGrid")->currentIndex().data().toString().contains("✗"),
+                                 patience);
 
         driver.clickTab("statesTabs", 2);
         driver.click("surveyErrors");
@@ -131,7 +132,7 @@ private slots:
             text, QString::fromStdString(worldNamed("alchemy").simulator().validSentences(transcripts_[0], 2).front()));
         QTRY_COMPARE_WITH_TIMEOUT(driver.column("whatIfStates", 4).filter("Δ").size(), 1, patience);
         QVERIFY(driver.column("whatIfStates", 2) != driver.column("whatIfStates", 1));
-        QCOMPARE(driver.text("whatIfSamples", 1).count("log p"), 5);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.text("whatIfSamples", 1).count("log p"), 5, patience);
         QVERIFY(*driver.session().selection().transcript() == transcripts_[0]);
 
         driver.clickTab("generationsTabs", 3);
