@@ -2,6 +2,7 @@
 
 #include "console.h"
 #include "inputs.h"
+#include "runners/study_lanes.h"
 #include "studies/study_estimate.h"
 
 namespace statelens::cli {
@@ -51,8 +52,7 @@ void LaunchChoice::addPlaceOptions(Command& command) {
 }
 
 void LaunchChoice::applyEffort() const {
-    useThreads(given.threads > 0 || given.jobs == 1 ? given.threads
-                                                    : std::max<std::int64_t>(1, cpuThreads() / given.jobs));
+    useThreads(given.threads > 0 || given.jobs == 1 ? given.threads : threadsForEachOf(given.jobs));
 }
 
 Launch LaunchChoice::resolve(const std::optional<Launch>& stored) const {

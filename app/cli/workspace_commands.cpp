@@ -3,6 +3,7 @@
 #include "launching.h"
 #include "runners/detached.h"
 #include "runners/ssh/far_side.h"
+#include "runners/study_lanes.h"
 #include "studies/quick_tour.h"
 
 namespace statelens::cli {
@@ -14,6 +15,7 @@ Command tourCommand() {
         QuickTourOptions tour;
     };
     const auto given = std::make_shared<Arguments>();
+    given->launch.given.jobs = 0; // It stands for an option that was not given.
     return {"tour",
             "Run the window's Quick tour: a small study on generated Alchemy",
             "--workspace tour --seed 2",
@@ -23,6 +25,9 @@ Command tourCommand() {
              text("--device", "NAME", given->launch.given.device, "auto (the default), cpu, cuda or cuda:N"),
              threadsOption(given->launch.given.threads), given->launch.jobsOption()},
             [given](const Task& task) {
+                if (Launch& launch = given->launch.given; launch.jobs == 0) {
+                    launch.jobs = launch.threads > 0 ? 1 : jobsForTinyModels(launch.device);
+                }
                 given->launch.applyEffort();
                 const Workspace workspace(given->workspace);
                 const Work work(workspace,

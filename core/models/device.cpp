@@ -14,6 +14,8 @@
 
 #include <c10/core/StreamGuard.h>
 #include <fstream>
+#include <mutex>
+#include <thread>
 
 namespace statelens {
 namespace {
@@ -143,6 +145,15 @@ int cpuThreads() {
 void setCpuThreads(int count) {
     prepareProcess();
     at::set_num_threads(count);
+}
+
+void setCpuThreadsOfThisThread(int count) {
+    static std::mutex changing;
+    const std::lock_guard lock(changing);
+    const int usual = cpuThreads();
+    at::set_num_threads(count);
+    // LibTorch also takes that count for every thread that starts later, so another thread sets it back.
+    std::jthread([usual] { at::set_num_threads(usual); }).join();
 }
 
 void runInOwnStream(const std::string& device, const std::function<void()>& work) {

@@ -49,6 +49,8 @@ std::string libTorchVersion();
 int cpuThreads();
 /// Call before any model is made.
 void setCpuThreads(int count);
+/// The same for the calling thread alone.
+void setCpuThreadsOfThisThread(int count);
 
 /// Runs `work` in a stream of its own on a GPU, so that the small kernels of several threads overlap. Its models must
 /// stay within it.

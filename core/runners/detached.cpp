@@ -2,12 +2,11 @@
 
 #include "answers/make_run.h"
 #include "hub/model_hub.h"
+#include "runners/study_lanes.h"
 #include "support/files.h"
 #include "support/process.h"
 
 #include <condition_variable>
-
-#include <future>
 #include <list>
 #include <thread>
 
@@ -63,31 +62,6 @@ void trainRun(const Work& work, const std::string& device, const Task& task) {
         // A run that could not start has no record to say why, and nobody may be reading this process's output.
         work.recordFailure(work.items().front().key, failure.what());
         throw;
-    }
-}
-
-void runStudy(const Work& work, const Launch& launch, const Task& task) {
-    std::mutex reporting;
-    const Task shared{task.stop,
-                      [&](const Progress& progress) {
-                          const std::lock_guard lock(reporting);
-                          task.advance(progress);
-                      },
-                      [&](const std::string& notice) {
-                          const std::lock_guard lock(reporting);
-                          task.notice(notice);
-                      }};
-    std::vector<std::future<void>> threads;
-    for (const std::string& one : devicesFor(launch.device)) {
-        for (std::int64_t lane = 0; lane < launch.jobs; ++lane) {
-            threads.push_back(std::async(std::launch::async, [&, one, count = cpuThreads()] {
-                setCpuThreads(count); // OpenMP keeps that number for each thread apart.
-                runInOwnStream(one, [&] { workOnStudy(work.workspace().studies().runner(one), work.plan(), shared); });
-            }));
-        }
-    }
-    for (auto& thread : threads) {
-        thread.get();
     }
 }
 
@@ -149,7 +123,7 @@ void doWork(const std::vector<Work>& all, const Launch& launch, const Task& task
         try {
             throwIfStopped(ofWork.stop);
             if (work.isStudy()) {
-                runStudy(work, launch, ofWork);
+                workInLanes(work, {devicesFor(launch.device), launch.jobs, cpuThreads()}, ofWork);
             } else {
                 trainRun(work, launch.device, ofWork);
             }

@@ -9,6 +9,7 @@
 #include "hub/model_hub.h"
 #include "runners/runner.h"
 #include "runners/slurm/slurm_jobs.h"
+#include "runners/study_lanes.h"
 
 namespace statelens {
 namespace {
@@ -66,15 +67,15 @@ Job trainingJob(const Workspace& workspace, const std::string& runId, const std:
             true};
 }
 
-std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name,
-                           const std::vector<std::string>& devices) {
+std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name, const std::vector<std::string>& devices,
+                           std::int64_t stagesAtOnce) {
     std::vector<Job> jobs;
     for (const std::string& device : devices) {
-        const auto work = [workspace, name, device](const Task& task) {
+        const auto work = [workspace, name, device, stagesAtOnce](const Task& task) {
             const Work study = Work::withId(workspace, StudyShelf::idOf(name));
             forgetEndedSlurmJobs(study, task);
             fetchNeededWeights(study, task);
-            workOnStudy(workspace.studies().runner(device), study.plan(), task);
+            workInLanes(study, {{device}, stagesAtOnce, threadsForEachOf(stagesAtOnce)}, task);
         };
         jobs.push_back({StudyShelf::idOf(name) + (jobs.empty() ? "" : helperMark + device), name,
                         findDevice(device).name, work, true});

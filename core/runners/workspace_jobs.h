@@ -9,9 +9,10 @@ namespace statelens {
 
 /// Starts or resumes a run. The job has the run's id. `lane` is the device that it will use.
 Job trainingJob(const Workspace& workspace, const std::string& runId, const std::string& title, std::string lane);
-/// One job for each device, which share the study's stages. The first has the study's id.
-std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name,
-                           const std::vector<std::string>& devices);
+/// One job for each device, which share the study's stages. The first has the study's id. Each runs
+/// `stagesAtOnce` stages side by side.
+std::vector<Job> studyJobs(const Workspace& workspace, const std::string& name, const std::vector<std::string>& devices,
+                           std::int64_t stagesAtOnce = 1);
 
 /// The workspace's catalogue, with what runners last heard of its runs and studies. It reads only files.
 Catalogue liveCatalogue(const Workspace& workspace);

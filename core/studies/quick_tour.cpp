@@ -8,7 +8,7 @@ namespace statelens {
 namespace {
 
 constexpr std::array<std::int64_t, 3> trainingSizes{1000, 5000, 20000};
-constexpr std::array<std::int64_t, 3> textSteps{400, 1500, 3500};
+constexpr std::array<std::int64_t, 3> textSteps{400, 1000, 3300};
 
 std::int64_t scaled(std::int64_t amount, const QuickTourOptions& options) {
     return std::max<std::int64_t>(2, std::llround(static_cast<double>(amount) * options.scale));
@@ -44,9 +44,9 @@ StudySpec quickTourSpec(const QuickTourOptions& options) {
     // All of these were found by trial on generated data. A deeper decoder works the state out by itself, and a probe
     // then says little about the encoder. Variations would be more data, which is what the figures vary. A faster
     // start than denoise's can teach the decoder to do without the encoder.
-    written["settings"] = {{"tiny-decoder-layers", 1}, {"augment", false},      {"state-weight", 0.5},
-                           {"select-by", "text"},      {"learning-rate", 3e-3}, {"log-every", 10}};
-    const Json ofStates = lasting(3500, {{"learning-rate", 6e-3}});
+    written["settings"] = {{"tiny-decoder-layers", 1}, {"augment", false}, {"state-weight", 0.5}, {"select-by", "text"},
+                           {"learning-rate", 3e-3},    {"log-every", 10},  {"batch-size", 24}};
+    const Json ofStates = lasting(2400, {{"learning-rate", 6e-3}});
     written["method-settings"] = {{"denoise", lasting(800, {{"learning-rate", 2e-3}, {"warmup", 0.2}})},
                                   {"probe", ofStates},
                                   {"upper-bound", ofStates}};

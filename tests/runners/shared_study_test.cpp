@@ -1,5 +1,6 @@
 #include "helpers/test_support.h"
 #include "runners/model_cache.h"
+#include "runners/study_lanes.h"
 #include "runners/workspace_jobs.h"
 #include "studies/presets.h"
 #include "support/files.h"
@@ -13,6 +14,29 @@ class SharedStudyTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void stagesSideBySideGiveTheSameFiguresAndLeaveOtherThreadsAlone() {
+        const StudyData data = splitStudyData({"generated", generateTranscripts(worldNamed("alchemy"), 20, 1)}, {}, {});
+        const auto tableWith = [&](std::int64_t jobs) {
+            const ScratchFolder folder;
+            const Workspace workspace(folder.path());
+            const StudyPlan plan =
+                workspace.studies().add(parseStudySpec(presetSpec("diagnose", "check", "", data.facts()), "."), data);
+            workInLanes({workspace, plan}, {.devices = {"cpu"}, .jobs = jobs, .threads = 1}, {});
+            std::vector<double> values;
+            std::ranges::transform(readResults(workspace.studies().store(), plan), std::back_inserter(values),
+                                   [](const ResultRow& row) { return row.metric.value; });
+            return values;
+        };
+        const int usual = cpuThreads();
+        setCpuThreads(3);
+        const std::vector<double> inTurn = tableWith(1);
+        QVERIFY(!inTurn.empty());
+        QCOMPARE(tableWith(3), inTurn);
+        QCOMPARE(std::async(std::launch::async, cpuThreads).get(), 3);
+        QCOMPARE(jobsForTinyModels("cpu"), 3);
+        setCpuThreads(usual);
+    }
+
     void twoLanesShareAStudyWhileItIsPausedAndInspected() {
         const ScratchFolder folder;
         const Workspace workspace(folder.path());

@@ -3,6 +3,7 @@
 #include "answers/served/server.h"
 #include "runners/detached.h"
 #include "runners/runner.h"
+#include "runners/study_lanes.h"
 #include "studies/quick_tour.h"
 #include "support/hash.h"
 #include "widgets/session/session.h"
@@ -143,19 +144,20 @@ void Launcher::startWork(const std::string& id, const std::optional<Launch>& cho
             if (launch.place != Launch::Place::Here) {
                 session_.jobs().submit(submissionJob(session_.workspace(), id, titleOf(id), launch));
             } else if (!hasWorker) {
-                queueHere(id, launch.device);
+                queueHere(id, launch);
             }
             session_.store().reread();
         });
 }
 
-void Launcher::queueHere(const std::string& id, const std::string& device) {
+void Launcher::queueHere(const std::string& id, const Launch& launch) {
     if (const RunEntry* run = session_.catalogue().run(id)) {
         session_.jobs().submit(trainingJob(session_.workspace(), id, run->name, laneOf(run->settings.device)));
         return;
     }
     try {
-        for (Job& job : studyJobs(session_.workspace(), StudyShelf::nameOf(id), devicesFor(device))) {
+        for (Job& job :
+             studyJobs(session_.workspace(), StudyShelf::nameOf(id), devicesFor(launch.device), launch.jobs)) {
             session_.jobs().submit(std::move(job));
         }
     } catch (const Error& failure) {
@@ -182,7 +184,8 @@ void Launcher::startTour() {
          (tour = session_.catalogue().study(quickTourSpec(options).name)) != nullptr && tour->report.isFinished();) {
         ++options.seed;
     }
-    startStudy([options](const Task&) { return std::pair(quickTourSpec(options), quickTourData(options)); }, {});
+    startStudy([options](const Task&) { return std::pair(quickTourSpec(options), quickTourData(options)); },
+               {.jobs = jobsForTinyModels(laneOf("auto"))});
 }
 
 void Launcher::stopWork(const std::string& id) {

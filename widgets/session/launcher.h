@@ -48,7 +48,7 @@ private:
     /// Those that were under way when the workspace was last closed.
     void resumeJobs();
     void showNewRun(const std::string& id, const std::string& pageAtStart);
-    void queueHere(const std::string& id, const std::string& device);
+    void queueHere(const std::string& id, const Launch& launch);
     void noteEnd(const JobStatus& job);
     std::string titleOf(const std::string& id) const;
     std::string laneOf(const std::string& device) const;
