@@ -99,7 +99,11 @@ def example_run(tmp_path_factory):
     """The example's multitask run of tiny on Alchemy, which has learned enough for its states to mean something."""
     workspace = made_once(tmp_path_factory, "example", "example --workspace lab") / "lab"
     runs = [folder.parent for folder in workspace.glob("stages/*/run/model")]
-    return next(run for run in runs if json.loads((run / "run.json").read_text())["settings"]["method"] == "multitask")
+    records = {run: json.loads((run / "run.json").read_text()) for run in runs}
+    [run] = [
+        run for run, one in records.items() if (one["domain"], one["settings"]["method"]) == ("alchemy", "multitask")
+    ]
+    return run
 
 
 @pytest.fixture(scope="session")

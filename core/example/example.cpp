@@ -14,8 +14,6 @@ namespace statelens {
 namespace fs = std::filesystem;
 
 BUNDLE(exampleArchive, "datasets/example.tar.xz")
-BUNDLE(alchemyExampleSpec, "datasets/example/alchemy.json")
-BUNDLE(textWorldExampleSpec, "datasets/example/textworld.json")
 
 namespace {
 
@@ -36,13 +34,6 @@ void extractInto(const fs::path& folder, const Task& task) {
         archive_entry_copy_pathname(entry, (folder / archive_entry_pathname(entry)).c_str());
         check(archive_read_extract(reader.get(), entry, 0));
     }
-}
-
-/// The archive is of format 1, whose studies do not say how they were asked for.
-void addOrigins(const StudyShelf& shelf) {
-    const std::string command = "datasets/example/make FOLDER";
-    shelf.setOrigin("alchemy", {Json::parse(alchemyExampleSpec()), command, "Generated Alchemy"});
-    shelf.setOrigin("textworld", {Json::parse(textWorldExampleSpec()), command, "The TextWorld sample"});
 }
 
 /// The first study's figures, and side by side the runs that write both states and text.
@@ -74,7 +65,6 @@ void unpackExample(const Workspace& workspace, const Task& task) {
     try {
         createFolders(partial.folder());
         extractInto(partial.folder(), task);
-        addOrigins(partial.studies());
         partial.writeWindowState(firstView(partial.catalogue()));
         fs::rename(partial.folder(), folder);
     } catch (const std::exception&) {

@@ -16,12 +16,12 @@ namespace {
 
 constexpr std::size_t mostStages = 5000;
 
-std::string describeStage(const TrainingSettings& settings, const Json& shown, const std::string& control) {
-    std::string name = settings.method + (control.empty() ? "" : " (" + control + ")");
+std::string describeStage(const std::string& kind, const Json& shown, std::int64_t seed) {
+    std::string name = kind;
     for (const auto& item : shown.items()) {
         name += concat(", ", item.key(), " ", plainText(item.value()));
     }
-    return settings.method == "denoise" ? name : concat(name, ", seed ", settings.seed);
+    return kind == "denoise" ? name : concat(name, ", seed ", seed);
 }
 
 class Expansion {
@@ -70,6 +70,15 @@ private:
         Json settings; ///< the point, with the series' own settings over it
         std::int64_t seed;
     };
+
+    /// Unless they are the axis, the steps follow from another setting and would only lengthen a stage's name.
+    Json withoutLengths(Json settings) const {
+        if (const Json& first = spec_.points.front(); first.empty() || first.begin().key() != "max-steps") {
+            settings.erase("max-steps");
+        }
+        settings.erase("eval-every");
+        return settings;
+    }
 
     std::vector<std::string> wantedMetrics() const {
         std::vector<std::string> metrics = spec_.metrics;
@@ -131,8 +140,13 @@ private:
             const auto isEarlier = [&](const Cell& other) {
                 return other.series == series.after && other.variables == point && other.seed == seed;
             };
+            const std::size_t known = plan_.stages.size();
             cell.stage =
                 add(series.method, series.control, place, std::ranges::find_if(plan_.cells, isEarlier)->stage, "");
+            // Its method and settings do not say what it goes on from, and may be those of that stage.
+            if (plan_.stages.size() > known) {
+                plan_.stages.back().name = describeStage(series.label, withoutLengths(point), seed);
+            }
         } else {
             cell.stage = stageOf(series.method, series.control, series.of, place);
         }
@@ -311,16 +325,12 @@ private:
             const bool namesParent =
                 (method.freezesEncoder && controlNamed(control) != Control::RandomEncoder) || !stage.stepsOf.empty();
             Json shown = namesParent ? place.settings : relevantTo(method, place.settings, true);
-            if (plan_.x != "max-steps") {
-                shown.erase("max-steps");
-                shown.erase("eval-every");
-            }
+            shown = withoutLengths(shown);
             if (!stepsAs.empty() && !spec_.points.front().contains("learning-rate")) {
                 shown.erase("learning-rate");
             }
-            stage.name =
-                describeStage(stage.settings, shown,
-                              stepsAs.empty() || stepsAs == "auxiliary" ? control : control + " of " + stepsAs);
+            const std::string remark = stepsAs.empty() || stepsAs == "auxiliary" ? control : control + " of " + stepsAs;
+            stage.name = describeStage(name + (remark.empty() ? "" : " (" + remark + ")"), shown, stage.settings.seed);
             stage.keepsWeights =
                 spec_.keep == Keep::All || (spec_.keep == Keep::FirstReplicate && place.seed == spec_.firstSeed);
             plan_.stages.push_back(stage);

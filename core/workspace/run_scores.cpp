@@ -4,6 +4,16 @@
 #include "evaluation/metric_warnings.h"
 
 namespace statelens {
+namespace {
+
+/// A column compares the runs themselves, so a figure of checked or reranked samples gives way to that of plain ones.
+RunScores::Score plainScoreOf(const Metric& metric) {
+    const auto plain = std::ranges::find(metric.parts, plainPart, &Metric::name);
+    const Metric& shown = plain != metric.parts.end() ? *plain : metric;
+    return {shown.value, shown.interval};
+}
+
+} // namespace
 
 std::map<std::string, RunScores> readRunScores(const Workspace& workspace, const Catalogue& catalogue,
                                                const Task& task) {
@@ -15,7 +25,7 @@ std::map<std::string, RunScores> readRunScores(const Workspace& workspace, const
             const RunEntry* run = catalogue.run(workspace.stageRunId(row.cell.stage));
             if (run != nullptr && run->study == plan.name) {
                 RunScores& own = scores[run->id];
-                own.byMetric[row.metric.name] = {row.metric.value, row.metric.interval};
+                own.byMetric[row.metric.name] = plainScoreOf(row.metric);
                 own.data = concat(plan.name, ", ", plan.data.reportedSplit, " data");
                 mergeWarnings(own.warnings, row.warnings);
             }
@@ -37,7 +47,7 @@ std::map<std::string, RunScores> readRunScores(const Workspace& workspace, const
             own.data = corpus->name;
             own.warnings = warningsOf(evaluation, worldOf(*run.record));
             for (const Metric& metric : evaluation.metrics) {
-                own.byMetric[metric.name] = {metric.value, metric.interval};
+                own.byMetric[metric.name] = plainScoreOf(metric);
             }
         } catch (const Error& failure) {
             own.warnings.push_back({"damaged_results", 1, failure.what(), "Evaluate the run again."});

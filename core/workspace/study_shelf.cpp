@@ -139,12 +139,6 @@ StudyPlan StudyShelf::update(const std::string& name) const {
     return plan;
 }
 
-void StudyShelf::setOrigin(const std::string& name, StudyOrigin origin) const {
-    StudyPlan plan = store().withCheckedData(read(name));
-    plan.origin = std::move(origin);
-    writeStudyPlan(planFile(name), plan);
-}
-
 void StudyShelf::remove(const std::string& name) const {
     const auto pathsOf = [this](const std::string& study) {
         const StudyPlan plan = read(study);

@@ -34,8 +34,6 @@ public:
     StudyPlan updated(const std::string& name) const;
     /// Stores that, before the study is run again.
     StudyPlan update(const std::string& name) const;
-    /// For a study that was stored without one. It also checks the data, as a newer plan has done.
-    void setOrigin(const std::string& name, StudyOrigin origin) const;
 
     /// With the stages and data that no other study has.
     void remove(const std::string& name) const;

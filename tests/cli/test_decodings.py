@@ -93,6 +93,13 @@ def test_a_figure_stands_beside_its_controls_its_recall_and_its_time(cli, alchem
     assert counts["none_passed"] == sum(one["check"] == "none_passed" for one in samples)
 
 
+def test_the_examples_model_is_coherent_on_fresh_transcripts(cli, example_run):
+    cli.run("generate", "alchemy", "--count", 60, "--seed", 5, "-o", "fresh.jsonl")
+    options = ["--data", "fresh.jsonl", "--metrics", "coherence", "--decoding", "checked", "--json"]
+    coherence = json.loads(cli.run("evaluate", example_run, *options))["metrics"]["coherence"]
+    assert coherence["parts"]["plain"]["value"] > 0.75 and coherence["value"] > 0.95
+
+
 def test_a_games_commands_are_checked_and_its_responses_are_not(cli, example_run):
     runs = [folder.parent for folder in example_run.parent.parent.glob("*/run/model")]
     run = next(run for run in runs if json.loads((run / "run.json").read_text())["settings"]["method"] == "auxiliary")

@@ -88,7 +88,7 @@ def test_figures_for_a_paper(cli):
 def test_inside_a_network(cli):
     _, _, pairs, lens, patching, *_ = follow(cli, "inside.md")
     assert '"clean_word":"three","corrupted_word":"two"' in pairs.splitlines()[0]
-    assert "rank 5 of 210" in lens and "2.56 after the clean text and -1.02" in patching
+    assert "rank 2 of 210" in lens and "3.85 after the clean text and 2.01" in patching
 
 
 def test_decoding(cli):

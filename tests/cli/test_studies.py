@@ -86,7 +86,7 @@ def test_only_the_last_point_keeps_its_weights_and_is_surveyed(cli):
 
 
 def test_the_example_unpacks_into_a_new_folder_only(cli):
-    assert cli.run("example", "--workspace", "my example/").split() == ["alchemy", "textworld"]
+    assert cli.run("example", "--workspace", "my example/").split() == ["alchemy", "blocks", "textworld"]
     assert json.loads(cli.run("study", "status", "textworld", "--json", "--workspace", "my example"))["finished"]
     assert "new or empty folder" in cli.error(1, "example", "--workspace", ".")
 
@@ -104,7 +104,7 @@ def test_every_preset_runs(cli):
         step["states"]["left"] = step["states"]["gold"][:3]
     (cli.folder / "data.jsonl").write_text("\n".join(map(json.dumps, transcripts)))
     presets = [line.split()[0] for line in cli.run("study", "--help").split("Presets:\n")[1].splitlines() if line]
-    assert len(presets) == 10
+    assert len(presets) == 11
     presets.remove("operations")  # It needs Boxes, with which test_boxes.py runs it.
     for preset in presets:
         model = ["--model", "tiny-causal"] if preset == "prompting" else []

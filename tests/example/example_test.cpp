@@ -32,7 +32,7 @@ class ExampleTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void itHoldsFinishedStudiesOfBothWorlds() {
+    void itHoldsFinishedStudiesOfThreeWorlds() {
         QVERIFY(std::filesystem::file_size(qgetenv("STATELENS_FIXTURES").toStdString() +
                                            "/../../datasets/example.tar.xz") <= 15'000'000);
         const ScratchFolder folder;
@@ -42,10 +42,11 @@ private slots:
         QCOMPARE(join(catalogue.problems, "\n"), "");
         std::set<std::string> domains;
         for (const StudyEntry& study : catalogue.studies) {
-            QVERIFY(study.report.isFinished() && !study.report.figures.empty());
+            QVERIFY(study.report.isFinished() && !study.report.figures.empty() && !study.report.canBeRefreshed);
+            QVERIFY(std::ranges::any_of(study.report.plan.cells, [](const Cell& one) { return !one.control.empty(); }));
             domains.insert(catalogue.run(workspace.stageRunId(study.report.plan.stages.at(0).key))->record->domain);
         }
-        QCOMPARE(join(std::vector(domains.begin(), domains.end()), " "), "alchemy textworld");
+        QCOMPARE(join(std::vector(domains.begin(), domains.end()), " "), "alchemy blocks textworld");
     }
 
     void itsStoredPredictionsAreWhatItsModelsGive() {
@@ -64,7 +65,7 @@ private slots:
             QCOMPARE(stored.contexts.size(), examplesOf(corpus, worldOf(corpus)).size());
 
             // The start of the data gives the same answers as the whole, and sooner.
-            corpus.transcripts.resize(run.record->domain == "alchemy" ? 40 : 6);
+            corpus.transcripts.resize(run.record->domain == "textworld" ? 6 : 40);
             const TrainedPredictor predictor(run.folder, chooseCompute("cpu", "fp32", run.folder.model(), {}));
             Tally states;
             Tally samples;
@@ -85,7 +86,7 @@ private slots:
                 domainsWithBoth.insert(run.record->domain);
             }
         }
-        QCOMPARE(domainsWithBoth.size(), 2);
+        QCOMPARE(domainsWithBoth.size(), 3);
     }
 
     void theUsersFilesAreLeftAlone() {

@@ -79,10 +79,19 @@ private slots:
             steps[stage.settings.method].push_back(stage.settings.maxSteps);
         }
         QCOMPARE(steps, (decltype(steps){{"denoise", {800}},
-                                         {"upper-bound", {3500}},
-                                         {"probe", {3500, 3500, 3500}},
-                                         {"text", {400, 1500, 3500}},
-                                         {"multitask", {400, 1500, 3500}}}));
+                                         {"upper-bound", {2400}},
+                                         {"probe", {2400, 2400, 2400}},
+                                         {"text", {400, 1000, 3300}},
+                                         {"multitask", {400, 1000, 3300}}}));
+    }
+
+    void stagesThatDifferHaveNamesThatDiffer() {
+        const StudyPlan plan = planOf(Json::parse(R"({"vary": {"max-steps": [2, 3]},
+            "methods": ["text", {"method": "text", "label": "Longer", "after": "text"}]})"));
+        std::vector<std::string> names;
+        std::ranges::transform(plan.stages, std::back_inserter(names), &StagePlan::name);
+        VERIFY_CONTAINS(join(names, "; "), "text, max-steps 2, seed 1; Longer, max-steps 2, seed 1");
+        QCOMPARE(std::set(names.begin(), names.end()).size(), names.size());
     }
 
     void aFaultySpecIsNamed() {

@@ -17,6 +17,19 @@ class InsideWindowTest : public QObject {
 private slots:
     void initTestCase() { unpackExample(Workspace(example_), {}); }
 
+    void theExampleHasFindingsAtOnce() {
+        {
+            WindowDriver driver(example_);
+            driver.goTo(Page::Inside, "insideTabs", 1);
+            QTRY_VERIFY_WITH_TIMEOUT(driver.text("findingTitle").startsWith("Linear probes"), patience);
+            driver.clickTab("insideTabs", 0);
+        }
+        // The other tests are about computing them.
+        for (const RunEntry& run : Workspace(example_).catalogue().runs) {
+            removeAll(run.folder.findings());
+        }
+    }
+
     void aWrongBeakerLeadsToEveryTool() {
         WindowDriver driver(example_);
         const SelectionModel& selection = driver.session().selection();

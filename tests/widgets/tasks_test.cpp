@@ -1,5 +1,6 @@
 // What users come to the window for, each done by clicks and keys on the example or on a table of stories.
 
+#include "analysis/survey.h"
 #include "driver/window_driver.h"
 #include "example/example.h"
 #include "support/files.h"
@@ -64,7 +65,8 @@ private slots:
         QCOMPARE(selection.entity(), "beaker 2");
         driver.press(timeline, Qt::Key_N);
         QTRY_VERIFY_WITH_TIMEOUT(selection.step() > 0 || selection.entity() != "beaker 2", patience);
-        QTRY_VERIFY2(timeline->accessibleDescription().contains("✗"), qPrintable(timeline->accessibleDescription()));
+        QTRY_VERIFY2_WITH_TIMEOUT(timeline->accessibleDescription().contains("✗"),
+                                  qPrintable(timeline->accessibleDescription()), patience);
         QVERIFY(!driver.column("alternatives", 1).front().startsWith("✓") ||
                 !driver.column("alternatives", 1).at(5).startsWith("✓"));
         QTRY_COMPARE_WITH_TIMEOUT(driver.text("statesStatus").count("of 42 states right."), 2, patience);
@@ -103,6 +105,17 @@ private slots:
     void whichSamplesDoesItsOwnStateTurnDown() {
         WindowDriver driver(example_);
         driver.goTo(Page::Generations, "generationsTabs", 0);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.session().selection().transcript(), patience);
+        // The run is mostly coherent, so this goes to a context where its stored samples were not.
+        const RunEntry run = driver.session().selection().shownRuns().at(0).run;
+        const std::string corpusId = driver.session().selection().corpusId();
+        const Corpus corpus = readCorpus(driver.session().catalogue().corpus(corpusId)->file);
+        const Survey survey = readSurvey(Workspace::surveyFile(run, corpusId, ""), corpus, run.settings.layer);
+        const auto hard = std::ranges::find_if(survey.contexts, [](const SurveyedContext& one) {
+            return one.isCoherent() == false && one.isStateRight() == true;
+        });
+        QVERIFY(hard != survey.contexts.end());
+        driver.session().selection().selectExample(hard->example, "");
         driver.find<QSpinBox>("sampleCount")->setValue(20);
         driver.choose("decoding", "Checked");
         QTRY_VERIFY_WITH_TIMEOUT(driver.text("samples").contains("Turned down “"), patience);
@@ -181,12 +194,15 @@ private slots:
     void whichOfMyRunsIsBest() {
         WindowDriver driver(example_);
         driver.goTo(Page::Experiments, "experiments", 0);
-        driver.type("runFilter", "multitask");
+        driver.type("runFilter", "Judged");
         auto* runs = driver.find<QTreeView>("runs");
         QTRY_COMPARE_WITH_TIMEOUT(runs->model()->headerData(2, Qt::Horizontal), "Entity accuracy", patience);
-        QCOMPARE(driver.rows("runs"), 3);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.rows("runs"), 3, patience);
         runs->sortByColumn(2, Qt::DescendingOrder);
         QVERIFY(driver.cell("runs", 0, 0).contains("20000 examples"));
+        // Its study also has its checked samples, which pass 95%. The column is of plain ones, like the other runs'.
+        QCOMPARE(runs->model()->headerData(4, Qt::Horizontal), "Coherent samples");
+        QCOMPARE(driver.cell("runs", 0, 4), "86.8%");
         driver.clickCell("runs", 1);
         driver.clickCell("runs", 0, 0, Qt::ControlModifier);
         for (const int row : {0, 1}) {
@@ -207,16 +223,16 @@ private slots:
             WindowDriver driver(example_);
             driver.goTo(Page::Results, "results", 0);
             driver.click("copyStudy");
-            // The unchanged copy is the same study, so only two stages wait, for a newer judge.
+            // The unchanged copy is the same study, so nothing waits.
             // A second seed repeats all but denoising, whose weights were removed and are needed again.
-            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "11 stages, 9 of them done",
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "18 stages, 18 of them done",
                                       patience);
             driver.find<QSpinBox>("replicates")->setValue(2);
-            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "21 stages, 8 of them done",
+            QTRY_COMPARE_WITH_TIMEOUT(driver.text("studyCost").section('.', 0, 0), "35 stages, 17 of them done",
                                       patience);
             const auto boxes = driver.find<QGraphicsView>("planGraph")->items();
             QCOMPARE(std::ranges::count_if(boxes, [](const QGraphicsItem* item) { return !item->toolTip().isEmpty(); }),
-                     11);
+                     18);
             driver.window.close();
         }
         WindowDriver driver(example_);
@@ -237,7 +253,7 @@ private slots:
         WindowDriver driver(folder / "workspace");
         driver.goTo(Page::Experiments);
         QTRY_COMPARE_WITH_TIMEOUT(driver.cell("runs", 0, 1), "failed", patience);
-        QVERIFY(driver.text("runStatus").contains("answers.csv"));
+        QTRY_VERIFY_WITH_TIMEOUT(driver.text("runStatus").contains("answers.csv"), patience);
     }
 
     void whatDidTheStudyFind() {
@@ -258,10 +274,10 @@ private slots:
         const QString transcript = driver.cell("examples", 9, 0);
         driver.openRow("examples", 9);
         QTRY_VERIFY_WITH_TIMEOUT(driver.find<QWidget>("transcriptGrid")->isVisible(), patience);
-        QCOMPARE(driver.session().selection().transcriptId(), transcript.toStdString());
-        QVERIFY(driver.find<QWidget>("banner")->isVisible());
+        QTRY_COMPARE_WITH_TIMEOUT(driver.session().selection().transcriptId(), transcript.toStdString(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.find<QWidget>("banner")->isVisible(), patience);
         driver.goTo(Page::Results);
-        QVERIFY(!driver.find<QWidget>("banner")->isVisible());
+        QTRY_VERIFY_WITH_TIMEOUT(!driver.find<QWidget>("banner")->isVisible(), patience);
     }
 
     void putItInMyPaper() {
