@@ -75,7 +75,9 @@ std::optional<Transcript> replayedWith(const Transcript& transcript, const WordC
     changed.steps.resize(change.step);
     if (change.step == 0) {
         changed.steps.push_back({change.text});
-        if (!simulator.replay(changed, 0).empty() || !simulator.canJudge(changed, 0)) {
+        // An opening that cannot be read gets no state, and not every simulator gives a doubt for it.
+        if (!simulator.replay(changed, 0).empty() || !changed.steps[0].states.contains(simulator.layer()) ||
+            !simulator.canJudge(changed, 0)) {
             return std::nullopt;
         }
     }

@@ -64,6 +64,12 @@ def test_a_pair_differs_in_one_word_and_in_the_first_tokens_of_its_states(exampl
             assert pair[text + "_difference"] == pytest.approx(difference, abs=2e-3)
 
 
+def test_a_changed_opening_still_tells_every_beaker(example):
+    cell = ["--transcript", "alchemy-77-1", "--step", 0, "--entity", "beaker 1"]
+    pairs = example.json_lines("pairs", *example.where, *cell)
+    assert pairs and all(pair["corrupted"].startswith(pair["foil"] + ",") for pair in pairs)
+
+
 @torch.no_grad()
 def test_the_decoders_part_of_a_map_is_what_hooks_give(example, network):
     model, tokenizer = network
