@@ -118,9 +118,11 @@ def test_a_run_moves_to_the_host_with_its_checkpoint_and_early_weights_are_repla
     wait_until((cli.folder / "run/model/config.json").exists)
     local.send_signal(signal.SIGINT)
     assert local.wait() == 1
-    cli.run(*command, *ON_HOST, "--no-wait")
-    wait_until(lambda: cli.run("run", "status", "run") and "Resumed" in (cli.folder / "run/events.jsonl").read_text())
-    cli.run("run", "cancel", "run")
+    submission = cli.start(*command, *ON_HOST, "--no-wait")
+    # The run could end before a cancellation had come over SSH, so the request to stop is left in its folder directly.
+    wait_until(lambda: any("Resumed" in log.read_text() for log in host.home.rglob("events.jsonl")))
+    (next(host.home.rglob("events.jsonl")).parent / "launch/stop").touch()
+    assert submission.wait() == 0
     wait_until(lambda: cli.run("run", "status", "run").startswith("stopped"))
     cli.run("run", "fetch", "run")
     early = weights_in(cli.folder)[0].read_bytes()
