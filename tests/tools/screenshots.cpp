@@ -71,7 +71,10 @@ private:
         choose("transcriptOrder", "Most errors");
         QTest::qWait(500);
         clickCell("transcripts", 3);
+        // The first error is in the opening, where the text has not changed anything yet.
         click("firstError");
+        QTest::qWait(500);
+        click("nextError");
         shoot("states", [&] { return text("statesStatus").count("states right.") == 2; });
         goTo(Page::Generations, "generationsTabs", 0);
         shoot("samples", [&] { return rows("unsampled") > 0 && rows("rivalTokens") > 0; });
