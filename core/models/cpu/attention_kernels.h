@@ -5,6 +5,24 @@
 namespace statelens::cpu {
 namespace {
 
+/// Down a column that is one vector wide, so for a query in each lane.
+inline void softmax(float* column, Index end, Index stride, float scale) {
+    Floats highest = splat(minusInfinity);
+    for (Index at = 0; at < end; at += stride) {
+        highest = larger(highest, load(column + at));
+    }
+    Floats total{};
+    for (Index at = 0; at < end; at += stride) {
+        const Floats weight = exponential((load(column + at) - highest) * scale);
+        store(column + at, weight);
+        total += weight;
+    }
+    const Floats share = 1.0F / total;
+    for (Index at = 0; at < end; at += stride) {
+        store(column + at, load(column + at) * share);
+    }
+}
+
 /// A block of queries against the keys that it may see. Matrices have a row for each key and a lane for each query, so
 /// that the softmax runs down columns and never across a vector.
 class QueryBlock {
@@ -92,23 +110,6 @@ private:
         }
         for (Index query = 0; query < width_; query += lanes) {
             softmax(weights_ + query, keyCount_ * width_, width_, head_.scale);
-        }
-    }
-
-    static void softmax(float* column, Index end, Index stride, float scale) {
-        Floats highest = splat(minusInfinity);
-        for (Index at = 0; at < end; at += stride) {
-            highest = larger(highest, load(column + at));
-        }
-        Floats total{};
-        for (Index at = 0; at < end; at += stride) {
-            const Floats weight = exponential((load(column + at) - highest) * scale);
-            store(column + at, weight);
-            total += weight;
-        }
-        const Floats share = 1.0F / total;
-        for (Index at = 0; at < end; at += stride) {
-            store(column + at, load(column + at) * share);
         }
     }
 

@@ -70,6 +70,21 @@ struct HeadGradients {
     float* bias;
 };
 
+/// Neighbouring heads of a few queries, whose keys are scattered over the rows of a decoder's cache.
+struct ScatteredHeads {
+    Index queryCount, keyCount;
+    Index size; ///< a multiple of `widestVector`
+    Index firstHead, headCount;
+    Index headsForEachKey; ///< so many neighbours share a head of the keys and values
+    /// These begin at head 0: of the first query, and of the cache's first row.
+    Rows queries, keys, values, output;
+    const Index* keyRows;
+    const std::uint64_t* hiddenFrom; ///< as for a `Head`
+    float scale;
+    /// keyCount * (queryCount * headCount + widestVector) + (queryCount + 1) * headCount * size numbers
+    float* scratch;
+};
+
 /// LayerNorm(residual + dropout(branch)) over the rows from `begin` to `end`.
 struct ResidualNorm {
     Index begin, end, width;
@@ -84,6 +99,7 @@ struct Kernels {
     void (*transpose)(const float* from, Index rows, Index columns, Index fromStride, float* to, Index toStride);
     void (*attend)(const Head&, float* output);
     void (*attendBackward)(const Head&, const HeadGradients&);
+    void (*attendInPlace)(const ScatteredHeads&);
     void (*copy)(const Rows& from, const Rows& to, Index rows, Index columns);
     void (*add)(Values from, float* to, Index begin, Index end);
     void (*dropout)(Values from, Values to, Index begin, Index end, Mask);

@@ -1,6 +1,7 @@
 #include "models/ops/attention.h"
 
 #include "models/ops/fused_attention.h"
+#include "models/ops/in_place_attention.h"
 
 #include <ATen/Parallel.h>
 
@@ -35,6 +36,10 @@ struct Operands {
     Columns values;
 };
 
+at::Tensor emptyOutputFor(const AttentionInputs& inputs) {
+    return at::empty({inputs.projected.size(0), inputs.width()}, inputs.projected.scalar_type());
+}
+
 /// Attention by the CPU kernels, in fp32, a head of a segment at a time.
 class UnpaddedAttention {
 public:
@@ -45,7 +50,7 @@ public:
           coversKeys_(inputs_.attendsToItself() || plan.coversKeys(inputs_.keysAndValues.size(0))), mask_(mask) {}
 
     at::Tensor forward() const {
-        at::Tensor output = at::empty({inputs_.projected.size(0), inputs_.width()}, inputs_.projected.scalar_type());
+        at::Tensor output = emptyOutputFor(inputs_);
         const Columns outputs(output, 0);
         forEachHead(1, [&](const cpu::Head& head, const Job& job) {
             cpuKernels().attend(head, job.spare);
@@ -229,7 +234,19 @@ at::Tensor attend(const AttentionInputs& inputs, const AttentionPlan& plan, Pass
     if (!pass.cpuKernels) {
         return attendFused(inputs, plan, pass);
     }
-    const auto attention = std::make_shared<UnpaddedAttention>(inputs, plan, pass.drawMask(pass.dropout.attention));
+    const cpu::Mask mask = pass.drawMask(pass.dropout.attention);
+    const auto isInPlace = [&](const Segment& segment) { return attendsInPlace(inputs, plan, segment, pass); };
+    if (mask.rate == 0 && std::ranges::any_of(plan.segments, isInPlace)) {
+        AttentionPlan gathered{.causal = plan.causal, .forest = plan.forest};
+        std::vector<Segment> inPlace;
+        std::ranges::partition_copy(plan.segments, std::back_inserter(inPlace), std::back_inserter(gathered.segments),
+                                    isInPlace);
+        at::Tensor output =
+            gathered.segments.empty() ? emptyOutputFor(inputs) : UnpaddedAttention(inputs, gathered, mask).forward();
+        attendInPlace(inputs, *plan.forest, inPlace, output);
+        return output;
+    }
+    const auto attention = std::make_shared<UnpaddedAttention>(inputs, plan, mask);
     std::vector<at::Tensor> differentiated{inputs.projected};
     if (!inputs.attendsToItself()) {
         differentiated.push_back(inputs.keysAndValues);
