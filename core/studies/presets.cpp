@@ -130,7 +130,10 @@ public:
         // A full state is ten times as long as the others, and a tiny model gains from none on a small set.
         const Json points = scale_.isLaptop ? Json::array({trainingOn(sizes_.back())}) : overSizes();
         if (scale_.isPretrained) {
-            return {{"methods", methods}, {"settings", trainingOn(base_)}, {"figures", textFigures()}};
+            // With the annotations of that preset, it shares the stages of the main layer and of the controls.
+            Json settings = trainingOn(base_);
+            settings["annotations"] = annotationCounts().back();
+            return {{"methods", methods}, {"settings", settings}, {"figures", textFigures()}};
         }
         return {{"methods", methods}, {"vary", points}, {"figures", textFigures()}};
     }

@@ -122,6 +122,17 @@ private slots:
                  (Line{{"text", 600}, {"text", 600}, {"text", 600}, {"denoise", 800}}));
     }
 
+    void pretrainedLayersAddOnlyTheOtherLayersToAnnotations() {
+        const auto planOf = [&](const char* preset) {
+            return expandStudy(parseStudySpec(presetSpec(preset, "pretrained", "", facts), "."), facts, {});
+        };
+        const StudyPlan annotations = planOf("annotations");
+        for (const StagePlan& stage : planOf("state-layers").stages) {
+            QCOMPARE(std::ranges::count(annotations.stages, stage.key, &StagePlan::key) == 1,
+                     stage.settings.layer == facts.mainLayer);
+        }
+    }
+
     void comparedRowsShareTheirRateAndSelection() {
         for (const char* scale : {"laptop", "paper", "pretrained"}) {
             for (const Preset& preset : presets()) {
