@@ -51,4 +51,10 @@ double Schedule::learningRate(std::int64_t step) const {
     return shape_ == "linear" ? highestRate_ * (1 - done) : highestRate_;
 }
 
+double Schedule::secondsLeft(std::int64_t step, double secondsOfStep, double secondsOfImputation) const {
+    const std::int64_t laterRounds = (totalSteps - 1) / roundSteps - (step - 1) / roundSteps;
+    return static_cast<double>(totalSteps - step) * secondsOfStep +
+           static_cast<double>(laterRounds) * secondsOfImputation;
+}
+
 } // namespace statelens

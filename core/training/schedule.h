@@ -10,6 +10,8 @@ struct Schedule {
 
     /// `step` counts from 0.
     double learningRate(std::int64_t step) const;
+    /// The time of the steps and the imputations that follow once `step` steps, at least one, are taken.
+    double secondsLeft(std::int64_t step, double secondsOfStep, double secondsOfImputation) const;
 
     std::int64_t totalSteps;
     std::int64_t evalEvery;

@@ -117,9 +117,14 @@ void TrainingLoop::startRound(std::int64_t round, const Task& task) {
     // A resumed run takes up the round's stored states, since the weights that drew them are gone.
     const std::filesystem::path file = run_.round(round);
     if (!std::filesystem::exists(file) && !std::ranges::all_of(data_.train.items, &TrainingItem::annotated)) {
-        const ImputationRound imputed = imputeStates(data_, language_, scorer_(task), settings_.candidates,
+        const Clock::time_point lastStepEnded = Clock::now();
+        const LanguageModel scorer = scorer_(task);
+        const Clock::time_point imputationBegan = Clock::now();
+        const ImputationRound imputed = imputeStates(data_, language_, scorer, settings_.candidates,
                                                      Random(settings_.seed).fork("imputation").fork(round), task);
         writeRound(file, imputed);
+        lastImputation_ = Clock::now() - imputationBegan;
+        outsideSteps_ += Clock::now() - lastStepEnded;
         task.notice(concat("Round ", round, " imputed ", imputed.states.size(), " states",
                            imputed.measured == 0 ? "."
                                                  : concat(": fact F1 ", formatPercent(imputed.factF1), " and ",
@@ -243,9 +248,9 @@ double TrainingLoop::selectionLoss(const std::map<std::string, double>& means) c
 }
 
 double TrainingLoop::secondsLeft() const {
-    const std::chrono::duration<double> spent = Clock::now() - started_;
-    return spent.count() * static_cast<double>(schedule_.totalSteps - step()) /
-           static_cast<double>(step() - firstStep_);
+    const Seconds inSteps = Clock::now() - started_ - outsideSteps_;
+    return schedule_.secondsLeft(step(), inSteps.count() / static_cast<double>(step() - firstStep_),
+                                 lastImputation_.count());
 }
 
 void TrainingLoop::saveModel() {

@@ -29,6 +29,7 @@ public:
 
 private:
     using Clock = std::chrono::steady_clock;
+    using Seconds = std::chrono::duration<double>;
 
     /// With the learner's state, all that a resumed run needs.
     struct Position {
@@ -73,6 +74,9 @@ private:
     std::int64_t firstStep_ = 0;
     Clock::time_point started_;
     Clock::time_point checkpointed_;
+    /// Training the scorer and imputing can take longer than all steps together, and say nothing about a step's time.
+    Seconds outsideSteps_{0};
+    Seconds lastImputation_{0};
 };
 
 } // namespace statelens

@@ -165,6 +165,18 @@ private slots:
         QCOMPARE(schedule.learningRate(80), 0.25);
     }
 
+    void theTimeLeftCountsOnlyTheImputationsToCome() {
+        TrainingSettings settings{.maxSteps = 100};
+        settings.rounds = 3;
+        const Schedule schedule(settings, 10, 1);
+        // The rounds begin after 0, 34 and 68 steps.
+        QCOMPARE(schedule.secondsLeft(1, 2, 1000), 2198.0);
+        QCOMPARE(schedule.secondsLeft(34, 2, 1000), 2132.0);
+        QCOMPARE(schedule.secondsLeft(35, 2, 1000), 1130.0);
+        QCOMPARE(schedule.secondsLeft(69, 2, 1000), 62.0);
+        QCOMPARE(schedule.secondsLeft(100, 2, 1000), 0.0);
+    }
+
     void targetsAreAsTheMethodsDefineThem() {
         const SmallRuns runs;
         runs.write("train",
