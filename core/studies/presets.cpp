@@ -12,6 +12,7 @@ namespace {
 using Sizes = std::vector<std::int64_t>;
 
 const std::string smallPretrainedModel = "EleutherAI/pythia-70m";
+constexpr int pretrainedBatchSize = 24;
 
 struct Scale {
     std::int64_t replicates;
@@ -313,6 +314,13 @@ constexpr std::array<PresetDefinition, 11> presetDefinitions{{
     {"operations", "Boxes: accuracy over the number of operations", &PresetBuilder::operations},
 }};
 
+/// Two passes over the annotations. The limits let a small corpus teach the wording of states, and keep a large one
+/// within reach of a processor.
+std::int64_t pretrainedStateSteps(std::int64_t annotated) {
+    const double steps = 2 * static_cast<double>(annotated) / pretrainedBatchSize;
+    return std::clamp<std::int64_t>(10 * std::llround(steps / 10), 80, 500);
+}
+
 Json settingsOfScale(const std::string& scale, const std::string& preset, const DataFacts& facts) {
     if (scale == "check") {
         return {{"max-steps", 2},  {"batch-size", 2},  {"dev-examples", 2}, {"rounds", 1},
@@ -323,9 +331,15 @@ Json settingsOfScale(const std::string& scale, const std::string& preset, const 
     }
     if (scale == "pretrained") {
         // A stage keeps its last weights, so that compared stages differ in nothing but what they learn from.
-        return {{"batch-size", 24},         {"learning-rate", 1e-4}, {"schedule", "linear"},
-                {"warmup", 0.05},           {"clip-norm", 1},        {"patience", 0},
-                {"max-steps", 120},         {"eval-every", 1000},    {"dev-examples", 50},
+        return {{"batch-size", pretrainedBatchSize},
+                {"learning-rate", 1e-4},
+                {"schedule", "linear"},
+                {"warmup", 0.05},
+                {"clip-norm", 1},
+                {"patience", 0},
+                {"max-steps", 120},
+                {"eval-every", 1000},
+                {"dev-examples", 50},
                 {"checkpoint-seconds", 600}};
     }
     if (preset == "augmentation" || preset == "coherence") {
@@ -402,11 +416,12 @@ Json presetSpec(const std::string& name, const std::string& scale, const std::st
         }
     }
     if (scale == "pretrained") {
-        // A probe is an adapter that starts from zero, and needs a higher rate than the weights under it.
+        // The upper bound moves every weight, and needs a lower rate than a probe's adapter, which starts from zero.
+        const std::int64_t steps = pretrainedStateSteps(facts.annotated);
         spec["method-settings"] = {{"auxiliary", {{"max-steps", 80}}},
                                    {"latent", {{"max-steps", 80}, {"rounds", 1}, {"candidates", 3}}},
-                                   {"probe", {{"max-steps", 80}, {"learning-rate", 1e-3}}},
-                                   {"upper-bound", {{"max-steps", 80}}}};
+                                   {"probe", {{"max-steps", steps}}},
+                                   {"upper-bound", {{"max-steps", steps}, {"learning-rate", 3e-5}}}};
     }
     if (name == "baked-in" && isTiny(spec["model"])) {
         // The laptop recipe would give the baseline another rate and another way of selecting than the other rows.

@@ -133,6 +133,17 @@ private slots:
         }
     }
 
+    void pretrainedReadersOfStatesTakeTwoPassesWithinLimits() {
+        for (const auto& [annotated, steps] : {std::pair(100, 80), {2400, 200}, {50'000, 500}}) {
+            DataFacts ofThatSize = facts;
+            ofThatSize.examples = annotated;
+            ofThatSize.annotated = annotated;
+            const Json settings = presetSpec("diagnose", "pretrained", "", ofThatSize).at("method-settings");
+            QCOMPARE(settings.at("probe").at("max-steps").get<int>(), steps);
+            QCOMPARE(settings.at("upper-bound").at("max-steps").get<int>(), steps);
+        }
+    }
+
     void comparedRowsShareTheirRateAndSelection() {
         for (const char* scale : {"laptop", "paper", "pretrained"}) {
             for (const Preset& preset : presets()) {
