@@ -35,6 +35,7 @@ struct StateAnswer {
     ParsedState written;
     std::optional<std::string> text;   ///< as the model wrote it
     std::optional<double> probability; ///< of the whole state
+    bool isEndless = false;            ///< a trained model was still writing it when it reached its limit of tokens
 
     /// Nothing of it could be read as a fact, so it is wrong whatever is true.
     bool isUnreadable() const { return entities.empty() && written.facts.empty() && written.unparsablePhrases > 0; }

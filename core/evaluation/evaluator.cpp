@@ -119,6 +119,7 @@ void Evaluator::askForStates() {
         if (answer.isUnreadable()) {
             unreadable_.insert(states_.size());
         }
+        endlessStates_ += answer.isEndless ? 1 : 0;
         doubts_.note(one, answer);
         answeredCases_.push_back(one);
         states_.push_back(bestState(answer.entities));
@@ -297,6 +298,12 @@ Warnings Evaluator::warnings() const {
                           concat(unjudged, " of ", textCases_.examples.size(),
                                  " contexts lack what the judge needs, and are left out of the metrics that use it."),
                           "Give them their full state, or their valid sentences."});
+    addWarning(warnings,
+               {"cut_answers", endlessStates_,
+                concat(endlessStates_, " of ", answeredCases_.size(),
+                       " written states did not end within the model's limit of tokens, and are scored as far "
+                       "as they go."),
+                "Read them in predict's \"written\". A model that repeats a fact needs longer training."});
     // A trained run was taught the wording, so failing at it is one of its errors and no doubt about the figure.
     if (!methodNamed(record_.settings.method).trains()) {
         addWarnings(warnings, doubts_.warnings());

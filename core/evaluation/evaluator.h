@@ -89,6 +89,7 @@ private:
     std::vector<State> states_;
     std::vector<ParsedState> written_;
     std::set<std::size_t> unreadable_;
+    std::size_t endlessStates_ = 0;
     ReadingDoubts doubts_;
     std::vector<Decoded> decoded_;
     std::optional<AnsweredCases<Scores>> trueScores_;

@@ -40,6 +40,26 @@ std::optional<Evaluation> readUnlessDamaged(const std::optional<std::filesystem:
     }
 }
 
+/// Such a warning counts what one model wrote, where the others count what the study's data holds.
+bool isAboutOneRun(const Warning& warning) {
+    return warning.kind == "cut_answers" || warning.kind == "none_passed" || warning.kind == "unchecked_samples";
+}
+
+/// A study shows the warnings of all its runs together, so each says whose it is.
+Warnings withRunNamed(Warnings warnings, const StudyPlan& plan, const Cell& cell) {
+    const auto isElsewhere = [&](const Cell& other) {
+        return other.series == cell.series && other.seed == cell.seed && other.stage != cell.stage;
+    };
+    const bool hasPoints = !plan.x.empty() && std::ranges::any_of(plan.cells, isElsewhere);
+    const std::string point = hasPoints ? concat(" at ", plainText(cell.variables.at(plan.x))) : "";
+    for (Warning& warning : warnings) {
+        if (isAboutOneRun(warning)) {
+            warning.message = concat(cell.series, point, ", seed ", cell.seed, ": ", warning.message);
+        }
+    }
+    return warnings;
+}
+
 Json tidyRow(const StudyPlan& plan, const ResultRow& row, const Metric& metric, const std::string& name) {
     Json json{
         {"study", plan.name}, {"series", row.cell.series}, {"method", row.cell.method}, {"control", row.cell.control}};
@@ -98,7 +118,7 @@ std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& pla
                 addWarnings(row.warnings, record.warnings);
                 // The measurement counts these anew for its own contexts.
                 std::erase_if(row.warnings, [](const Warning& one) { return one.kind == "unanswered_steps"; });
-                addWarnings(row.warnings, warningsOf(*evaluation, world));
+                addWarnings(row.warnings, withRunNamed(warningsOf(*evaluation, world), plan, cell));
                 rows.push_back(row);
             }
         }
@@ -109,7 +129,7 @@ std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& pla
 void mergeWarnings(Warnings& warnings, const Warnings& more) {
     for (const Warning& warning : more) {
         const auto same = std::ranges::find(warnings, warning.kind, &Warning::kind);
-        if (same == warnings.end() || !warning.kind.starts_with("cut_")) {
+        if (same == warnings.end() || !warning.kind.starts_with("cut_") || isAboutOneRun(warning)) {
             addWarning(warnings, warning);
         } else if (warning.count > same->count) {
             *same = warning;

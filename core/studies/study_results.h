@@ -26,7 +26,8 @@ using ResultRows = std::vector<const ResultRow*>;
 std::vector<ResultRow> readResults(const StageStore& store, const StudyPlan& plan,
                                    std::vector<std::string>* unserved = nullptr);
 
-/// Adds the warnings of more figures to those of some. Of one kind of cut, the largest count stands for all.
+/// Adds the warnings of more figures to those of some. Of one kind of cut in the data, the largest count stands for
+/// all.
 void mergeWarnings(Warnings& warnings, const Warnings& more);
 /// Those that the rows have, except that one is below its baseline, since that is asked of their mean.
 Warnings sharedWarnings(const ResultRows& rows);

@@ -98,6 +98,25 @@ def test_cut_states_and_contexts_are_counted_everywhere(cli):
     assert {"cut_training_states": 2, "cut_states": 1, "cut_contexts": 1}.items() <= counts(status(cli)).items()
 
 
+def test_states_that_never_end_are_counted_and_a_study_says_whose_they_are(cli):
+    longer = {"max-steps": 150, "batch-size": 8, "tiny-width": 32}
+    methods = [
+        {"method": "upper-bound", "label": "Taught", "settings": longer},
+        {"method": "upper-bound", "label": "Untaught"},
+    ]
+    cli.run("study", "run", spec(cli, methods=methods, metrics=["fact_f1"], replicates=2), *LAB)
+    cut = [warning for warning in status(cli)["warnings"] if warning["kind"] == "cut_answers"]
+    assert [warning["message"].split(":")[0] for warning in cut] == ["Untaught, seed 1", "Untaught, seed 2"]
+
+    train(cli, "house.jsonl", method="upper-bound")
+    fresh = write(cli, "fresh.jsonl", range(100, 106))
+    written = [line["written"]["text"] for line in cli.json_lines("predict", "run", "--data", fresh, "--samples", 0)]
+    # A whole state of the house has 60 letters, and the limit is 1,024 tokens.
+    endless = sum(len(text) > 1000 for text in written)
+    assert endless > 0
+    assert counts(evaluate(cli, fresh, "--metrics", "fact_f1"))["cut_answers"] == endless
+
+
 def test_skipped_test_records_are_counted(cli):
     write(cli, "test.jsonl", [*range(100, 105), {"steps": 3}, {"steps": [{}]}])
     cli.run("study", "run", spec(cli, test="test.jsonl"), *LAB, "--skip-bad")
@@ -108,7 +127,7 @@ def test_few_transcripts_give_no_interval_and_a_poor_score_is_flagged(cli):
     train(cli, write(cli, "house.jsonl", range(30)), method="multitask")
     result = evaluate(cli, write(cli, "four.jsonl", range(100, 104)), "--metrics", "perplexity,entity_accuracy")
     assert (result["metrics"]["perplexity"]["low"], result["metrics"]["perplexity"]["high"]) == (None, None)
-    assert counts(result) == {"below_baseline": 1, "no_interval": 2}
+    assert counts(result) == {"below_baseline": 1, "no_interval": 2, "cut_answers": 12}
     assert json.loads(cli.run("errors", "run", "--data", "house.jsonl", "--split", "held-out"))["contexts"] == 9
 
 

@@ -128,7 +128,11 @@ std::vector<StateAnswer> StateReadout::write(const ContextBatch& batch, const St
     std::vector<StateAnswer> answers;
     for (const TokenIds& tokens : written) {
         const WrittenState& state = states.emplace_back(readWrittenState(world_, codec.decode(tokens), matching));
-        answers.push_back({predictionOf(state.parsed.facts), state.parsed, state.text});
+        const bool hasEnded = tokens.back() == codec.stateClosing(format_.marked) || tokens.back() == codec.closing();
+        answers.push_back({.entities = predictionOf(state.parsed.facts),
+                           .written = state.parsed,
+                           .text = state.text,
+                           .isEndless = !hasEnded});
     }
     if (wishes.probability) {
         const std::vector<double> probabilities = probabilitiesOf(batch, written);
