@@ -21,11 +21,7 @@ std::array<std::string, 2> exact(const std::optional<Bounds>& interval) {
 std::string marksOf(const FigureSeries& series) {
     Warnings warnings;
     for (const FigurePoint& point : series.points) {
-        for (const Warning& warning : point.warnings) {
-            if (std::ranges::count(warnings, warning.kind, &Warning::kind) == 0) {
-                warnings.push_back(warning);
-            }
-        }
+        addWarnings(warnings, point.warnings);
     }
     const std::string labels = labelsOf(warnings);
     return series.isReference ? "reference: the same runs in every column" + (labels.empty() ? "" : "; " + labels)

@@ -31,7 +31,19 @@ std::string describe(const Warnings& warnings, std::string_view separator) {
 std::string labelsOf(const Warnings& warnings) {
     std::vector<std::string> labels;
     for (const Warning& warning : warnings) {
-        labels.push_back(concat(replaced(warning.kind, "_", " "), " (", warning.count, ")"));
+        // A kind that several runs have stands once, with the largest of their counts.
+        std::size_t least = warning.count;
+        std::size_t most = warning.count;
+        for (const Warning& other : warnings) {
+            if (other.kind == warning.kind) {
+                least = std::min(least, other.count);
+                most = std::max(most, other.count);
+            }
+        }
+        std::string label = concat(replaced(warning.kind, "_", " "), least < most ? " (up to " : " (", most, ")");
+        if (std::ranges::count(labels, label) == 0) {
+            labels.push_back(std::move(label));
+        }
     }
     return join(labels, "; ");
 }

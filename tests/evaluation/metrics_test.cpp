@@ -104,6 +104,8 @@ private slots:
             read(R"(, "rows": [["a",1,0.2,1],["b",1,0.3,1],["c",1,0.4,1],["d",1,0.5,1],["e",1,0.6,1]])");
         QVERIFY(std::abs(whole.metrics[0].interval->low - 0.2037) < 1e-3);
         QCOMPARE(labelsOf(warningsOf(whole, world)), "below baseline (1); old judge (1)");
+        QCOMPARE(labelsOf({{"cut_answers", 6}, {"old_judge", 1}, {"cut_answers", 23}, {"old_judge", 1}}),
+                 "cut answers (up to 23); old judge (1)");
         const Evaluation bare = read("");
         QCOMPARE(bare.metrics[0].interval->low, 0.3);
         VERIFY_CONTAINS(labelsOf(warningsOf(bare, world)), "old interval (1)");
