@@ -17,6 +17,18 @@ std::array<std::string, 2> exact(const std::optional<Bounds>& interval) {
     return interval ? std::array{exact(interval->low), exact(interval->high)} : std::array<std::string, 2>();
 }
 
+/// Every run may have a warning of one kind. A caption spells out the first, and only counts the others.
+std::string captionOf(const Warnings& warnings) {
+    Warnings first;
+    Warnings others;
+    for (const Warning& warning : warnings) {
+        const bool isNew = std::ranges::count(first, warning.kind, &Warning::kind) == 0;
+        (isNew ? first : others).push_back(warning);
+    }
+    return concat(first.empty() ? "" : " Warnings: " + describe(first, " "),
+                  others.empty() ? "" : concat(" ", others.size(), " more: ", labelsOf(others), "."));
+}
+
 /// Why a series is not what its row suggests, in a few words.
 std::string marksOf(const FigureSeries& series) {
     Warnings warnings;
@@ -34,7 +46,7 @@ TextTable summaryTable(const Figure& figure) {
     TextTable table{concat(figure.title,
                            ": the mean, ± its standard error over replicates, and a 95% interval over seeds and "
                            "transcripts. With one replicate the interval leaves out the seed.",
-                           figure.warnings.empty() ? "" : " Warnings: " + describe(figure.warnings, " ")),
+                           captionOf(figure.warnings)),
                     {figure.xLabel}};
     for (const double x : figure.xs) {
         table.header.push_back(figure.xLabel.empty() ? figure.yLabel : concat(x));

@@ -107,6 +107,8 @@ def test_states_that_never_end_are_counted_and_a_study_says_whose_they_are(cli):
     cli.run("study", "run", spec(cli, methods=methods, metrics=["fact_f1"], replicates=2), *LAB)
     cut = [warning for warning in status(cli)["warnings"] if warning["kind"] == "cut_answers"]
     assert [warning["message"].split(":")[0] for warning in cut] == ["Untaught, seed 1", "Untaught, seed 2"]
+    table = cli.run("study", "export", "s", *LAB, "--format", "markdown")
+    assert table.count("did not end") == 1 and "1 more: cut answers" in table
 
     train(cli, "house.jsonl", method="upper-bound")
     fresh = write(cli, "fresh.jsonl", range(100, 106))
